@@ -1,0 +1,30 @@
+"""Transformations and passes: each is one target, with its test, that registers itself."""
+
+load(":cc.bzl", "morph_library", "morph_test")
+
+def _plugin(name, deps, test_deps):
+    morph_library(name = name, srcs = [name + ".cc"], deps = deps, alwayslink = True)
+    morph_test(name = name + "_test", deps = [name] + test_deps)
+
+def transformation(name, deps = []):
+    """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package."""
+    family = native.package_name().split("/")[-1]
+    _plugin(
+        name,
+        deps + [Label("//core:plugin"), Label("//proto:" + family)],
+        [Label("//testing:transformation_fixture")],
+    )
+
+def fuzzer_pass(name, emits, deps = []):
+    """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself."""
+    _plugin(name, deps + emits + [Label("//passes:services")], [Label("//testing:pass_fixture")])
+
+def plugin_family(name):
+    """Gathers this package's plugins, wherever in the BUILD file they are declared."""
+    sources = native.glob(["*.cc"], exclude = ["*_test.cc"])
+    native.cc_library(name = name, deps = [source.removesuffix(".cc") for source in sources])
+
+def all_plugins(name):
+    """Gathers the families below this package."""
+    families = native.subpackages(include = ["*"])
+    native.cc_library(name = name, deps = ["//%s/%s" % (native.package_name(), family) for family in families])

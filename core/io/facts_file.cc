@@ -1,0 +1,31 @@
+#include "core/io/facts_file.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <system_error>
+
+#include "absl/strings/ascii.h"
+#include "core/io/files.h"
+#include "core/io/json.h"
+#include "core/io/status_macros.h"
+
+namespace morph {
+
+std::filesystem::path FactsPathFor(const std::filesystem::path& module_path) {
+  return std::filesystem::path(module_path).replace_extension(".facts");
+}
+
+absl::StatusOr<proto::FactSequence> ReadFactsFile(const std::filesystem::path& path) {
+  proto::FactSequence facts;
+  std::error_code error;
+  if (!std::filesystem::exists(path, error)) return facts;
+  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  if (!absl::StripAsciiWhitespace(text).empty()) {
+    MORPH_RETURN_IF_ERROR(ParseJson(path, text, facts));
+  }
+  return facts;
+}
+
+}  // namespace morph

@@ -1,0 +1,36 @@
+#include "core/io/json.h"
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "core/io/files.h"
+#include "core/io/status_macros.h"
+#include "glog/logging.h"
+#include "google/protobuf/json/json.h"
+
+namespace morph {
+
+absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes,
+                       google::protobuf::Message& message) {
+  MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  const absl::Status status = google::protobuf::json::JsonStringToMessage(text, &message);
+  if (status.ok()) return status;
+  // protobuf pads its messages with a random number of spaces.
+  return FileError(path,
+                   absl::StrJoin(absl::StrSplit(status.message(), ' ', absl::SkipEmpty()), " "));
+}
+
+std::string ToJson(const google::protobuf::Message& message) {
+  google::protobuf::json::PrintOptions options;
+  options.add_whitespace = true;
+  std::string text;
+  const absl::Status status = google::protobuf::json::MessageToJsonString(message, &text, options);
+  CHECK(status.ok()) << status;
+  return text;
+}
+
+}  // namespace morph

@@ -1,0 +1,21 @@
+#ifndef CORE_IO_JSON_H_
+#define CORE_IO_JSON_H_
+
+#include <filesystem>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "google/protobuf/message.h"
+
+namespace morph {
+
+// `bytes` are the contents of `path`, which errors name. An unknown field is an error.
+absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes,
+                       google::protobuf::Message& message);
+
+std::string ToJson(const google::protobuf::Message& message);
+
+}  // namespace morph
+
+#endif  // CORE_IO_JSON_H_

@@ -1,0 +1,58 @@
+#include "core/io/module_file.h"
+
+#include <cstdint>
+#include <cstring>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "core/io/files.h"
+#include "core/io/status_macros.h"
+#include "core/ir/assembly.h"
+#include "spirv/unified1/spirv.hpp11"
+
+namespace morph {
+namespace {
+
+constexpr size_t kHeaderBytes = 20;
+
+absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& path,
+                                                   std::string_view bytes) {
+  MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  if (absl::StripAsciiWhitespace(text).empty()) return FileError(path, "the file is empty");
+  if (text.find('\0') != std::string_view::npos) {
+    return FileError(path, "not SPIR-V: it is binary, but does not start with the magic number");
+  }
+  absl::StatusOr<std::vector<uint32_t>> words = Assemble(text);
+  if (words.ok()) return words;
+  return FileError(path,
+                   absl::StrCat("not a SPIR-V binary, nor assembly: ", words.status().message()));
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path) {
+  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  if (!bytes.starts_with("\x03\x02\x23\x07") && !bytes.starts_with("\x07\x23\x02\x03")) {
+    return ReadAssembly(path, bytes);
+  }
+  if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
+    return FileError(path, absl::StrCat("truncated: ", bytes.size(),
+                                        " bytes are not a header followed by whole words"));
+  }
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (words[0] != spv::MagicNumber) {
+    for (uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
+}
+
+std::string ModuleBytes(absl::Span<const uint32_t> words) {
+  return {reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)};
+}
+
+}  // namespace morph

@@ -1,0 +1,22 @@
+#ifndef CORE_IO_MODULE_FILE_H_
+#define CORE_IO_MODULE_FILE_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+
+namespace morph {
+
+// A binary of either byte order if it starts with the magic number, and otherwise assembly text,
+// whatever its name. The module is not validated.
+absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path);
+
+std::string ModuleBytes(absl::Span<const uint32_t> words);
+
+}  // namespace morph
+
+#endif  // CORE_IO_MODULE_FILE_H_

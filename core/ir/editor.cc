@@ -1,0 +1,233 @@
+#include "core/ir/editor.h"
+
+#include <cstdint>
+#include <utility>
+
+#include "absl/types/span.h"
+#include "core/ir/module.h"
+#include "glog/logging.h"
+
+namespace morph {
+namespace {
+
+bool ShapesControlFlow(Inst inst) {
+  return inst.Is(Op::OpLabel) || inst.IsMerge() || IsTerminator(inst.opcode());
+}
+
+bool IsGroupDecoration(Inst inst) {
+  return inst.Is(Op::OpGroupDecorate, Op::OpGroupMemberDecorate);
+}
+
+// The words that one target takes in a group decoration or an interface.
+uint32_t WordsPerTarget(Inst inst) { return inst.Is(Op::OpGroupMemberDecorate) ? 2 : 1; }
+
+bool NamesOrDecorates(Use use) {
+  if (IsGroupDecoration(use.user())) return use.position() != at::OpGroupDecorate::kDecorationGroup;
+  return use.position() == at::OpDecorate::kTarget &&
+         (use.user().Is(Op::OpName, Op::OpMemberName) ||
+          ClassOf(use.user().opcode()) == OpcodeClass::kAnnotation);
+}
+
+SmallVector<Inst> AnnotationsOf(Inst target) {
+  SmallVector<Inst> annotations;
+  for (Use use : target.annotations()) {
+    if (NamesOrDecorates(use)) annotations.push_back(use.user());
+  }
+  return annotations;
+}
+
+Use FirstUseBy(Inst annotation, Inst target) {
+  uint32_t position = 0;
+  while (annotation.use(position) && annotation.operand(position) != target) ++position;
+  return annotation.use(position);
+}
+
+}  // namespace
+
+Inst Editor::AddGlobal(const NewInst& inst) {
+  const Inst added = Add(Inst(module_, module_.last_global_), inst);
+  if (added.IsVariable() && module_.version() >= Version(1, 4)) {
+    for (Inst entry_point : module_.EntryPoints()) AppendOperands(entry_point, {added.id()});
+  }
+  return added;
+}
+
+void Editor::AddDecoration(const NewInst& decoration) {
+  AddAnnotationAfter(Inst(module_, module_.last_annotation_), decoration);
+}
+
+Inst Editor::InsertAfter(Inst anchor, const NewInst& inst) {
+  const Inst added = Add(anchor, inst);
+  if (ShapesControlFlow(added)) listener_.OnControlFlowChanged(added.function());
+  return added;
+}
+
+void Editor::Remove(Inst inst) {
+  while (!inst.annotations().empty()) DropAnnotation(*inst.annotations().begin());
+  if (ShapesControlFlow(inst)) listener_.OnControlFlowChanged(inst.function());
+  Erase(inst);
+}
+
+void Editor::MoveAfter(Inst anchor, Inst inst) {
+  CHECK(anchor.block() == inst.block() && !ShapesControlFlow(inst));
+  if (anchor == inst) return;
+  // To the analyses, a global that moves is one whose rank among its equals changes.
+  listener_.OnChanging(inst);
+  if (module_.last_global_ == inst.index()) module_.last_global_ = inst.previous().index();
+  if (module_.last_global_ == anchor.index()) module_.last_global_ = inst.index();
+  module_.layout_.Remove(inst.index());
+  module_.layout_.InsertAfter(anchor.index(), inst.index());
+  listener_.OnChanged(inst);
+}
+
+void Editor::MoveToEndOfGlobals(Inst inst) { MoveAfter(Inst(module_, module_.last_global_), inst); }
+
+void Editor::SetOperand(Use use, Id id) {
+  const Inst user = use.user();
+  if (ShapesControlFlow(user) && use.value().Is(Op::OpLabel)) {
+    listener_.OnControlFlowChanged(user.function());
+  }
+  listener_.OnChanging(user);
+  module_.SetWord(use.index(), id);
+  listener_.OnChanged(user);
+}
+
+void Editor::SetOperands(Inst inst, absl::Span<const Operand> operands) {
+  if (ShapesControlFlow(inst)) listener_.OnControlFlowChanged(inst.function());
+  Change(inst, operands);
+}
+
+void Editor::AppendOperands(Inst inst, absl::Span<const Operand> operands) {
+  SmallVector<Operand> all = inst.Copy().operands;
+  all.insert(all.end(), operands.begin(), operands.end());
+  SetOperands(inst, all);
+}
+
+void Editor::Transfer(Annotations policy, Inst from, Id to) {
+  for (Inst annotation : AnnotationsOf(from)) {
+    const Use use = FirstUseBy(annotation, from);
+    if (policy == Annotations::kDrop) {
+      DropAnnotation(use);
+    } else if (policy == Annotations::kMove) {
+      SetOperand(use, to);
+    } else if (IsGroupDecoration(annotation)) {
+      const SmallVector<Operand> target = {to, Literal(annotation.word(use.position() + 1))};
+      AppendOperands(annotation, absl::MakeSpan(target).first(WordsPerTarget(annotation)));
+    } else {
+      NewInst copy = annotation.Copy();
+      copy.operands[use.position()] = to;
+      if (ClassOf(copy.opcode) == OpcodeClass::kAnnotation) {
+        AddDecoration(copy);
+      } else {
+        AddAnnotationAfter(annotation, copy);
+      }
+    }
+  }
+}
+
+Block Editor::SplitBlock(Inst first, Id label) {
+  const Block head = first.block();
+  const Inst terminator = head.terminator();
+  const Inst branch = Add(first.previous(), {Op::OpBranch, 0, 0, {label}});
+  const Block tail = Add(branch, {Op::OpLabel, 0, label}).block();
+  module_.blocks_[tail.index()].terminator = terminator.index();
+  for (Inst inst : tail.instructions()) module_.insts_[inst.index()].block = tail.index();
+
+  SmallVector<Use> phi_parents;
+  for (Use use : head.label().uses()) {
+    if (use.user().Is(Op::OpPhi)) phi_parents.push_back(use);
+  }
+  for (Use use : phi_parents) SetOperand(use, label);
+  listener_.OnBlockSplit(head, tail);
+  return tail;
+}
+
+Block Editor::AddDetour(Block header, Id label, KnownCondition condition) {
+  const Block merge = header.Successors().front();
+  Add(header.terminator().previous(),
+      {Op::OpSelectionMerge, 0, 0, {merge.id(), Literal(spv::SelectionControlMask::MaskNone)}});
+  MakeConditional(header, condition, label);
+  const Block detour = Add(header.terminator(), {Op::OpLabel, 0, label}).block();
+  Add(detour.label(), {Op::OpBranch, 0, 0, {merge.id()}});
+  for (Inst phi : merge.Phis()) {
+    const Use parent = FirstUseBy(phi, header.label());
+    AppendOperands(phi, {phi.word(parent.position() - 1), label});
+  }
+  listener_.OnDetourAdded(header, detour);
+  return detour;
+}
+
+void Editor::AddExit(Block from, Block to, KnownCondition condition,
+                     absl::Span<const Id> phi_values) {
+  if (from.Successors().front() != to) {
+    const SmallVector<Inst> phis = to.Phis();
+    for (size_t i = 0; i < phis.size(); ++i) AppendOperands(phis[i], {phi_values.at(i), from.id()});
+  }
+  MakeConditional(from, condition, to.id());
+  listener_.OnExitAdded(from, to);
+}
+
+void Editor::MoveBlockAfter(Block anchor, Block block) {
+  const Inst end = block.terminator().next();
+  uint32_t last = anchor.terminator().index();
+  for (Inst inst = block.label(); inst != end;) {
+    const uint32_t moved = std::exchange(inst, inst.next()).index();
+    module_.layout_.Remove(moved);
+    module_.layout_.InsertAfter(std::exchange(last, moved), moved);
+  }
+}
+
+Inst Editor::Add(Inst anchor, const NewInst& inst) {
+  CHECK(anchor && !module_.def(inst.result));
+  const Inst added = module_.InsertAfter(anchor.index(), inst, false);
+  if (module_.last_global_ == anchor.index() && !added.function()) {
+    module_.last_global_ = added.index();
+  }
+  listener_.OnAdded(added);
+  return added;
+}
+
+void Editor::Erase(Inst inst) {
+  listener_.OnRemoving(inst);
+  module_.Remove(inst.index());
+}
+
+void Editor::Change(Inst inst, absl::Span<const Operand> operands) {
+  listener_.OnChanging(inst);
+  module_.SetOperands(inst.index(), operands);
+  listener_.OnChanged(inst);
+}
+
+void Editor::AddAnnotationAfter(Inst anchor, const NewInst& annotation) {
+  const Inst added = module_.InsertAfter(anchor.index(), annotation, true);
+  if (module_.last_annotation_ == anchor.index()) module_.last_annotation_ = added.index();
+  if (module_.last_global_ == anchor.index()) module_.last_global_ = added.index();
+  listener_.OnAdded(added);
+}
+
+void Editor::DropAnnotation(Use use) {
+  const Inst annotation = use.user();
+  if (use.position() == 0 || !(IsGroupDecoration(annotation) || annotation.Is(Op::OpEntryPoint))) {
+    Erase(annotation);
+    return;
+  }
+  CHECK(!annotation.Is(Op::OpEntryPoint) || use.position() != at::OpEntryPoint::kEntryPoint);
+  SmallVector<Operand> operands = annotation.Copy().operands;
+  const auto target = operands.begin() + use.position();
+  operands.erase(target, target + WordsPerTarget(annotation));
+  Change(annotation, operands);
+}
+
+void Editor::MakeConditional(Block block, KnownCondition condition, Id not_taken) {
+  const Inst branch = block.terminator();
+  CHECK(branch.Is(Op::OpBranch));
+  Id if_true = branch.word(at::OpBranch::kTargetLabel);
+  Id if_false = not_taken;
+  if (!condition.value) std::swap(if_true, if_false);
+  listener_.OnChanging(branch);
+  module_.insts_[branch.index()].opcode = Op::OpBranchConditional;
+  module_.SetOperands(branch.index(), {condition.id, if_true, if_false});
+  listener_.OnChanged(branch);
+}
+
+}  // namespace morph

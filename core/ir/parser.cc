@@ -1,0 +1,114 @@
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
+#include "absl/types/span.h"
+#include "core/ir/module.h"
+#include "spirv-tools/libspirv.hpp"
+
+namespace morph {
+namespace {
+
+bool IsIdOperand(spv_operand_type_t type) {
+  return type == SPV_OPERAND_TYPE_ID || type == SPV_OPERAND_TYPE_TYPE_ID ||
+         type == SPV_OPERAND_TYPE_SCOPE_ID || type == SPV_OPERAND_TYPE_MEMORY_SEMANTICS_ID;
+}
+
+bool BelongsBeforeGlobals(Op opcode) {
+  switch (ClassOf(opcode)) {
+    case OpcodeClass::kAnnotation:
+    case OpcodeClass::kModeSetting:
+      return true;
+    case OpcodeClass::kDebug:
+      return opcode != Op::OpLine && opcode != Op::OpNoLine;
+    default:
+      return opcode == Op::OpExtension || opcode == Op::OpExtInstImport ||
+             opcode == Op::OpSamplerImageAddressingModeNV ||
+             opcode == Op::OpConditionalExtensionINTEL;
+  }
+}
+
+NewInst Decode(const spv_parsed_instruction_t& parsed) {
+  NewInst inst = {static_cast<Op>(parsed.opcode), parsed.type_id, parsed.result_id};
+  const uint32_t skipped = (parsed.type_id != 0) + (parsed.result_id != 0);
+  for (uint32_t i = skipped; i < parsed.num_operands; ++i) {
+    const spv_parsed_operand_t& operand = parsed.operands[i];
+    WordKind kind = IsIdOperand(operand.type) ? WordKind::kId : WordKind::kLiteral;
+    for (uint32_t word = 0; word < operand.num_words; ++word) {
+      inst.operands.emplace_back(parsed.words[operand.offset + word], kind);
+      kind = WordKind::kContinuation;
+    }
+  }
+  return inst;
+}
+
+}  // namespace
+
+class ModuleParser {
+ public:
+  absl::StatusOr<Module> Parse(absl::Span<const uint32_t> words) && {
+    if (words.size() < module_.header_.size() || words[0] != spv::MagicNumber) {
+      return absl::InvalidArgumentError("it has no SPIR-V header");
+    }
+    std::copy_n(words.begin(), module_.header_.size(), module_.header_.begin());
+    if (module_.id_bound() > kMaxIdBound) {
+      return absl::InvalidArgumentError(absl::StrCat("its id bound exceeds ", kMaxIdBound));
+    }
+    spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
+    context.SetMessageConsumer(
+        [this](auto, auto, const auto&, const char* text) { error_ = text; });
+    const auto on_instruction = [](void* self, const spv_parsed_instruction_t* parsed) {
+      return static_cast<ModuleParser*>(self)->Add(Decode(*parsed));
+    };
+    if (spvBinaryParse(context.CContext(), this, words.data(), words.size(), nullptr,
+                       on_instruction, nullptr) != SPV_SUCCESS) {
+      return absl::InvalidArgumentError(error_);
+    }
+    return std::move(module_);
+  }
+
+ private:
+  spv_result_t Add(const NewInst& inst) {
+    Id highest = std::max(inst.type, inst.result);
+    for (Operand operand : inst.operands) {
+      if (operand.kind == WordKind::kId) highest = std::max(highest, operand.value);
+    }
+    if (highest >= module_.id_bound() && highest != 0) {
+      error_ = absl::StrCat("id ", highest, " is not below the id bound");
+      return SPV_ERROR_INVALID_ID;
+    }
+
+    in_globals_ = in_globals_ || !BelongsBeforeGlobals(inst.opcode);
+    in_functions_ = in_functions_ || inst.opcode == Op::OpFunction || inst.opcode == Op::OpGraphARM;
+    last_ = module_.InsertAfter(last_, inst, !in_globals_).index();
+    if (!in_globals_) module_.last_annotation_ = last_;
+    if (!in_functions_) module_.last_global_ = last_;
+    if (inst.opcode == Op::OpEntryPoint) module_.entry_points_.push_back(last_);
+    if (inst.opcode == Op::OpCapability) {
+      Declare(static_cast<spv::Capability>(inst.operands[at::OpCapability::kCapability].value));
+    }
+    return SPV_SUCCESS;
+  }
+
+  void Declare(spv::Capability capability) {
+    if (module_.Has(capability)) return;
+    module_.capabilities_.push_back(capability);
+    for (spv::Capability implied : ImpliedBy(capability)) Declare(implied);
+  }
+
+  Module module_;
+  std::string error_;
+  uint32_t last_ = 0;
+  bool in_globals_ = false;
+  bool in_functions_ = false;
+};
+
+absl::StatusOr<Module> Module::Parse(absl::Span<const uint32_t> words) {
+  return ModuleParser().Parse(words);
+}
+
+}  // namespace morph

@@ -1,0 +1,28 @@
+# Everything the build needs. ./bazelw creates this environment on first use.
+name: spirv-morph
+channels:
+  - conda-forge
+dependencies:
+  - bazel=7.7.1
+  - benchmark=1.9.5
+  - buildifier=8.5.1
+  - clang-tools=21.1.8
+  - clangxx_linux-64=21.1
+  - compiler-rt=21.1.8
+  - glog=0.7.1
+  - glslang=16.6.0
+  - gmock=1.17.0
+  - gtest=1.17.0
+  - libabseil=20260107.1
+  - libpng=1.6
+  - libprotobuf=6.33.5
+  - libvulkan-headers=1.4.341.0
+  - libvulkan-loader=1.4.341.0
+  - lld=21.1.8
+  - llvm-tools=21.1.8
+  - mesa-lavapipe=26.2.3
+  - mypy=1.20.0
+  - python=3.12
+  - spirv-headers=1.4.350.0
+  - spirv-tools=2026.2
+  - zlib=1.3

@@ -1,0 +1,74 @@
+// What running a test case gives.
+
+#ifndef EXECUTION_OUTCOME_H_
+#define EXECUTION_OUTCOME_H_
+
+#include <cstdint>
+#include <map>
+#include <string>
+#include <vector>
+
+#include "execution/test_case.h"
+
+namespace morph {
+
+// How far a conformant driver must agree on a byte.
+enum class Certainty : uint8_t {
+  kCertain,
+  // It hangs on a rounding, on the order of invocations, or on another choice left to drivers.
+  kFragile,
+  kUndefined,
+};
+
+// A float, or a normalised texel component, that a conformant driver may compute differently.
+struct Tolerance {
+  // One component.
+  Format format;
+  // The largest absolute difference allowed.
+  double error = 0;
+};
+
+// A resource after the run. Only the interpreter fills in more than its bytes.
+struct Output {
+  Bytes bytes;
+  // One for each byte, or empty if all are certain.
+  std::vector<Certainty> certainty;
+  // By byte offset. Certain bytes that no entry covers must match exactly.
+  std::map<uint32_t, Tolerance> tolerances;
+};
+
+struct Outcome {
+  enum class Kind {
+    kFinished,
+    // The case does not fit its shaders: a binding is missing, say.
+    kBadCase,
+    kUnsupported,
+    // From the interpreter only.
+    kUndefinedBehaviour,
+    kOutOfSteps,
+    // From a driver only.
+    kRejected,
+    kCrashed,
+    kTimedOut,
+  };
+
+  Kind kind = Kind::kFinished;
+  // Unless finished: what happened, and where.
+  std::string message;
+  // If finished: one for each of TestCase::resources.
+  std::vector<Output> outputs;
+  // The instructions that the interpreter ran.
+  uint64_t steps = 0;
+};
+
+class Executor {
+ public:
+  virtual ~Executor() = default;
+
+  // The case's shaders must be valid.
+  virtual Outcome Run(const TestCase& test_case) = 0;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_OUTCOME_H_

@@ -1,0 +1,124 @@
+// One dispatch or draw, with everything that it reads. It is plain data, which every executor
+// takes.
+
+#ifndef EXECUTION_TEST_CASE_H_
+#define EXECUTION_TEST_CASE_H_
+
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "spirv/unified1/spirv.hpp11"
+
+namespace morph {
+
+using Bytes = std::vector<uint8_t>;
+
+struct Shader {
+  spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
+  std::vector<uint32_t> words;
+  std::string entry_point = "main";
+  // By SpecId. A value has its constant's size, and a bool takes four bytes.
+  std::map<uint32_t, Bytes> specialization;
+};
+
+// The layout of a texel or a vertex attribute.
+struct Format {
+  enum class Kind { kUnorm, kSnorm, kUint, kSint, kFloat };
+
+  Kind kind = Kind::kUnorm;
+  uint32_t components = 4;
+  uint32_t component_bits = 8;
+  bool is_bgra = false;
+
+  uint32_t size() const { return components * component_bits / 8; }
+  bool operator==(const Format&) const = default;
+};
+
+// A buffer, or a 2D image of one level whose rows are packed from the top.
+struct Resource {
+  std::string name;
+  Bytes bytes;
+  // Set for images and texel buffers.
+  std::optional<Format> format;
+  uint32_t width = 0;
+  uint32_t height = 0;
+};
+
+struct Sampler {
+  enum class Filter { kNearest, kLinear };
+  enum class Address { kRepeat, kMirroredRepeat, kClampToEdge };
+
+  Filter filter = Filter::kNearest;
+  Address address_u = Address::kRepeat;
+  Address address_v = Address::kRepeat;
+  bool normalized_coordinates = true;
+};
+
+struct Descriptor {
+  enum class Kind {
+    kUniformBuffer,
+    kStorageBuffer,
+    kUniformTexelBuffer,
+    kStorageTexelBuffer,
+    kSampledImage,
+    kStorageImage,
+    kCombinedImageSampler,
+    kSampler,
+  };
+
+  Kind kind = Kind::kStorageBuffer;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t array_element = 0;
+  // An index into TestCase::resources. A sampler has none.
+  uint32_t resource = 0;
+  // The part of a buffer that is bound. A range of 0 runs to its end.
+  uint32_t offset = 0;
+  uint32_t range = 0;
+  Sampler sampler;
+};
+
+struct Dispatch {
+  std::array<uint32_t, 3> workgroups = {1, 1, 1};
+};
+
+// A triangle list, with no culling, depth test or blending. A rectangle is two triangles.
+struct Draw {
+  struct Attribute {
+    uint32_t location = 0;
+    uint32_t resource = 0;
+    Format format;
+    uint32_t offset = 0;
+    uint32_t stride = 0;
+  };
+  // Its resource's bytes are the picture before the draw.
+  struct ColorAttachment {
+    uint32_t location = 0;
+    uint32_t resource = 0;
+  };
+
+  std::vector<Attribute> attributes;
+  std::vector<ColorAttachment> attachments;
+  uint32_t width = 0;
+  uint32_t height = 0;
+  uint32_t first_vertex = 0;
+  uint32_t vertex_count = 0;
+};
+
+struct TestCase {
+  // A compute shader, or a vertex and a fragment shader.
+  std::vector<Shader> shaders;
+  std::vector<Resource> resources;
+  std::vector<Descriptor> descriptors;
+  Bytes push_constants;
+  std::variant<Dispatch, Draw> work;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_TEST_CASE_H_

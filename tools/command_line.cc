@@ -1,0 +1,77 @@
+#include "tools/command_line.h"
+
+#include <algorithm>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+
+namespace morph {
+
+Flag::Setter SetTrue(bool& target) {
+  return [&target](std::string_view) {
+    target = true;
+    return absl::OkStatus();
+  };
+}
+
+Flag::Setter SetText(std::optional<std::string>& target) {
+  return [&target](std::string_view text) {
+    target = text;
+    return absl::OkStatus();
+  };
+}
+
+absl::StatusOr<std::vector<std::string>> ParseFlags(absl::Span<const Flag> flags,
+                                                    absl::Span<const std::string> arguments) {
+  std::vector<std::string> others;
+  for (auto next = arguments.begin(); next != arguments.end();) {
+    const std::string_view argument = *next++;
+    if (argument == "--") {
+      others.insert(others.end(), next, arguments.end());
+      break;
+    }
+    if (!argument.starts_with('-')) {
+      others.emplace_back(argument);
+      continue;
+    }
+    const std::string_view name = argument.substr(0, argument.find('='));
+    const auto fail = [name](std::string_view cause) {
+      return absl::InvalidArgumentError(absl::StrCat(name, ": ", cause));
+    };
+    const auto flag = std::ranges::find(flags, name, &Flag::name);
+    if (flag == flags.end()) return fail("unknown flag; see --help");
+    std::string_view value;
+    if (name != argument) {
+      if (flag->value.empty()) return fail("takes no value");
+      value = argument.substr(name.size() + 1);
+    } else if (!flag->value.empty() && next != arguments.end() && !next->starts_with("--")) {
+      value = *next++;
+    }
+    if (value.empty() && !flag->value.empty()) {
+      return fail(absl::StrCat("needs a value (", flag->value, ")"));
+    }
+    if (const absl::Status status = flag->set(value); !status.ok()) return fail(status.message());
+  }
+  return others;
+}
+
+std::string DescribeFlags(absl::Span<const Flag> flags) {
+  constexpr size_t kColumn = 26;
+  std::string text;
+  for (const Flag& flag : flags) {
+    std::string usage(flag.name);
+    if (!flag.value.empty()) {
+      absl::StrAppend(&usage, flag.name.starts_with("--") ? "=" : " ", flag.value);
+    }
+    if (usage.size() > kColumn) absl::StrAppend(&usage, "\n", std::string(kColumn + 2, ' '));
+    absl::StrAppendFormat(&text, "  %-*s  %s\n", kColumn, usage, flag.help);
+  }
+  return text;
+}
+
+}  // namespace morph
