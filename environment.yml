@@ -6,9 +6,9 @@ dependencies:
   - bazel=7.7.1
   - benchmark=1.9.5
   - buildifier=8.5.1
-  - clang-tools=21.1.8
-  - clangxx_linux-64=21.1
-  - compiler-rt=21.1.8
+  - clang-tools=22.1.0
+  - clangxx_impl_linux-64=22.1.0
+  - compiler-rt=22.1.0
   - glog=0.7.1
   - glslang=16.6.0
   - gmock=1.17.0
@@ -18,8 +18,8 @@ dependencies:
   - libprotobuf=6.33.5
   - libvulkan-headers=1.4.341.0
   - libvulkan-loader=1.4.341.0
-  - lld=21.1.8
-  - llvm-tools=21.1.8
+  - lld=22.1.0
+  - llvm-tools=22.1.0
   - mesa-lavapipe=26.2.3
   - mypy=1.20.0
   - python=3.12

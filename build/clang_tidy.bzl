@@ -1,4 +1,8 @@
-"""Runs clang-tidy as a build action, so that only what changed is checked again."""
+"""Runs clang-tidy as a build action, so that only what changed is checked again.
+
+It reads the precompiled headers, so it must be the same release as the compiler. Releases before 22
+also match every library header, which makes them six times slower.
+"""
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
 load("@spirv_morph_environment//:environment.bzl", "PREFIX")
@@ -9,7 +13,11 @@ def _flags(ctx, headers):
     variables = cc_common.create_compile_variables(
         feature_configuration = features,
         cc_toolchain = toolchain,
-        user_compile_flags = [flag for flag in ctx.rule.attr.copts if flag.startswith("-D")],
+        user_compile_flags = [
+            ctx.expand_location(flag, ctx.rule.attr.additional_compiler_inputs)
+            for flag in ctx.rule.attr.copts
+        ],
+        use_pic = True,
         quote_include_directories = headers.quote_includes,
         preprocessor_defines = depset(transitive = [headers.defines, headers.local_defines]),
     )
@@ -36,7 +44,10 @@ def _clang_tidy_impl(target, ctx):
                 "--target=x86_64-conda-linux-gnu",
                 "--sysroot=" + PREFIX + "/x86_64-conda-linux-gnu/sysroot",
             ],
-            inputs = depset([source, ctx.file._config], transitive = [headers.headers]),
+            inputs = depset(
+                [source, ctx.file._config] + ctx.rule.files.additional_compiler_inputs,
+                transitive = [headers.headers],
+            ),
             outputs = [stamp],
             mnemonic = "ClangTidy",
             progress_message = "Linting " + source.short_path,

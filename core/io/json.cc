@@ -17,7 +17,7 @@ namespace morph {
 absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes,
                        google::protobuf::Message& message) {
   MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
-  const absl::Status status = google::protobuf::json::JsonStringToMessage(text, &message);
+  absl::Status status = google::protobuf::json::JsonStringToMessage(text, &message);
   if (status.ok()) return status;
   // protobuf pads its messages with a random number of spaces.
   return FileError(path,
