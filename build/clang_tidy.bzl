@@ -30,7 +30,10 @@ def _flags(ctx, headers):
 def _clang_tidy_impl(target, ctx):
     if ctx.rule.kind != "cc_library" or "no-tidy" in ctx.rule.attr.tags:
         return []
-    headers = target[CcInfo].compilation_context
+    headers = cc_common.merge_compilation_contexts(compilation_contexts = [
+        library[CcInfo].compilation_context
+        for library in [target] + ctx.rule.attr.implementation_deps
+    ])
     flags = _flags(ctx, headers)
     stamps = []
     for source in ctx.rule.files.srcs:

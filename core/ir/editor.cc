@@ -138,6 +138,7 @@ Block Editor::SplitBlock(Inst first, Id label) {
     if (use.user().Is(Op::OpPhi)) phi_parents.push_back(use);
   }
   for (Use use : phi_parents) SetOperand(use, label);
+  for (Inst phi : tail.Phis()) SetOperand(phi.use(at::OpPhi::kVariable + 1), head.id());
   listener_.OnBlockSplit(head, tail);
   return tail;
 }

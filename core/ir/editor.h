@@ -60,7 +60,8 @@ class Editor {
 
   // The edits below cost the analyses little, however large the function.
 
-  // Moves `first` and what follows it to a new block, to which the old one branches.
+  // Moves `first` and what follows it to a new block, to which the old one branches. Phis may
+  // be among them only if they have one parent.
   Block SplitBlock(Inst first, Id label);
   // Makes a block that ends in OpBranch the header of a selection that merges at its successor.
   // The arm that is not taken is a new, empty block.

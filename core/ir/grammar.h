@@ -25,10 +25,14 @@ inline constexpr uint32_t kMaxStructMembers = 16383;
 inline constexpr uint32_t kMaxStructNesting = 255;
 inline constexpr uint32_t kMaxControlFlowNesting = 1023;
 inline constexpr uint32_t kMaxGlobalVariables = 65535;
+inline constexpr uint32_t kMaxLocalVariables = 524287;
 
 constexpr uint32_t Version(uint32_t major, uint32_t minor) { return major << 16 | minor << 8; }
 
 OpcodeClass ClassOf(spv::Op key);
+
+// Extensions reuse the classes for instructions with rules of their own.
+constexpr bool IsCoreOpcode(spv::Op opcode) { return opcode <= spv::Op::OpPtrDiff; }
 
 // Bit N is set if operand N is a scope or memory semantics.
 uint32_t ScopeAndSemanticsOperands(spv::Op key);

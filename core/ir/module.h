@@ -119,7 +119,8 @@ class Inst : public TableView<Inst> {
   // at::OpStore::kObject, unless a string or a 64-bit literal comes before it.
   uint32_t word_count() const;
   uint32_t word(uint32_t position) const;
-  bool IsIdWord(uint32_t position) const;
+  WordKind KindOfWord(uint32_t position) const;
+  bool IsIdWord(uint32_t position) const { return KindOfWord(position) == WordKind::kId; }
   // The definition of the id in that word.
   Inst operand(uint32_t position) const;
   Use use(uint32_t position) const;
@@ -147,6 +148,8 @@ class Inst : public TableView<Inst> {
   bool IsVariable() const { return Is(Op::OpVariable, Op::OpUntypedVariableKHR); }
   bool IsAccessChain() const { return Is(Op::OpAccessChain, Op::OpInBoundsAccessChain); }
   bool IsMerge() const { return Is(Op::OpSelectionMerge, Op::OpLoopMerge); }
+  // Line information, or a non-semantic instruction.
+  bool IsDebugInfo() const;
   // The bits of an OpConstant at its type's width, and 0 for anything else.
   uint64_t ConstantBits() const;
 };
@@ -367,8 +370,8 @@ inline Use Inst::use(uint32_t position) const {
 inline uint32_t Inst::word(uint32_t position) const {
   return module_->words_[use(position).index()].value;
 }
-inline bool Inst::IsIdWord(uint32_t position) const {
-  return module_->words_[use(position).index()].kind == WordKind::kId;
+inline WordKind Inst::KindOfWord(uint32_t position) const {
+  return module_->words_[use(position).index()].kind;
 }
 inline Inst Inst::operand(uint32_t position) const { return use(position).value(); }
 inline Chain<Use> Inst::uses() const {

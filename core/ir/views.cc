@@ -35,7 +35,7 @@ std::string Inst::StringAt(uint32_t position) const {
 NewInst Inst::Copy() const {
   NewInst copy = {opcode(), type_id(), id()};
   for (uint32_t i = 0; i < word_count(); ++i) {
-    copy.operands.emplace_back(word(i), module_->words_[use(i).index()].kind);
+    copy.operands.emplace_back(word(i), KindOfWord(i));
   }
   return copy;
 }
@@ -49,6 +49,13 @@ bool Inst::IsConstant() const {
   return IsFixedConstant() || Is(Op::OpSpecConstant, Op::OpSpecConstantTrue,
                                  Op::OpSpecConstantFalse, Op::OpSpecConstantComposite,
                                  Op::OpSpecConstantOp, Op::OpSpecConstantCompositeReplicateEXT);
+}
+
+bool Inst::IsDebugInfo() const {
+  if (!Is(Op::OpExtInst, Op::OpExtInstWithForwardRefsKHR)) return Is(Op::OpLine, Op::OpNoLine);
+  if (!type().is_void()) return false;
+  const std::string set = operand(at::OpExtInst::kSet).StringAt(at::OpExtInstImport::kName);
+  return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
 }
 
 uint64_t Inst::ConstantBits() const {
@@ -124,8 +131,7 @@ SmallVector<Inst> Block::Phis() const {
   for (Inst inst : instructions()) {
     if (inst.Is(Op::OpPhi)) {
       phis.push_back(inst);
-    } else if (!inst.Is(Op::OpLine, Op::OpNoLine) && !inst.type().is_void()) {
-      // Only debug instructions, which are void, may lie among the phis.
+    } else if (!inst.IsDebugInfo()) {
       break;
     }
   }

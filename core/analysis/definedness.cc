@@ -1,0 +1,191 @@
+#include "core/analysis/definedness.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/analysis/control_flow.h"
+#include "core/analysis/operand_roles.h"
+#include "core/analysis/pointers.h"
+#include "core/ir/decorations.h"
+#include "core/ir/module.h"
+
+namespace morph {
+namespace {
+
+using Level = Definedness::Level;
+
+bool StartsUninitialised(Inst pointer) {
+  switch (pointer.type().storage_class()) {
+    case spv::StorageClass::Input:
+    case spv::StorageClass::Uniform:
+    case spv::StorageClass::UniformConstant:
+    case spv::StorageClass::PushConstant:
+    case spv::StorageClass::StorageBuffer:
+    case spv::StorageClass::PhysicalStorageBuffer:
+    case spv::StorageClass::CrossWorkgroup:
+      return false;
+    default:
+      return true;
+  }
+}
+
+Level SuspectUnless(bool is_safe) { return is_safe ? Level::kDefined : Level::kSuspect; }
+
+// What the operation adds to the levels of its operands.
+Level OwnLevel(Inst inst) {
+  if (PromisesSomethingOfItsOperands(inst)) return Level::kSuspect;
+  const Inst second = inst.operand(at::OpUDiv::kOperand2);
+  switch (inst.opcode()) {
+    case Op::OpUndef:
+      return Level::kUndefined;
+    case Op::OpVectorShuffle:
+      return std::ranges::count(inst.WordsFrom(at::OpVectorShuffle::kComponents), ~uint32_t{0})
+                 ? Level::kUndefined
+                 : Level::kDefined;
+    case Op::OpUDiv:
+    case Op::OpUMod:
+    case Op::OpSDiv:
+    case Op::OpFDiv:
+      return SuspectUnless(second.ConstantBits() != 0);
+    case Op::OpShiftLeftLogical:
+    case Op::OpShiftRightLogical:
+    case Op::OpShiftRightArithmetic:
+      return SuspectUnless(second.Is(Op::OpConstant) &&
+                           second.ConstantBits() < inst.type().scalar().width());
+    // Vulkan leaves the signed remainders of negative numbers undefined.
+    case Op::OpSRem:
+    case Op::OpSMod:
+    case Op::OpFRem:
+    case Op::OpFMod:
+    case Op::OpConvertFToS:
+    case Op::OpConvertFToU:
+    case Op::OpBitFieldInsert:
+    case Op::OpBitFieldSExtract:
+    case Op::OpBitFieldUExtract:
+    case Op::OpVectorExtractDynamic:
+    case Op::OpVectorInsertDynamic:
+    case Op::OpSpecConstantOp:
+      return Level::kSuspect;
+    case Op::OpPhi:
+    case Op::OpVariable:
+    case Op::OpAccessChain:
+    case Op::OpInBoundsAccessChain:
+    case Op::OpArrayLength:
+      return Level::kDefined;
+    default:
+      break;
+  }
+  switch (ClassOf(inst.opcode())) {
+    case OpcodeClass::kArithmetic:
+    case OpcodeClass::kBit:
+    case OpcodeClass::kComposite:
+    case OpcodeClass::kConversion:
+    case OpcodeClass::kRelationalAndLogical:
+      return SuspectUnless(IsCoreOpcode(inst.opcode()));
+    default:
+      return SuspectUnless(inst.IsConstant());
+  }
+}
+
+}  // namespace
+
+Definedness::Definedness(const Module& module, const ControlFlow& flow) {
+  for (Inst inst : module.instructions()) OnAdded(inst);
+  JudgeNewValues(module, flow);
+}
+
+void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) {
+  rows_.resize(module.inst_bound());
+  do {
+    raised_ = false;
+    for (uint32_t index : unjudged_) Judge(flow, Inst(module, index));
+  } while (raised_);
+  unjudged_.clear();
+}
+
+void Definedness::Raise(Level& level, Level to) {
+  if (to <= level) return;
+  level = to;
+  raised_ = true;
+}
+
+Level Definedness::LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point) const {
+  const Inst root = RootOf(pointer);
+  const Level level = std::max(RowOf(root).contents, Of(pointer));
+  if (level == Level::kUndefined || !StartsUninitialised(pointer)) return level;
+  // A parameter's contents cover what its callers had yet to write.
+  if (root.Is(Op::OpFunctionParameter)) return level;
+  if (!root.Is(Op::OpVariable)) return Level::kUndefined;
+  if (root.operand(at::OpVariable::kInitializer)) return level;
+  for (Inst whole = pointer; whole; whole = BaseOf(whole)) {
+    if (IsAccessedBefore(flow, Op::OpStore, whole, point)) return level;
+  }
+  return Level::kUndefined;
+}
+
+void Definedness::Judge(const ControlFlow& flow, Inst inst) {
+  Row& row = rows_[inst.index()];
+  switch (inst.opcode()) {
+    case Op::OpLoad:
+      return Raise(row.value, LevelOfRead(flow, inst.operand(at::OpLoad::kPointer), inst));
+    case Op::OpStore: {
+      const Inst pointer = inst.operand(at::OpStore::kPointer);
+      const Inst object = inst.operand(at::OpStore::kObject);
+      if (object.type().is_pointer())
+        Raise(rows_[RootOf(object).index()].contents, Level::kUndefined);
+      return Raise(rows_[RootOf(pointer).index()].contents, Of(object));
+    }
+    case Op::OpFunction:
+      return Raise(row.value, inst.function().entry() ? Level::kDefined : Level::kUndefined);
+    case Op::OpFunctionParameter:
+      return JudgeParameter(flow, inst);
+    case Op::OpFunctionCall:
+      return Raise(row.value, Of(inst.operand(at::OpFunctionCall::kFunction)));
+    case Op::OpVariable:
+      return Raise(row.contents, Of(inst.operand(at::OpVariable::kInitializer)));
+    case Op::OpReturnValue:
+      Raise(rows_[inst.function().definition().index()].value,
+            Of(inst.operand(at::OpReturnValue::kValue)));
+      return JudgeOperation(inst);
+    default:
+      if ((inst.block() || inst.IsValue()) && !inst.IsDebugInfo()) JudgeOperation(inst);
+  }
+}
+
+void Definedness::JudgeParameter(const ControlFlow& flow, Inst parameter) {
+  Row& row = rows_[parameter.index()];
+  const Function function = parameter.function();
+  if (!function.entry() ||
+      HasDecoration(function.definition(), spv::Decoration::LinkageAttributes)) {
+    Raise(row.contents, Level::kUndefined);
+  }
+  uint32_t position = at::OpFunctionCall::kArgument0;
+  for (Inst inst = parameter.previous(); inst && !inst.Is(Op::OpFunction); inst = inst.previous()) {
+    position += inst.Is(Op::OpFunctionParameter);
+  }
+  for (Inst call : function.Calls()) {
+    const Inst argument = call.operand(position);
+    Raise(row.value, Of(argument));
+    if (!argument.type().is_pointer()) continue;
+    Raise(row.contents, LevelOfRead(flow, argument, call));
+    Raise(rows_[RootOf(argument).index()].contents, row.contents);
+  }
+}
+
+void Definedness::JudgeOperation(Inst inst) {
+  Level level = OwnLevel(inst);
+  for (uint32_t i = 0; i < inst.word_count(); ++i) {
+    const Inst operand = inst.operand(i);
+    if (!operand.IsValue()) continue;
+    level = std::max(level, Of(operand));
+    // Whatever else is done with a pointer, it may end in a store that is not followed here.
+    if (operand.type().is_pointer() && !BaseOf(inst)) {
+      Raise(rows_[RootOf(operand).index()].contents,
+            StartsUninitialised(operand) ? Level::kUndefined : Level::kDefined);
+      level = std::max(level, RowOf(RootOf(operand)).contents);
+    }
+  }
+  if (inst.IsValue()) Raise(rows_[inst.index()].value, level);
+}
+
+}  // namespace morph

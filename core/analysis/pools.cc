@@ -1,0 +1,47 @@
+#include "core/analysis/pools.h"
+
+#include <cstdint>
+
+#include "absl/types/span.h"
+#include "core/ir/module.h"
+
+namespace morph {
+
+SmallVector<ValueGroup> ValueGroup::Holding(Type type) {
+  SmallVector<ValueGroup> groups = {OfType(type)};
+  for (ValueGroup group : {Any(), Pointers(), Composites(), Integers()}) {
+    if (group.Holds(type)) groups.push_back(group);
+  }
+  return groups;
+}
+
+bool ValueGroup::Holds(Type type) const {
+  if (key_ == Pointers().key_) return type.is_pointer();
+  if (key_ == Composites().key_) return type.is_composite();
+  if (key_ == Integers().key_) return type.is_int();
+  return key_ == Any().key_ || key_ == type.id();
+}
+
+Pools::Pools(const Module& module) {
+  for (Inst inst : module.instructions()) OnAdded(inst);
+}
+
+absl::Span<const uint32_t> Pools::Values(Function function, ValueGroup group) const {
+  const auto pool = values_.find({function.index(), group.key()});
+  return pool == values_.end() ? absl::Span<const uint32_t>() : pool->second;
+}
+
+void Pools::OnAdded(Inst inst) {
+  if (inst.IsValue()) {
+    for (ValueGroup group : ValueGroup::Holding(inst.type())) {
+      values_[{inst.function().index(), group.key()}].push_back(inst.index());
+    }
+  }
+  if (inst.block()) {
+    if (!inst.Is(Op::OpLabel) && !inst.IsDebugInfo()) code_.push_back(inst.index());
+  } else if (inst.AsType()) {
+    types_.push_back(inst.index());
+  }
+}
+
+}  // namespace morph

@@ -1,0 +1,78 @@
+// Passes choose steps, and are the only place with randomness. Each registers itself:
+//
+//   const RegisterPass kPass({.name = "add_loads", .summary = "...", .chance = {5, 50}, .run =
+//   Run});
+
+#ifndef CORE_ENGINE_PASS_H_
+#define CORE_ENGINE_PASS_H_
+
+#include <cstdint>
+#include <string_view>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/context.h"
+#include "core/engine/random.h"
+#include "core/engine/recording.h"
+#include "core/registry.h"
+
+namespace morph {
+
+// What a pass works through. It lasts for a whole variant.
+class PassRun {
+ public:
+  PassRun(Context& context, Random& random, Recording& recording, uint32_t max_steps);
+
+  const Context& context() const { return context_; }
+  const Module& module() const { return context_.module(); }
+  Random& random() { return random_; }
+
+  // The running pass's chance, in percent.
+  uint32_t chance() const { return chance_; }
+  void set_chance(uint32_t percent) { chance_ = percent; }
+  // True with that chance, and never once the budget is spent.
+  bool ChanceHolds() { return !is_over() && random_.Percent(chance_); }
+  bool is_over() const { return recording_.size() >= max_steps_ || !recording_.fault().ok(); }
+
+  Id FreshId() { return next_id_++; }
+  // Applies and records the step if it is certainly valid and sound, and the budget allows.
+  bool Try(const Step& step);
+  // Takes that many scalars from the budget for added variables, if it has them.
+  bool ReserveMemory(uint32_t scalars);
+
+ private:
+  Context& context_;
+  Random& random_;
+  Recording& recording_;
+  uint32_t max_steps_;
+  Id next_id_;
+  uint32_t chance_ = 0;
+  // Every invocation has its own copy of these variables, and a driver may keep them on a stack.
+  uint32_t spare_scalars_ = 4096;
+};
+
+struct Pass {
+  // In order of name. Two of one name are a fatal error.
+  static absl::Span<const Pass> All();
+  // Null if it is not linked in.
+  static const Pass* Named(std::string_view name);
+
+  std::string_view name;
+  std::string_view summary;
+  // The percentages between which its chance is drawn, once for each variant.
+  struct {
+    uint32_t least;
+    uint32_t most;
+  } chance;
+  // The passes worth running after it.
+  std::vector<std::string_view> then = {};
+  void (*run)(PassRun&);
+};
+
+struct RegisterPass {
+  explicit RegisterPass(Pass pass);
+};
+
+}  // namespace morph
+
+#endif  // CORE_ENGINE_PASS_H_

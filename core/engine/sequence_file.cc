@@ -1,0 +1,81 @@
+#include "core/engine/sequence_file.h"
+
+#include <zlib.h>
+
+#include <cstdint>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "core/io/files.h"
+#include "core/io/json.h"
+#include "core/io/status_macros.h"
+#include "glog/logging.h"
+
+namespace morph {
+namespace {
+
+uint32_t Checksum(const void* data, size_t size) {
+  return crc32_z(0, static_cast<const Bytef*>(data), size);
+}
+
+proto::TransformationSequence ParseOwn(std::string_view bytes) {
+  proto::TransformationSequence sequence;
+  CHECK(sequence.ParseFromString(bytes));
+  return sequence;
+}
+
+}  // namespace
+
+uint32_t ModuleChecksum(absl::Span<const uint32_t> words) {
+  constexpr size_t kHeaderWords = 5;
+  const absl::Span<const uint32_t> body = words.subspan(kHeaderWords);
+  return Checksum(body.data(), body.size() * sizeof(uint32_t));
+}
+
+std::string SerializeSequence(const Recording& steps, proto::Provenance provenance) {
+  provenance.set_format_version(kSequenceFormatVersion);
+  provenance.set_tool_version(kToolVersion);
+  provenance.set_steps_checksum(Checksum(steps.bytes().data(), steps.bytes().size()));
+  proto::TransformationSequence tail;
+  *tail.mutable_provenance() = std::move(provenance);
+  return steps.bytes() + tail.SerializeAsString();
+}
+
+proto::TransformationSequence ToSequence(const Recording& steps) { return ParseOwn(steps.bytes()); }
+
+std::string SequenceToJson(std::string_view bytes) { return ToJson(ParseOwn(bytes)); }
+
+absl::StatusOr<proto::TransformationSequence> ReadSequenceFile(const std::filesystem::path& path) {
+  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  proto::TransformationSequence sequence;
+  // A binary sequence starts with a line feed, and its next byte may be a brace. So it is binary if
+  // it parses as that, with nothing left over.
+  if (!sequence.ParseFromString(bytes) || !sequence.unknown_fields().empty()) {
+    MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+    if (!absl::StripLeadingAsciiWhitespace(text).starts_with('{')) {
+      return FileError(path, "not a sequence of transformations, or a truncated one");
+    }
+    sequence.Clear();
+    MORPH_RETURN_IF_ERROR(ParseJson(path, text, sequence));
+  }
+  if (sequence.provenance().format_version() > kSequenceFormatVersion) {
+    return FileError(path,
+                     absl::StrCat("its format version is ", sequence.provenance().format_version(),
+                                  "; it needs a newer spirv-morph"));
+  }
+  return sequence;
+}
+
+bool WasEdited(proto::TransformationSequence sequence) {
+  if (!sequence.has_provenance()) return false;
+  const uint32_t recorded = sequence.provenance().steps_checksum();
+  sequence.clear_provenance();
+  const std::string steps = sequence.SerializeAsString();
+  return Checksum(steps.data(), steps.size()) != recorded;
+}
+
+}  // namespace morph

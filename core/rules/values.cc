@@ -1,0 +1,115 @@
+#include "core/rules/values.h"
+
+#include <algorithm>
+#include <cstdint>
+
+#include "core/analysis/operand_roles.h"
+#include "core/analysis/placement.h"
+#include "core/context.h"
+#include "core/ir/decorations.h"
+#include "core/ir/module.h"
+#include "core/verdict.h"
+
+namespace morph {
+namespace {
+
+bool IsInInterface(Inst entry_point, Inst variable) {
+  for (Use use : variable.annotations()) {
+    if (use.user() == entry_point) return true;
+  }
+  return false;
+}
+
+Verdict CheckNewUseOfGlobal(const Context& context, Inst variable, Function function) {
+  const CallGraph& calls = context.calls();
+  if (calls.Refers(function, variable)) return {};
+  const SmallVector<Inst> entry_points = calls.EntryPointsReaching(function);
+  if (variable.type().storage_class() == spv::StorageClass::Private) {
+    const auto lists_it = [&](Inst entry_point) { return IsInInterface(entry_point, variable); };
+    return Verdict().Require(
+        context.module().version() < Version(1, 4) || std::ranges::all_of(entry_points, lists_it),
+        "an entry point's interface lacks the variable");
+  }
+  const auto uses_it = [&](Inst entry_point) { return calls.IsUsedBy(entry_point, variable); };
+  const bool is_in_use = !entry_points.empty() && std::ranges::all_of(entry_points, uses_it);
+  return Verdict()
+      .Prove(is_in_use, "an entry point would use a resource that it did not use before")
+      .Vouch(is_in_use, "an entry point may not use the variable");
+}
+
+}  // namespace
+
+bool CanHaveSynonyms(const Context& context, Inst value) {
+  const bool is_null_pointer =
+      value.Is(Op::OpConstantNull) && context.TraitsOf(value.type()).Has(Traits::kPointer);
+  return value.IsValue() && !value.Is(Op::OpSampledImage) && !is_null_pointer &&
+         !context.facts().IsIrrelevant(value) &&
+         context.definedness().Of(value) != Definedness::Level::kUndefined &&
+         !context.TraitsOf(value.type()).Has(Traits::kRelaxedPrecision | Traits::kExotic) &&
+         DecorationsOf(value).empty();
+}
+
+void RecordSynonym(Context& context, const Data& a, const Data& b) {
+  if (CanHaveSynonyms(context, a.object) && CanHaveSynonyms(context, b.object)) {
+    context.facts().synonyms().Add(a, b);
+  }
+}
+
+Verdict CheckNewUse(const Context& context, Inst value, Inst point) {
+  if (value.IsVariable() && !value.function() && point.function()) {
+    return CheckNewUseOfGlobal(context, value, point.function());
+  }
+  return CheckNewUse(value).Vouch(!value.Is(Op::OpSampledImage),
+                                  "few instructions may use an OpSampledImage");
+}
+
+Verdict CheckNewUse(Inst value) {
+  return Verdict()
+      .Vouch(!HasDecoration(value, spv::Decoration::FPRoundingMode),
+             "only a store may use a value with a rounding mode")
+      .Vouch(!HasDecoration(value, spv::Decoration::BuiltIn),
+             "not every stage may use the built-in");
+}
+
+Verdict CheckReplacement(const Context& context, Use use, Inst replacement) {
+  const Role role = RoleOf(context.types(), use);
+  return Verdict()
+      .Require(use, "the described use is missing")
+      .Require(role != Role::kFixed, "the operand cannot be replaced")
+      .Require(context.IsAvailable(replacement, use.point()),
+               "the replacement is missing, or not available there")
+      .Vouch(role != Role::kUnknown, "the instruction does not take that replacement")
+      .Prove(role != Role::kUnknown, "the operand may need to stay as it is")
+      .And(CheckNewUse(context, replacement, use.point()));
+}
+
+Verdict CheckInsertionPoint(Inst point) {
+  return Verdict()
+      .Require(point, "the described instruction is missing")
+      .Require(CanInsertBefore(point), "nothing can be inserted there");
+}
+
+Inst FindConstant(const Context& context, const NewInst& shape, Relevance relevance) {
+  for (Inst constant : context.declarations().FindAll(context.module(), shape)) {
+    if (relevance == Relevance::kEither ||
+        context.facts().IsIrrelevant(constant) == (relevance == Relevance::kIrrelevant)) {
+      return constant;
+    }
+  }
+  return context.module().none();
+}
+
+Inst FindSplat(const Context& context, Type type, uint64_t bits) {
+  const Inst scalar =
+      FindConstant(context, ScalarConstantOf(type.scalar(), bits), Relevance::kRelevant);
+  if (!scalar || !type.is_vector()) return scalar;
+  NewInst vector = {Op::OpConstantComposite, type.id()};
+  vector.operands.assign(std::min(type.component_count(), kMaxInstructionWords), scalar.id());
+  return FindConstant(context, vector, Relevance::kRelevant);
+}
+
+Inst FindBool(const Context& context, bool value) {
+  return FindSplat(context, context.FindType({Op::OpTypeBool}), value);
+}
+
+}  // namespace morph
