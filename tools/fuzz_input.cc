@@ -1,0 +1,91 @@
+#include "tools/fuzz_input.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <ostream>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/engine/sequence_file.h"
+#include "core/io/facts_file.h"
+#include "core/io/files.h"
+#include "core/io/module_file.h"
+#include "core/io/status_macros.h"
+#include "core/ir/validator.h"
+
+namespace morph {
+namespace {
+
+namespace fs = std::filesystem;
+
+absl::StatusOr<Target> ChooseTarget(const FuzzCommand& command, absl::Span<const uint32_t> words) {
+  if (!command.env_name) return InferTarget(words, command.target);
+  MORPH_RETURN_IF_ERROR(Validate(words, command.target));
+  return command.target;
+}
+
+}  // namespace
+
+absl::StatusOr<FuzzInput> FuzzInput::Load(const FuzzCommand& command) {
+  MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, ReadModuleFile(command.input));
+  const absl::StatusOr<Target> target = ChooseTarget(command, words);
+  if (!target.ok()) {
+    return FileError(
+        command.input,
+        absl::StrCat("not valid ", command.env_name ? "for " + *command.env_name : "SPIR-V", ": ",
+                     target.status().message()));
+  }
+  absl::StatusOr<Module> module = Module::Parse(words);
+  if (!module.ok()) return FileError(command.input, module.status().message());
+  FuzzInput input(Context(*std::move(module), *target));
+  input.size_in_bytes_ = words.size() * sizeof(uint32_t);
+  input.provenance_.set_input_checksum(ModuleChecksum(words));
+  input.files_ = {command.input, FactsPathFor(command.input)};
+  return input;
+}
+
+void FuzzInput::AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,
+                         const fs::path& source, std::ostream& warnings) {
+  for (int i = 0; i < facts.size(); ++i) {
+    const absl::Status status = context_.facts().Add(context_.module(), facts[i]);
+    if (status.ok()) {
+      *provenance_.add_fact() = facts[i];
+    } else {
+      warnings << "warning: " << source.string() << ": dropped fact " << i + 1 << ": "
+               << status.message() << '\n';
+    }
+  }
+}
+
+absl::Status FuzzInput::AddFactsFile(std::ostream& warnings) {
+  const fs::path path = FactsPathFor(files_.front());
+  MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(path));
+  AddFacts(facts.fact(), path, warnings);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& path,
+                                                              absl::Span<const uint32_t> words,
+                                                              const Recording& steps,
+                                                              const proto::Provenance& provenance,
+                                                              bool with_json) const {
+  if (path.extension().string().starts_with(".transformations")) {
+    return FileError(path, "cannot write the module there: that name is for its sequence");
+  }
+  std::vector<OutputFile> files = {
+      {path, ModuleBytes(words)},
+      {fs::path(path).replace_extension(".transformations"), SerializeSequence(steps, provenance)}};
+  if (with_json) {
+    files.push_back({fs::path(path).replace_extension(".transformations_json"),
+                     SequenceToJson(files.back().bytes)});
+  }
+  MORPH_RETURN_IF_ERROR(WriteFiles(files, files_));
+  std::vector<fs::path> paths;
+  paths.reserve(files.size());
+  for (const OutputFile& file : files) paths.push_back(file.path);
+  return paths;
+}
+
+}  // namespace morph

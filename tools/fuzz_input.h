@@ -1,0 +1,55 @@
+// The module that //tools:fuzz starts from, and the files that it writes for a variant of it.
+
+#ifndef TOOLS_FUZZ_INPUT_H_
+#define TOOLS_FUZZ_INPUT_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <ostream>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "core/context.h"
+#include "core/engine/recording.h"
+#include "proto/transformation.pb.h"
+#include "tools/fuzz_options.h"
+
+namespace morph {
+
+class FuzzInput {
+ public:
+  // Reads and validates the module.
+  static absl::StatusOr<FuzzInput> Load(const FuzzCommand& command);
+
+  // Takes the facts that fit, and warns of the others. `source` is the file that they are from.
+  void AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,
+                const std::filesystem::path& source, std::ostream& warnings);
+  absl::Status AddFactsFile(std::ostream& warnings);
+  // Keeps a file from being overwritten.
+  void Protect(const std::filesystem::path& path) { files_.push_back(path); }
+
+  const Context& context() const { return context_; }
+  size_t size_in_bytes() const { return size_in_bytes_; }
+  // With the module's checksum and the facts that were taken.
+  const proto::Provenance& provenance() const { return provenance_; }
+
+  // Writes the module and its sequence, all or none, and returns their paths.
+  absl::StatusOr<std::vector<std::filesystem::path>> WriteVariant(
+      const std::filesystem::path& path, absl::Span<const uint32_t> words, const Recording& steps,
+      const proto::Provenance& provenance, bool with_json) const;
+
+ private:
+  explicit FuzzInput(Context context) : context_(std::move(context)) {}
+
+  Context context_;
+  size_t size_in_bytes_ = 0;
+  proto::Provenance provenance_;
+  // The module is first.
+  std::vector<std::filesystem::path> files_;
+};
+
+}  // namespace morph
+
+#endif  // TOOLS_FUZZ_INPUT_H_

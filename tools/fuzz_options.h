@@ -1,0 +1,46 @@
+// The command line of //tools:fuzz.
+
+#ifndef TOOLS_FUZZ_OPTIONS_H_
+#define TOOLS_FUZZ_OPTIONS_H_
+
+#include <cstdint>
+#include <filesystem>
+#include <optional>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "core/engine/fuzzer.h"
+#include "core/ir/validator.h"
+
+namespace morph {
+
+struct FuzzCommand {
+  // If set, it is all that is asked for: the help, the version or a list.
+  std::optional<std::string> text_to_print;
+
+  std::filesystem::path input;
+  std::optional<std::string> output;
+  // Its environment counts only if `env_name` is set.
+  Target target;
+  std::optional<std::string> env_name;
+  bool no_validate = false;
+
+  // Its seed counts only if `seed` is set.
+  FuzzOptions fuzz;
+  std::optional<uint64_t> seed;
+  std::optional<uint32_t> count;
+  std::optional<uint32_t> jobs;
+  bool json = false;
+
+  std::optional<std::string> replay;
+  std::optional<int64_t> replay_range;
+  bool replay_validation = false;
+  bool skip_unproven = false;
+};
+
+absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> arguments);
+
+}  // namespace morph
+
+#endif  // TOOLS_FUZZ_OPTIONS_H_

@@ -1,0 +1,40 @@
+//   %entry = OpLabel
+// + %fresh = OpVariable %type Function %initializer
+
+#include "core/plugin.h"
+#include "core/rules/memory.h"
+#include "proto/memory.pb.h"
+
+namespace morph {
+namespace {
+
+using Message = proto::TransformationAddLocalVariable;
+
+Verdict Check(const Context& context, const Message& step) {
+  const Module& module = context.module();
+  const Type type = module.type(step.type_id());
+  const Function function = module.function(step.function_id());
+  const size_t most_variables = context.pools().Values(function, ValueGroup::Pointers()).size();
+  return Verdict()
+      .Require(type.is_pointer() && type.storage_class() == spv::StorageClass::Function,
+               "the type is not a Function pointer")
+      .And(CheckVariableType(context, type))
+      .And(CheckInitializer(module.value(step.initializer_id()), type))
+      .Require(function.entry(), "the function is missing, or has no body")
+      .Vouch(most_variables < kMaxLocalVariables, "the function has too many variables");
+}
+
+void Apply(Context& context, const Message& step) {
+  const Inst variable =
+      context.Edit().InsertAfter(context.module().function(step.function_id()).entry().label(),
+                                 {Op::OpVariable,
+                                  step.type_id(),
+                                  step.fresh_id(),
+                                  {Literal(spv::StorageClass::Function), step.initializer_id()}});
+  if (step.value_is_irrelevant()) context.facts().MarkPointeeIrrelevant(variable);
+}
+
+const RegisterTransformation kKind("Adds an initialised variable to a function.", Check, Apply);
+
+}  // namespace
+}  // namespace morph
