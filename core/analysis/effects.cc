@@ -1,0 +1,146 @@
+#include "core/analysis/effects.h"
+
+#include <cstdint>
+
+#include "core/analysis/operand_roles.h"
+#include "core/analysis/pointers.h"
+#include "core/ir/decorations.h"
+#include "core/ir/module.h"
+#include "spirv/unified1/GLSL.std.450.h"
+
+namespace morph {
+namespace {
+
+constexpr Effects kAll = {true, true, true, true};
+constexpr Effects kOpaque = {true, true, true, true, true};
+
+bool IsVolatileLoad(Inst load) {
+  const Inst root = RootOf(load.operand(at::OpLoad::kPointer));
+  Type type = root.type().pointee();
+  while (type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) type = type.component(0);
+  for (const Decoration& decoration : DecorationsOf(type)) {
+    if (decoration.kind == spv::Decoration::Volatile) return true;
+  }
+  constexpr uint32_t kHarmless =
+      static_cast<uint32_t>(spv::MemoryAccessMask::Aligned | spv::MemoryAccessMask::Nontemporal);
+  return HasDecoration(root, spv::Decoration::Volatile) ||
+         (load.word(at::OpLoad::kMemoryAccess) & ~kHarmless) != 0;
+}
+
+bool IsSafeDivisor(Inst divisor) {
+  // Signed division by -1 may overflow.
+  return divisor.ConstantBits() != 0 && divisor.ConstantBits() >> (divisor.type().width() - 1) == 0;
+}
+
+Effects EffectsOfGlsl(Inst inst) {
+  if (inst.operand(at::OpExtInst::kSet).StringAt(0) != "GLSL.std.450") return kOpaque;
+  switch (inst.word(at::OpExtInst::kInstruction)) {
+    case GLSLstd450Modf:
+    case GLSLstd450Frexp:
+      return {.writes = true, .may_trap = true};
+    case GLSLstd450InterpolateAtCentroid:
+    case GLSLstd450InterpolateAtSample:
+    case GLSLstd450InterpolateAtOffset:
+      return {.reads = true, .is_convergent = true, .may_trap = true};
+    default:
+      // Outside their domains the others give an undefined value, and nothing worse.
+      return {};
+  }
+}
+
+bool TakesImplicitDerivatives(Inst inst) {
+  return inst.Is(Op::OpImageSampleImplicitLod, Op::OpImageSampleDrefImplicitLod,
+                 Op::OpImageSampleProjImplicitLod, Op::OpImageSampleProjDrefImplicitLod,
+                 Op::OpImageSparseSampleImplicitLod, Op::OpImageSparseSampleDrefImplicitLod,
+                 Op::OpImageSparseSampleProjImplicitLod, Op::OpImageSparseSampleProjDrefImplicitLod,
+                 Op::OpImageQueryLod);
+}
+
+}  // namespace
+
+Effects EffectsOf(Inst inst) {
+  if (inst.IsDebugInfo()) return {};
+  const Inst second = inst.operand(at::OpUDiv::kOperand2);
+  switch (inst.opcode()) {
+    case Op::OpNop:
+    case Op::OpUndef:
+    case Op::OpLabel:
+    case Op::OpPhi:
+    case Op::OpVariable:
+    case Op::OpSelectionMerge:
+    case Op::OpLoopMerge:
+    case Op::OpBranch:
+    case Op::OpBranchConditional:
+    case Op::OpSwitch:
+    case Op::OpReturn:
+    case Op::OpReturnValue:
+      return {};
+    case Op::OpUnreachable:
+    case Op::OpConvertFToS:
+    case Op::OpConvertFToU:
+    case Op::OpBitFieldInsert:
+    case Op::OpBitFieldSExtract:
+    case Op::OpBitFieldUExtract:
+    case Op::OpVectorExtractDynamic:
+    case Op::OpVectorInsertDynamic:
+    case Op::OpPtrAccessChain:
+    case Op::OpInBoundsPtrAccessChain:
+    case Op::OpImageTexelPointer:
+    case Op::OpArrayLength:
+      return {.may_trap = true};
+    case Op::OpUDiv:
+    case Op::OpUMod:
+    case Op::OpSDiv:
+    case Op::OpSRem:
+    case Op::OpSMod:
+      return {.may_trap = !IsSafeDivisor(second)};
+    case Op::OpShiftLeftLogical:
+    case Op::OpShiftRightLogical:
+    case Op::OpShiftRightArithmetic:
+      return {.may_trap = !second.Is(Op::OpConstant) ||
+                          second.ConstantBits() >= inst.type().scalar().width() ||
+                          PromisesSomethingOfItsOperands(inst)};
+    case Op::OpAccessChain:
+    case Op::OpInBoundsAccessChain:
+      return {.may_trap = !IsAlwaysInBounds(inst)};
+    case Op::OpLoad:
+      return {.reads = true, .writes = IsVolatileLoad(inst), .may_trap = true};
+    case Op::OpStore:
+    case Op::OpImageWrite:
+      return {.writes = true, .may_trap = true};
+    case Op::OpCopyMemory:
+    case Op::OpMemoryBarrier:
+      return {.reads = true, .writes = true, .may_trap = true};
+    case Op::OpKill:
+    case Op::OpTerminateInvocation:
+    case Op::OpDemoteToHelperInvocation:
+      return {.writes = true};
+    case Op::OpControlBarrier:
+    case Op::OpFunctionCall:
+      return kAll;
+    case Op::OpExtInst:
+      return EffectsOfGlsl(inst);
+    default:
+      break;
+  }
+  if (!IsCoreOpcode(inst.opcode())) return kOpaque;
+  switch (ClassOf(inst.opcode())) {
+    case OpcodeClass::kArithmetic:
+    case OpcodeClass::kBit:
+    case OpcodeClass::kComposite:
+    case OpcodeClass::kConversion:
+    case OpcodeClass::kRelationalAndLogical:
+      return {.may_trap = PromisesSomethingOfItsOperands(inst)};
+    case OpcodeClass::kDerivative:
+    case OpcodeClass::kNonUniform:
+      return {.is_convergent = true, .may_trap = true};
+    case OpcodeClass::kImage:
+      return {.reads = true, .is_convergent = TakesImplicitDerivatives(inst), .may_trap = true};
+    case OpcodeClass::kAtomic:
+      return {.reads = true, .writes = true, .may_trap = true};
+    default:
+      return kOpaque;
+  }
+}
+
+}  // namespace morph
