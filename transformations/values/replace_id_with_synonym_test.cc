@@ -1,0 +1,65 @@
+#include <string>
+#include <string_view>
+
+#include "absl/strings/substitute.h"
+#include "testing/fixture.h"
+
+namespace morph {
+namespace {
+
+constexpr ShaderText kShader = {.body = R"(%copy = OpCopyObject %uint %x
+               %signed = OpBitcast %int %x
+               %one = OpCopyObject %uint %uint_1
+               %again = OpAccessChain %buffer_uint %buffer %uint_1
+               %atomic = OpAtomicIAdd %uint %again %uint_1 %uint_0 %x
+               %sum = OpIAdd %uint %x %y
+               OpBranch %next
+               %next = OpLabel
+               %phi = OpPhi %uint %x %entry
+               %late = OpCopyObject %uint %x
+               OpStore %out %phi)"};
+
+std::string Replace(std::string_view use, std::string_view synonym) {
+  return absl::Substitute("replace_id_with_synonym { id_use_descriptor $0 synonymous_id: $1 }", use,
+                          synonym);
+}
+
+TEST(ReplaceIdWithSynonym, NeedsTheFact) {
+  Fixture shader(kShader);
+  EXPECT_THAT(shader.Check(Replace("@%sum:0", "%copy")), IsUnproven("not known to be synonyms"));
+  EXPECT_THAT(shader.GivenSynonyms("%x", "%copy").Apply(Replace("@%sum:0", "%copy")),
+              testing::EndsWith("- %sum = OpIAdd %uint %x %y\n+ %sum = OpIAdd %uint %copy %y\n"));
+}
+
+TEST(ReplaceIdWithSynonym, ChangesSignednessOnlyWhereItIsIgnored) {
+  Fixture shader(kShader);
+  shader.GivenSynonyms("%x", "%signed");
+  EXPECT_THAT(shader.Check(Replace("@%late:0", "%signed")), IsInapplicable("another type"));
+  EXPECT_THAT(shader.Apply(Replace("@%sum:0", "%signed")),
+              testing::HasSubstr("OpIAdd %uint %signed %y"));
+}
+
+TEST(ReplaceIdWithSynonym, LeavesStructIndicesAndScopesConstant) {
+  Fixture shader(kShader);
+  shader.GivenSynonyms("%uint_1", "%one");
+  EXPECT_THAT(shader.Check(Replace("@%again:1", "%one")), IsInapplicable("cannot be replaced"));
+  EXPECT_THAT(shader.Check(Replace("@%atomic:1", "%one")), IsInapplicable("cannot be replaced"));
+}
+
+TEST(ReplaceIdWithSynonym, NeedsAPhisOperandAtTheEndOfItsParent) {
+  Fixture shader(kShader);
+  shader.GivenSynonyms("%x", "%late").GivenSynonyms("%x", "%copy");
+  EXPECT_THAT(shader.Check(Replace("@%phi:0", "%late")), IsInapplicable("not available"));
+  EXPECT_THAT(shader.Check(Replace("@%late:0", "%late")), IsInapplicable("not available"));
+  EXPECT_THAT(shader.Apply(Replace("@%phi:0", "%copy")),
+              testing::HasSubstr("OpPhi %uint %copy %entry"));
+}
+
+TEST(ReplaceIdWithSynonym, NeedsTheUse) {
+  EXPECT_THAT(Fixture(kShader).Check(
+                  Replace("{ id_of_interest: %y enclosing_instruction @%sum }", "%copy")),
+              IsInapplicable("use is missing"));
+}
+
+}  // namespace
+}  // namespace morph
