@@ -1,0 +1,154 @@
+// Properties of every registered transformation and pass. A new plugin is covered once a pass emits
+// it. Everything is seeded; --gtest_random_seed=N tries other seeds.
+
+#include <cstdint>
+#include <filesystem>
+#include <map>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "core/checking.h"
+#include "core/engine/fuzzer.h"
+#include "core/engine/replayer.h"
+#include "core/engine/sequence_file.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "testing/alter_step.h"
+#include "testing/load.h"
+#include "testing/subsequence.h"
+
+namespace morph {
+namespace {
+
+struct Input {
+  std::string name;
+  Context context;
+};
+
+const std::vector<Input>& Inputs() {
+  static const std::vector<Input> inputs = [] {
+    std::vector<Input> loaded;
+    for (const char* folder : {"examples", "testing/inputs"}) {
+      for (const std::filesystem::path& path : ListFolder(folder)) {
+        if (path.extension() == ".spv" || path.extension() == ".spvasm") {
+          loaded.push_back({path.string(), LoadContext(path).value()});
+        }
+      }
+    }
+    CHECK(!loaded.empty());
+    return loaded;
+  }();
+  return inputs;
+}
+
+// Calls `check` for `count` seeds, going round the inputs, until it fails.
+void ForSeeds(uint64_t count,
+              absl::FunctionRef<void(const Context& original, uint64_t seed)> check) {
+  const uint64_t first = uint64_t{10'000} * GTEST_FLAG_GET(random_seed);
+  for (uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
+    const Input& input = Inputs()[seed % Inputs().size()];
+    SCOPED_TRACE(testing::Message() << input.name << ", seed " << seed);
+    check(input.context, seed);
+  }
+}
+
+proto::TransformationSequence SequenceFor(Context context, uint64_t seed) {
+  return ToSequence(Fuzz(context, {.seed = seed}));
+}
+
+absl::Status Validity(const Context& context) {
+  return Validate(context.module().Write(), context.target());
+}
+
+TEST(Properties, RecommendationsNameRealPasses) {
+  for (const Pass& pass : Pass::All()) {
+    for (std::string_view next : pass.then)
+      EXPECT_NE(Pass::Named(next), nullptr) << pass.name << " recommends " << next;
+  }
+}
+
+TEST(Properties, NoAnalysisGoesStale) {
+  ForSeeds(2 * Inputs().size(), [](Context context, uint64_t seed) {
+    EXPECT_EQ(Fuzz(context, {.seed = seed, .max_steps = 200, .checks = {.analyses = true}}).fault(),
+              absl::OkStatus());
+  });
+}
+
+TEST(Properties, VariantsAreValidAndReplayExactly) {
+  ForSeeds(60, [](const Context& original, uint64_t seed) {
+    Context variant = original;
+    const Recording steps =
+        Fuzz(variant, {.seed = seed, .strategy = static_cast<Strategy>(seed % 3)});
+    EXPECT_EQ(Validity(variant), absl::OkStatus());
+    EXPECT_EQ(CheckAnalyses(variant), absl::OkStatus());
+    Context replayed = original;
+    EXPECT_TRUE(Replay(replayed, ToSequence(steps)).value().notes.empty());
+    EXPECT_TRUE(replayed.module().Write() == variant.module().Write());
+  });
+}
+
+TEST(Properties, ASeedAlwaysGivesTheSameSteps) {
+  ForSeeds(20, [](const Context& original, uint64_t seed) {
+    EXPECT_TRUE(SequenceFor(original, seed).SerializeAsString() ==
+                SequenceFor(original, seed).SerializeAsString());
+  });
+}
+
+TEST(Properties, SubsequencesReplayToValidModules) {
+  ForSeeds(120, [](const Context& original, uint64_t seed) {
+    Random random(seed);
+    const bool skip_unproven = random.Percent(70);
+    Context context = original;
+    ASSERT_TRUE(Replay(context, RandomSubsequence(SequenceFor(original, seed), random),
+                       {.skip_unproven = skip_unproven})
+                    .ok());
+    EXPECT_EQ(Validity(context), absl::OkStatus());
+    EXPECT_EQ(CheckAnalyses(context, skip_unproven), absl::OkStatus());
+  });
+}
+
+void CheckAltered(const Context& context, const Kind& kind, const Step& step, Random& random) {
+  const std::unique_ptr<Step> altered(step.New());
+  altered->CopyFrom(step);
+  do {
+    AlterStep(*altered, context.module().id_bound(), random);
+  } while (random.Percent(25));
+  const Verdict verdict = kind.CheckFully(context, *altered);
+  if (verdict.is_inapplicable()) return;
+  Context result = context;
+  Recording recording({.validity = true, .analyses = random.Percent(25)});
+  recording.Apply(result, kind, *altered, verdict, 1);
+  EXPECT_EQ(recording.fault(), absl::OkStatus()) << altered->ShortDebugString();
+}
+
+TEST(Properties, AlteredStepsAreRefusedOrLeaveAValidModule) {
+  // Rare kinds get as many tries as common ones, from several variants.
+  constexpr int kTriesPerKind = 60;
+  constexpr int kTriesPerVariant = 6;
+  std::map<std::string_view, int> tries;
+  ForSeeds(400, [&](const Context& original, uint64_t seed) {
+    Random random(seed);
+    Context context = original;
+    std::map<std::string_view, int> tries_here;
+    const proto::TransformationSequence sequence = SequenceFor(original, seed);
+    for (const proto::Transformation& wrapped : sequence.transformation()) {
+      const Step& step = *Unwrap(wrapped);
+      const Kind& kind = *Kind::Of(step);
+      while (tries[kind.name()] < kTriesPerKind && tries_here[kind.name()] < kTriesPerVariant &&
+             random.Percent(60)) {
+        ++tries[kind.name()];
+        ++tries_here[kind.name()];
+        CheckAltered(context, kind, step, random);
+      }
+      kind.Apply(context, step);
+    }
+  });
+  if (HasFailure()) return;
+  for (const Kind& kind : Kind::All())
+    EXPECT_GT(tries[kind.name()], 0) << "no pass emitted " << kind.name();
+}
+
+}  // namespace
+}  // namespace morph

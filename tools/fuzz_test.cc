@@ -1,0 +1,208 @@
+// The tool as users run it, but in this process.
+
+#include <filesystem>
+#include <sstream>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
+#include "core/engine/sequence_file.h"
+#include "core/io/files.h"
+#include "core/io/module_file.h"
+#include "core/ir/assembly.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "tools/fuzz_driver.h"
+
+namespace morph {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::AllOf;
+using testing::HasSubstr;
+using testing::UnorderedElementsAre;
+
+class FuzzTool : public testing::Test {
+ protected:
+  void SetUp() override {
+    const fs::path folder = fs::path(testing::TempDir()) /
+                            testing::UnitTest::GetInstance()->current_test_info()->name();
+    fs::create_directories(folder);
+    fs::current_path(folder);
+    Write("in.spv", Read(runfiles_ / "examples/heap_sort.spv"));
+  }
+  void TearDown() override { fs::current_path(runfiles_); }
+
+  static std::string Read(const fs::path& path) {
+    return ReadFile(path).value_or("absent: " + path.string());
+  }
+  static void Write(const fs::path& path, std::string_view bytes) {
+    ASSERT_TRUE(WriteFiles({{path, std::string(bytes)}}).ok());
+  }
+  static std::vector<std::string> Files(const fs::path& folder = ".") {
+    std::vector<std::string> names;
+    for (const auto& entry : fs::directory_iterator(folder))
+      names.push_back(entry.path().filename());
+    return names;
+  }
+
+  int Run(const std::vector<std::string>& arguments, bool is_interactive = false) {
+    std::ostringstream out, err;
+    const int code = RunFuzzTool(arguments, {out, err, is_interactive});
+    out_ = out.str();
+    err_ = err.str();
+    return code;
+  }
+  // The message of a run that must exit with 2 and write nothing.
+  std::string Refusal(const std::vector<std::string>& arguments) {
+    const std::vector<std::string> before = Files();
+    EXPECT_EQ(Run(arguments), 2);
+    EXPECT_THAT(Files(), testing::UnorderedElementsAreArray(before));
+    return err_;
+  }
+
+  const fs::path runfiles_ = fs::current_path();
+  std::string out_, err_;
+};
+
+TEST_F(FuzzTool, WritesAVariantHereAndPrintsASeedThatMakesItAgain) {
+  ASSERT_EQ(Run({"in.spv"}), 0) << err_;
+  EXPECT_THAT(Files(),
+              UnorderedElementsAre("in.spv", "in.variant.spv", "in.variant.transformations",
+                                   "in.variant.transformations_json"));
+  ASSERT_THAT(out_,
+              testing::MatchesRegex(
+                  "seed [0-9]+: [0-9]+ steps, 6448 -> [0-9]+ bytes; wrote in.variant.spv, .*\n"));
+  ASSERT_EQ(Run({"in.spv", "-o", "again.spv", "--seed", out_.substr(5, out_.find(':') - 5)}), 0);
+  EXPECT_TRUE(Read("again.spv") == Read("in.variant.spv"));
+}
+
+TEST_F(FuzzTool, ReplaysEitherFormWithoutTheFactsFile) {
+  Write("in.facts", Read(runfiles_ / "examples/heap_sort.facts"));
+  ASSERT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--enable-all-passes"}), 0) << err_;
+  EXPECT_EQ(ReadSequenceFile("out.transformations")->provenance().fact_size(), 8);
+  fs::remove("in.facts");
+  for (std::string sequence : {"out.transformations", "out.transformations_json"}) {
+    ASSERT_EQ(Run({"in.spv", "-o", "replayed.spv", "--replay=" + sequence}), 0);
+    EXPECT_EQ(err_, "");
+    EXPECT_TRUE(Read("replayed.spv") == Read("out.spv"));
+    EXPECT_TRUE(Read("replayed.transformations") == Read("out.transformations"));
+  }
+}
+
+TEST_F(FuzzTool, WarnsOfAnotherModuleAndOfAnEditedSequence) {
+  ASSERT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--max-transformations=20"}), 0);
+  Write("other.spv", Read(runfiles_ / "examples/tiny_vm.spv"));
+  EXPECT_EQ(Run({"other.spv", "--replay=out.transformations"}), 0);
+  EXPECT_THAT(err_, HasSubstr("made from another module"));
+
+  proto::TransformationSequence cut = ReadSequenceFile("out.transformations").value();
+  cut.mutable_transformation()->RemoveLast();
+  Write("cut.bin", cut.SerializeAsString());
+  EXPECT_EQ(Run({"in.spv", "--replay=cut.bin", "--replay-range=-4", "--replay-validation"}), 0);
+  EXPECT_THAT(err_, HasSubstr("unproven ones are skipped"));
+  EXPECT_THAT(out_, HasSubstr("replayed 15 of 19 steps"));
+}
+
+TEST_F(FuzzTool, ABatchHoldsTheBytesOfSingleRuns) {
+  ASSERT_EQ(Run({"in.spv", "-o", "new/batch", "--count=3", "--seed=7", "--jobs=2"}, true), 0)
+      << err_;
+  EXPECT_THAT(err_, HasSubstr("####] 3/3"));
+  EXPECT_THAT(Files("new/batch"), testing::SizeIs(6));
+  for (std::string seed : {"7", "8", "9"}) {
+    ASSERT_EQ(Run({"in.spv", "-o", "one.spv", "--seed=" + seed}), 0);
+    EXPECT_TRUE(Read("one.spv") == Read("new/batch/in." + seed + ".spv"));
+    EXPECT_TRUE(Read("one.transformations") == Read("new/batch/in." + seed + ".transformations"));
+  }
+  ASSERT_EQ(Run({"in.spv", "-o", "json", "--count=1", "--seed=7", "--json"}), 0);
+  EXPECT_EQ(err_, "");
+  EXPECT_THAT(Files("json"), testing::Contains("in.7.transformations_json"));
+}
+
+TEST_F(FuzzTool, TakesAssemblyAndBigEndianBinariesWhateverTheirNames) {
+  std::vector<uint32_t> words = ReadModuleFile("in.spv").value();
+  Write("text.spv_orig",
+        "\xEF\xBB\xBF" + absl::StrReplaceAll(Disassemble(words).value(), {{"\n", " \r\n"}}));
+  for (uint32_t& word : words) word = __builtin_bswap32(word);
+  Write("big endian", ModuleBytes(words));
+  ASSERT_EQ(Run({"in.spv", "-o", "expected.spv", "--seed=3"}), 0);
+  for (const char* input : {"text.spv_orig", "big endian"}) {
+    ASSERT_EQ(Run({input, "-o", "out.spv", "--seed=3"}), 0) << err_;
+    EXPECT_TRUE(Read("out.spv").substr(20) == Read("expected.spv").substr(20)) << input;
+  }
+}
+
+TEST_F(FuzzTool, NamesABadInputAndTheCause) {
+  const std::string good = Read("in.spv");
+  const std::string cases[][2] = {
+      {"", "the file is empty"},
+      {good.substr(0, 1001), "truncated"},
+      {good.substr(0, 12), "truncated"},
+      {good.substr(0, 1000), "not valid SPIR-V"},
+      {"#version 450\nvoid main() {}", "line 1"},
+      {std::string("DXBC\0\0\0\0", 8), "magic number"},
+  };
+  for (const auto& [bytes, cause] : cases) {
+    Write("bad.spv", bytes);
+    EXPECT_THAT(Refusal({"bad.spv"}),
+                AllOf(testing::StartsWith("error: bad.spv: "), HasSubstr(cause)));
+  }
+  EXPECT_THAT(Refusal({"absent.spv"}), HasSubstr("absent.spv: cannot read: No such file"));
+  EXPECT_THAT(Refusal({"."}), HasSubstr("Is a directory"));
+  EXPECT_THAT(Refusal({"in.spv", "--target-env=vulkan1.0"}), HasSubstr("not valid for vulkan1.0"));
+}
+
+TEST_F(FuzzTool, RefusesMalformedFactsButOnlyWarnsOfOnesThatDoNotFit) {
+  Write("in.facts", R"({"fact": [{"blockIsDeadFact": {"blockId": 99999}}]})");
+  EXPECT_EQ(Run({"in.spv", "--max-transformations=1"}), 0);
+  EXPECT_EQ(err_, "warning: in.facts: dropped fact 1: %99999 is not a block\n");
+  Write("in.facts", R"({"fact": [{"blockIsDed": {}}]})");
+  EXPECT_THAT(Refusal({"in.spv"}), AllOf(HasSubstr("in.facts: "), HasSubstr("blockIsDed")));
+}
+
+TEST_F(FuzzTool, RefusesABadSequence) {
+  ASSERT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1"}), 0);
+  Write("cut.bin", Read("out.transformations").substr(0, Read("out.transformations").size() - 1));
+  EXPECT_THAT(Refusal({"in.spv", "--replay=cut.bin"}), HasSubstr("cut.bin: not a sequence"));
+  EXPECT_THAT(Refusal({"in.spv", "--replay=in.spv"}), HasSubstr("in.spv: not a sequence"));
+  Write("new.json", R"({"transformation": [{"teleport": {}}]})");
+  EXPECT_THAT(Refusal({"in.spv", "--replay=new.json"}), HasSubstr("teleport"));
+  Write("new.json", R"({"provenance": {"format_version": 99}})");
+  EXPECT_THAT(Refusal({"in.spv", "--replay=new.json"}), HasSubstr("needs a newer"));
+}
+
+TEST_F(FuzzTool, WritesAllItsFilesOrNoneAndNeverOverAnInput) {
+  EXPECT_THAT(Refusal({"in.spv", "-o", "absent/out.spv"}),
+              HasSubstr("absent/out.spv: cannot write"));
+  EXPECT_THAT(Refusal({"in.spv", "-o", "./in.spv"}), HasSubstr("it is an input"));
+  EXPECT_THAT(Refusal({"in.spv", "-o", "in.spv", "--count=1"}),
+              HasSubstr("cannot make the folder"));
+  fs::create_directory("blocked.transformations_json");
+  EXPECT_THAT(Refusal({"in.spv", "-o", "blocked.spv"}), HasSubstr("not a regular file"));
+  ASSERT_EQ(Run({"in.spv", "-o", "out.spv"}), 0);
+  EXPECT_THAT(Refusal({"in.spv", "-o", "out.spv", "--replay=out.transformations"}),
+              HasSubstr("it is an input"));
+}
+
+TEST_F(FuzzTool, NamesBadUsage) {
+  EXPECT_THAT(Refusal({}), HasSubstr("no input"));
+  EXPECT_THAT(Refusal({"in.spv", "--sed=1"}), HasSubstr("--sed: unknown flag"));
+  EXPECT_THAT(Refusal({"in.spv", "--seed=-1"}), HasSubstr("--seed: '-1' is not"));
+  EXPECT_THAT(Refusal({"in.spv", "-o"}), HasSubstr("-o: needs a value"));
+  EXPECT_THAT(Refusal({"in.spv", "--passes=nope"}), HasSubstr("no pass is named 'nope'"));
+  EXPECT_THAT(Refusal({"in.spv", "--count=2"}), HasSubstr("-o DIR"));
+}
+
+TEST_F(FuzzTool, ListsAndHelps) {
+  EXPECT_EQ(Run({"--list-passes"}), 0);
+  EXPECT_THAT(out_, HasSubstr("\nsplit_blocks "));
+  EXPECT_EQ(Run({"--list-transformations"}), 0);
+  EXPECT_THAT(out_, HasSubstr("\nadd_parameters "));
+  EXPECT_EQ(Run({"--help"}), 0);
+  EXPECT_THAT(out_, HasSubstr("--replay-range=N"));
+}
+
+}  // namespace
+}  // namespace morph
