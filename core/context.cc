@@ -48,6 +48,18 @@ void Context::OnChanged(Inst inst) {
   Notify([&](auto& listener) { listener.OnChanged(inst); });
 }
 
+void Context::OnRecast(Inst inst) {
+  Notify([&](auto& listener) { listener.OnRecast(inst); });
+}
+
+void Context::OnInherited(Inst heir, Inst original) {
+  Notify([&](auto& listener) { listener.OnInherited(heir, original); });
+}
+
+void Context::OnBlocksMerging(Block head, Block tail) {
+  Notify([&](auto& listener) { listener.OnBlocksMerging(head, tail); });
+}
+
 void Context::OnBlockSplit(Block head, Block tail) {
   Notify([&](auto& listener) { listener.OnBlockSplit(head, tail); });
 }

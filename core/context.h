@@ -57,7 +57,10 @@ class Context final : private EditListener {
   void OnRemoving(Inst inst) override;
   void OnChanging(Inst inst) override;
   void OnChanged(Inst inst) override;
+  void OnRecast(Inst inst) override;
+  void OnInherited(Inst heir, Inst original) override;
   void OnBlockSplit(Block head, Block tail) override;
+  void OnBlocksMerging(Block head, Block tail) override;
   void OnDetourAdded(Block header, Block detour) override;
   void OnExitAdded(Block from, Block to) override;
   void OnControlFlowChanged(Function function) override;

@@ -84,6 +84,10 @@ void CallGraph::OnChanged(Inst inst) {
   if (CalleeOf(inst) != callee_before_change_) entry_points_.clear();
 }
 
+void CallGraph::OnRecast(Inst inst) {
+  if (CalleeOf(inst)) entry_points_.clear();
+}
+
 void CallGraph::Count(Inst inst, int change) {
   if (!inst.block() || inst.IsDebugInfo()) return;
   const auto count = [&](Id global) {

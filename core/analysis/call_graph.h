@@ -28,6 +28,7 @@ class CallGraph final : public EditListener {
   void OnRemoving(Inst inst) override;
   void OnChanging(Inst inst) override;
   void OnChanged(Inst inst) override;
+  void OnRecast(Inst inst) override;
 
  private:
   void Count(Inst inst, int change);

@@ -81,6 +81,18 @@ void ControlFlow::OnBlockSplit(Block head, Block tail) {
   }
 }
 
+void ControlFlow::OnBlocksMerging(Block head, Block tail) {
+  Graph* graph = Analysed(head.function());
+  if (graph == nullptr || !graph->rows[tail.number()].is_reachable) return;
+  OrderedList& tour = graph->tour;
+  for (uint32_t child = tour.next(Enter(tail)); child != Leave(tail);
+       child = tour.next(child + 1)) {
+    graph->rows[NumberOf(child)].dominator = head.index();
+  }
+  tour.Remove(Enter(tail));
+  tour.Remove(Leave(tail));
+}
+
 void ControlFlow::OnDetourAdded(Block header, Block detour) {
   if (detour.Successors().front().Predecessors().size() > 2)
     OnControlFlowChanged(header.function());

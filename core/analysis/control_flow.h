@@ -1,5 +1,5 @@
 // Reachability, dominance and structured constructs. A function is analysed when first asked about.
-// Splitting a block, adding a detour and most added exits update it in place; other edits drop it.
+// Splits, detours, and most merges and added exits update it in place; other edits drop it.
 
 #ifndef CORE_ANALYSIS_CONTROL_FLOW_H_
 #define CORE_ANALYSIS_CONTROL_FLOW_H_
@@ -43,6 +43,7 @@ class ControlFlow final : public EditListener {
   bool IsInConstruct(Block block, Inst merge) const;
 
   void OnBlockSplit(Block head, Block tail) override;
+  void OnBlocksMerging(Block head, Block tail) override;
   void OnDetourAdded(Block header, Block detour) override;
   void OnExitAdded(Block from, Block to) override;
   void OnControlFlowChanged(Function function) override;

@@ -94,6 +94,13 @@ Definedness::Definedness(const Module& module, const ControlFlow& flow) {
   JudgeNewValues(module, flow);
 }
 
+void Definedness::OnInherited(Inst heir, Inst original) {
+  if (!heir.IsValue()) return;
+  rows_.resize(heir.module().inst_bound());
+  rows_[heir.index()] = RowOf(original);
+  rows_[heir.index()].is_inherited = true;
+}
+
 void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) {
   rows_.resize(module.inst_bound());
   do {
@@ -125,6 +132,7 @@ Level Definedness::LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point
 
 void Definedness::Judge(const ControlFlow& flow, Inst inst) {
   Row& row = rows_[inst.index()];
+  if (row.is_inherited) return;
   switch (inst.opcode()) {
     case Op::OpLoad:
       return Raise(row.value, LevelOfRead(flow, inst.operand(at::OpLoad::kPointer), inst));

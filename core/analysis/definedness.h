@@ -33,6 +33,7 @@ class Definedness final : public EditListener {
   bool IsDefined(Inst value) const { return Of(value) == Level::kDefined; }
 
   void OnAdded(Inst inst) override { unjudged_.push_back(inst.index()); }
+  void OnInherited(Inst heir, Inst original) override;
   void JudgeNewValues(const Module& module, const ControlFlow& flow);
 
  private:
@@ -41,6 +42,8 @@ class Definedness final : public EditListener {
     Level value = Level::kDefined;
     // For a variable or a pointer parameter, the worst that is ever stored there.
     Level contents = Level::kDefined;
+    // Judging a copy afresh would let a dead edge spoil a judgement that is still true.
+    bool is_inherited = false;
   };
 
   Row RowOf(Inst inst) const { return inst.index() < rows_.size() ? rows_[inst.index()] : Row(); }

@@ -1,11 +1,23 @@
 #include "core/analysis/pools.h"
 
+#include <algorithm>
 #include <cstdint>
 
 #include "absl/types/span.h"
 #include "core/ir/module.h"
 
 namespace morph {
+namespace {
+
+// A pool is in order of index, so only an instruction that was recast goes anywhere but the end.
+template <typename Pool>
+void Enter(Pool& pool, Inst inst) {
+  if (pool.empty() || pool.back() < inst.index()) return pool.push_back(inst.index());
+  const auto place = std::ranges::lower_bound(pool, inst.index());
+  if (*place != inst.index()) pool.insert(place, inst.index());
+}
+
+}  // namespace
 
 SmallVector<ValueGroup> ValueGroup::Holding(Type type) {
   SmallVector<ValueGroup> groups = {OfType(type)};
@@ -34,13 +46,13 @@ absl::Span<const uint32_t> Pools::Values(Function function, ValueGroup group) co
 void Pools::OnAdded(Inst inst) {
   if (inst.IsValue()) {
     for (ValueGroup group : ValueGroup::Holding(inst.type())) {
-      values_[{inst.function().index(), group.key()}].push_back(inst.index());
+      Enter(values_[{inst.function().index(), group.key()}], inst);
     }
   }
   if (inst.block()) {
-    if (!inst.Is(Op::OpLabel) && !inst.IsDebugInfo()) code_.push_back(inst.index());
+    if (!inst.Is(Op::OpLabel) && !inst.IsDebugInfo()) Enter(code_, inst);
   } else if (inst.AsType()) {
-    types_.push_back(inst.index());
+    Enter(types_, inst);
   }
 }
 

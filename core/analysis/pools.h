@@ -45,6 +45,7 @@ class Pools final : public EditListener {
   absl::Span<const uint32_t> code() const { return code_; }
 
   void OnAdded(Inst inst) override;
+  void OnRecast(Inst inst) override { OnAdded(inst); }
 
  private:
   absl::flat_hash_map<std::pair<uint32_t, uint32_t>, absl::InlinedVector<uint32_t, 4>> values_;

@@ -1,5 +1,5 @@
 // What is known about a module beyond its text. Facts die with the ids that they mention, and
-// follow blocks through splits.
+// follow blocks through splits and merges.
 
 #ifndef CORE_FACTS_FACTS_H_
 #define CORE_FACTS_FACTS_H_
@@ -52,7 +52,9 @@ class Facts final : public EditListener {
   absl::Status Add(const Module& module, const proto::Fact& fact);
 
   void OnRemoving(Inst inst) override;
+  void OnInherited(Inst heir, Inst original) override;
   void OnBlockSplit(Block head, Block tail) override;
+  void OnBlocksMerging(Block head, Block tail) override;
 
  private:
   enum Flag : uint8_t { kDead = 1, kLivesafe = 2, kIrrelevant = 4, kIrrelevantPointee = 8 };

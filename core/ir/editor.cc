@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "core/ir/module.h"
 #include "glog/logging.h"
@@ -62,6 +63,10 @@ Inst Editor::InsertAfter(Inst anchor, const NewInst& inst) {
   return added;
 }
 
+Inst Editor::Append(const NewInst& inst) {
+  return InsertAfter(Inst(module_, module_.layout_.previous(0)), inst);
+}
+
 void Editor::Remove(Inst inst) {
   while (!inst.annotations().empty()) DropAnnotation(*inst.annotations().begin());
   if (ShapesControlFlow(inst)) listener_.OnControlFlowChanged(inst.function());
@@ -69,15 +74,21 @@ void Editor::Remove(Inst inst) {
 }
 
 void Editor::MoveAfter(Inst anchor, Inst inst) {
-  CHECK(anchor.block() == inst.block() && !ShapesControlFlow(inst));
+  CHECK(anchor && !inst.Is(Op::OpLabel, Op::OpFunction, Op::OpFunctionEnd));
   if (anchor == inst) return;
-  // To the analyses, a global that moves is one whose rank among its equals changes.
-  listener_.OnChanging(inst);
+  if (ShapesControlFlow(inst)) {
+    listener_.OnControlFlowChanged(inst.function());
+    listener_.OnControlFlowChanged(anchor.function());
+  }
   if (module_.last_global_ == inst.index()) module_.last_global_ = inst.previous().index();
   if (module_.last_global_ == anchor.index()) module_.last_global_ = inst.index();
-  module_.layout_.Remove(inst.index());
-  module_.layout_.InsertAfter(anchor.index(), inst.index());
-  listener_.OnChanged(inst);
+  if (inst.block().terminator() == inst) module_.blocks_[inst.block().index()].terminator = 0;
+  if (IsTerminator(inst.opcode()))
+    module_.blocks_[anchor.block().index()].terminator = inst.index();
+  Relink(anchor, inst, inst);
+  // To the analyses, a global that moves is one whose rank among its equals changes.
+  SetOwner(inst, anchor.function(),
+           (IsTerminator(anchor.opcode()) ? module_.none() : anchor).block());
 }
 
 void Editor::MoveToEndOfGlobals(Inst inst) { MoveAfter(Inst(module_, module_.last_global_), inst); }
@@ -87,9 +98,7 @@ void Editor::SetOperand(Use use, Id id) {
   if (ShapesControlFlow(user) && use.value().Is(Op::OpLabel)) {
     listener_.OnControlFlowChanged(user.function());
   }
-  listener_.OnChanging(user);
-  module_.SetWord(use.index(), id);
-  listener_.OnChanged(user);
+  Retarget(use, id);
 }
 
 void Editor::SetOperands(Inst inst, absl::Span<const Operand> operands) {
@@ -101,6 +110,32 @@ void Editor::AppendOperands(Inst inst, absl::Span<const Operand> operands) {
   SmallVector<Operand> all = inst.Copy().operands;
   all.insert(all.end(), operands.begin(), operands.end());
   SetOperands(inst, all);
+}
+
+void Editor::Replace(Inst inst, const NewInst& with) {
+  CHECK(inst.function() && IsTerminator(inst.opcode()) == IsTerminator(with.opcode));
+  const bool shaped_control_flow = ShapesControlFlow(inst);
+  listener_.OnChanging(inst);
+  Module::InstRow& row = module_.insts_[inst.index()];
+  row.opcode = with.opcode;
+  module_.SetWord(row.first_word, with.type ? Operand(with.type) : Literal(0));
+  module_.SetOperands(inst.index(), with.operands);
+  listener_.OnChanged(inst);
+  listener_.OnRecast(inst);
+  if (shaped_control_flow || ShapesControlFlow(inst))
+    listener_.OnControlFlowChanged(inst.function());
+}
+
+void Editor::ReplaceUses(Inst from, Id to) {
+  ReplaceUsesIf(from, to, [](Use) { return true; });
+}
+
+void Editor::ReplaceUsesIf(Inst from, Id to, absl::FunctionRef<bool(Use)> should_replace) {
+  SmallVector<Use> uses;
+  for (Use use : from.uses()) {
+    if (should_replace(use)) uses.push_back(use);
+  }
+  for (Use use : uses) SetOperand(use, to);
 }
 
 void Editor::Transfer(Annotations policy, Inst from, Id to) {
@@ -125,6 +160,32 @@ void Editor::Transfer(Annotations policy, Inst from, Id to) {
   }
 }
 
+Block Editor::AddBlockBefore(Inst point, Id label, const NewInst& terminator) {
+  return InsertAfter(InsertBefore(point, {Op::OpLabel, 0, label}), terminator).block();
+}
+
+void Editor::RemoveBlock(Block block) {
+  const Inst label = block.label();
+  for (Inst inst = block.terminator(); inst != label;) Remove(std::exchange(inst, inst.previous()));
+  Remove(label);
+}
+
+void Editor::MoveBlockBefore(Inst point, Block block) {
+  const Function from = block.function();
+  const Function to = point.function();
+  Relink(point.previous(), block.label(), block.terminator());
+  if (from == to) return;
+  listener_.OnControlFlowChanged(from);
+  listener_.OnControlFlowChanged(to);
+  module_.blocks_[block.index()].number = module_.functions_[to.index()].block_bound++;
+  SetOwner(block.label(), to, block);
+  for (Inst inst : block.instructions()) SetOwner(inst, to, block);
+}
+
+void Editor::MoveFunctionAfter(Inst anchor, Function function) {
+  Relink(anchor, function.definition(), function.end());
+}
+
 Block Editor::SplitBlock(Inst first, Id label) {
   const Block head = first.block();
   const Inst terminator = head.terminator();
@@ -143,6 +204,26 @@ Block Editor::SplitBlock(Inst first, Id label) {
   return tail;
 }
 
+void Editor::MergeWithSuccessor(Block head) {
+  const Inst branch = head.terminator();
+  const Inst merge = head.merge();
+  const Block tail = head.Successors().front();
+  const Inst label = tail.label();
+  const Inst terminator = tail.terminator();
+  if (merge || tail.MergeDeclaration() || tail.IsContinueTarget()) {
+    listener_.OnControlFlowChanged(head.function());
+  }
+  listener_.OnBlocksMerging(head, tail);
+  for (Inst inst : tail.instructions()) module_.insts_[inst.index()].block = head.index();
+  Relink(branch, label.next(), terminator);
+  Erase(branch);
+  module_.blocks_[head.index()].terminator = terminator.index();
+  if (merge) Relink(terminator.previous(), merge, merge);
+  while (!label.uses().empty()) Retarget(*label.uses().begin(), head.id());
+  while (!label.annotations().empty()) DropAnnotation(*label.annotations().begin());
+  Erase(label);
+}
+
 Block Editor::AddDetour(Block header, Id label, KnownCondition condition) {
   const Block merge = header.Successors().front();
   Add(header.terminator().previous(),
@@ -158,6 +239,24 @@ Block Editor::AddDetour(Block header, Id label, KnownCondition condition) {
   return detour;
 }
 
+Block Editor::FillEmptyArm(Block header, Id label) {
+  const Inst merge = header.merge().operand(at::OpSelectionMerge::kMergeBlock);
+  const Block arm = Add(header.terminator(), {Op::OpLabel, 0, label}).block();
+  Add(arm.label(), {Op::OpBranch, 0, 0, {merge.id()}});
+  Retarget(FirstUseBy(header.terminator(), merge), label);
+  for (Inst phi : merge.block().Phis()) Retarget(FirstUseBy(phi, header.label()), label);
+  listener_.OnDetourAdded(header, arm);
+  return arm;
+}
+
+void Editor::SwapArms(Inst branch) {
+  SmallVector<Operand> operands = branch.Copy().operands;
+  for (size_t i = at::OpBranchConditional::kTrueLabel; i + 1 < operands.size(); i += 2) {
+    std::swap(operands[i], operands[i + 1]);
+  }
+  Change(branch, operands);
+}
+
 void Editor::AddExit(Block from, Block to, KnownCondition condition,
                      absl::Span<const Id> phi_values) {
   if (from.Successors().front() != to) {
@@ -166,16 +265,6 @@ void Editor::AddExit(Block from, Block to, KnownCondition condition,
   }
   MakeConditional(from, condition, to.id());
   listener_.OnExitAdded(from, to);
-}
-
-void Editor::MoveBlockAfter(Block anchor, Block block) {
-  const Inst end = block.terminator().next();
-  uint32_t last = anchor.terminator().index();
-  for (Inst inst = block.label(); inst != end;) {
-    const uint32_t moved = std::exchange(inst, inst.next()).index();
-    module_.layout_.Remove(moved);
-    module_.layout_.InsertAfter(std::exchange(last, moved), moved);
-  }
 }
 
 Inst Editor::Add(Inst anchor, const NewInst& inst) {
@@ -197,6 +286,31 @@ void Editor::Change(Inst inst, absl::Span<const Operand> operands) {
   listener_.OnChanging(inst);
   module_.SetOperands(inst.index(), operands);
   listener_.OnChanged(inst);
+}
+
+void Editor::Relink(Inst anchor, Inst first, Inst last) {
+  if (anchor == last) return;
+  const Inst end = last.next();
+  for (Inst inst = first; inst != end;) {
+    const Inst moved = std::exchange(inst, inst.next());
+    module_.layout_.Remove(moved.index());
+    module_.layout_.InsertAfter(std::exchange(anchor, moved).index(), moved.index());
+  }
+}
+
+void Editor::SetOwner(Inst inst, Function function, Block block) {
+  const bool changes_function = inst.function() != function;
+  listener_.OnChanging(inst);
+  module_.insts_[inst.index()].function = function.index();
+  module_.insts_[inst.index()].block = block.index();
+  listener_.OnChanged(inst);
+  if (changes_function) listener_.OnRecast(inst);
+}
+
+void Editor::Retarget(Use use, Id id) {
+  listener_.OnChanging(use.user());
+  module_.SetWord(use.index(), id);
+  listener_.OnChanged(use.user());
 }
 
 void Editor::AddAnnotationAfter(Inst anchor, const NewInst& annotation) {

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
 #include "core/ir/module.h"
 
@@ -20,9 +21,14 @@ class EditListener {
   // Before and after a change to an instruction's operands.
   virtual void OnChanging(Inst /*inst*/) {}
   virtual void OnChanged(Inst /*inst*/) {}
+  // Follows OnChanged if its opcode, type or function may have changed too.
+  virtual void OnRecast(Inst /*inst*/) {}
+  virtual void OnInherited(Inst /*heir*/, Inst /*original*/) {}
 
   // Every change to blocks, edges or constructs is reported by exactly one of these.
   virtual void OnBlockSplit(Block /*head*/, Block /*tail*/) {}
+  // Before it happens. If a construct changes, OnControlFlowChanged comes first.
+  virtual void OnBlocksMerging(Block /*head*/, Block /*tail*/) {}
   virtual void OnDetourAdded(Block /*header*/, Block /*detour*/) {}
   virtual void OnExitAdded(Block /*from*/, Block /*to*/) {}
   virtual void OnControlFlowChanged(Function /*function*/) {}
@@ -46,37 +52,74 @@ class Editor {
   void AddDecoration(const NewInst& decoration);
   Inst InsertBefore(Inst point, const NewInst& inst) { return InsertAfter(point.previous(), inst); }
   Inst InsertAfter(Inst anchor, const NewInst& inst);
+  // Adds it at the end of the module, which is how a function is built.
+  Inst Append(const NewInst& inst);
   // Its names, decorations and places in interfaces go with it.
   void Remove(Inst inst);
-  // Moves an instruction within its block, its function's parameters, or the globals.
+  // Moves anything but a label to any block or function, with its id, facts and definedness.
   void MoveAfter(Inst anchor, Inst inst);
+  void MoveBefore(Inst point, Inst inst) { MoveAfter(point.previous(), inst); }
   void MoveToEndOfGlobals(Inst inst);
 
   void SetOperand(Use use, Id id);
   void SetOperands(Inst inst, absl::Span<const Operand> operands);
   void AppendOperands(Inst inst, absl::Span<const Operand> operands);
+  // Gives it another opcode, type and operands; `with.result` is ignored. It keeps its id,
+  // annotations, facts and definedness, so it must stand for the same value. Only a terminator may
+  // replace a terminator.
+  void Replace(Inst inst, const NewInst& with);
+  // Annotations do not count as uses: see Transfer.
+  void ReplaceUses(Inst from, Id to);
+  void ReplaceUsesIf(Inst from, Id to, absl::FunctionRef<bool(Use)> should_replace);
+  // Says that an instruction added in this step is a copy of the original, or holds its value. It
+  // gets the original's definedness and its facts (dead, irrelevant, livesafe), but no synonyms.
+  void Inherit(Inst heir, Inst original) { listener_.OnInherited(heir, original); }
   // kKeep leaves them on `from` and gives `to` copies. kDrop removes them from `from`.
   void Transfer(Annotations policy, Inst from, Id to);
+
+  // Adds a block that holds only its terminator. `point` is a label or an OpFunctionEnd. No edge or
+  // phi changes, here or in the next two.
+  Block AddBlockBefore(Inst point, Id label, const NewInst& terminator);
+  Block AddBlockAfter(Block anchor, Id label, const NewInst& terminator) {
+    return AddBlockBefore(anchor.terminator().next(), label, terminator);
+  }
+  void RemoveBlock(Block block);
+  // `point` may be in another function. Within one, this costs the analyses nothing.
+  void MoveBlockBefore(Inst point, Block block);
+  // `anchor` is an OpFunctionEnd, or whatever else comes just before a function.
+  void MoveFunctionAfter(Inst anchor, Function function);
 
   // The edits below cost the analyses little, however large the function.
 
   // Moves `first` and what follows it to a new block, to which the old one branches. Phis may
   // be among them only if they have one parent.
   Block SplitBlock(Inst first, Id label);
+  // Undoes a split: the block, which ends in OpBranch, takes in its successor, which has no phis
+  // and no other predecessor. The block's merge instruction, if any, stays before the terminator.
+  void MergeWithSuccessor(Block head);
   // Makes a block that ends in OpBranch the header of a selection that merges at its successor.
   // The arm that is not taken is a new, empty block.
   Block AddDetour(Block header, Id label, KnownCondition condition);
+  // Puts a new, empty block on the edge from a selection's header to its merge block.
+  Block FillEmptyArm(Block header, Id label);
+  // Exchanges the labels of an OpBranchConditional, and its weights.
+  void SwapArms(Inst branch);
   // Gives a block that ends in OpBranch an edge, which is not taken, to the merge block or continue
   // target of a construct around it. `phi_values` has a value for each phi there, if the edge is
   // new.
   void AddExit(Block from, Block to, KnownCondition condition, absl::Span<const Id> phi_values);
   // Changes the layout only.
-  void MoveBlockAfter(Block anchor, Block block);
+  void MoveBlockAfter(Block anchor, Block block) {
+    MoveBlockBefore(anchor.terminator().next(), block);
+  }
 
  private:
   Inst Add(Inst anchor, const NewInst& inst);
   void Erase(Inst inst);
   void Change(Inst inst, absl::Span<const Operand> operands);
+  void Relink(Inst anchor, Inst first, Inst last);
+  void SetOwner(Inst inst, Function function, Block block);
+  void Retarget(Use use, Id id);
   void AddAnnotationAfter(Inst anchor, const NewInst& annotation);
   void DropAnnotation(Use use);
   void MakeConditional(Block block, KnownCondition condition, Id not_taken);

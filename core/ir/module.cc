@@ -106,6 +106,8 @@ void Module::Place(uint32_t inst, uint32_t anchor) {
   if (row.opcode == Op::OpFunction) {
     row.function = functions_.size();
     functions_.push_back({.definition = inst});
+  } else if (row.opcode == Op::OpFunctionEnd && row.function) {
+    functions_[row.function].end = inst;
   } else if (row.opcode == Op::OpLabel) {
     row.block = blocks_.size();
     blocks_.push_back({.label = inst, .number = functions_[row.function].block_bound++});

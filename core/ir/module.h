@@ -238,6 +238,8 @@ class Function : public TableView<Function> {
 
   Id id() const { return definition().id(); }
   Inst definition() const;
+  // Its OpFunctionEnd.
+  Inst end() const;
   Type type() const { return definition().operand(at::OpFunction::kFunctionType).AsType(); }
   // Null if it is imported.
   Block entry() const;
@@ -326,6 +328,7 @@ class Module {
   };
   struct FunctionRow {
     uint32_t definition = 0;
+    uint32_t end = 0;
     uint32_t block_bound = 0;
   };
 
@@ -409,6 +412,7 @@ inline uint32_t Block::number() const { return module_->blocks_[index_].number; 
 inline Inst Function::definition() const {
   return {*module_, module_->functions_[index_].definition};
 }
+inline Inst Function::end() const { return {*module_, module_->functions_[index_].end}; }
 inline uint32_t Function::block_bound() const { return module_->functions_[index_].block_bound; }
 
 bool IsTerminator(Op opcode);
