@@ -143,6 +143,11 @@ void Definedness::Judge(const ControlFlow& flow, Inst inst) {
         Raise(rows_[RootOf(object).index()].contents, Level::kUndefined);
       return Raise(rows_[RootOf(pointer).index()].contents, Of(object));
     }
+    case Op::OpCopyMemory: {
+      const Inst source = inst.operand(at::OpCopyMemory::kSource);
+      return Raise(rows_[RootOf(inst.operand(at::OpCopyMemory::kTarget)).index()].contents,
+                   LevelOfRead(flow, source, inst));
+    }
     case Op::OpFunction:
       return Raise(row.value, inst.function().entry() ? Level::kDefined : Level::kUndefined);
     case Op::OpFunctionParameter:

@@ -29,6 +29,8 @@ class Definedness final : public EditListener {
   Definedness(const Module& module, const ControlFlow& flow);
 
   Level Of(Inst value) const { return RowOf(value).value; }
+  // That of what a load just before `point` would give.
+  Level LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point) const;
   // Only such a value may decide an address or a branch that did not depend on it before.
   bool IsDefined(Inst value) const { return Of(value) == Level::kDefined; }
 
@@ -48,7 +50,6 @@ class Definedness final : public EditListener {
 
   Row RowOf(Inst inst) const { return inst.index() < rows_.size() ? rows_[inst.index()] : Row(); }
   void Raise(Level& level, Level to);
-  Level LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point) const;
   void Judge(const ControlFlow& flow, Inst inst);
   void JudgeParameter(const ControlFlow& flow, Inst parameter);
   void JudgeOperation(Inst inst);

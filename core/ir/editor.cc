@@ -15,6 +15,15 @@ bool ShapesControlFlow(Inst inst) {
   return inst.Is(Op::OpLabel) || inst.IsMerge() || IsTerminator(inst.opcode());
 }
 
+// If so, only hints or the values of cases differ, and no edge or construct does.
+bool NamesTheSameIds(Inst inst, absl::Span<const Operand> operands) {
+  for (uint32_t i = 0; i < inst.word_count() || i < operands.size(); ++i) {
+    const bool is_id = i < operands.size() && operands[i].kind == WordKind::kId;
+    if (is_id != inst.IsIdWord(i) || (is_id && operands[i].value != inst.word(i))) return false;
+  }
+  return true;
+}
+
 bool IsGroupDecoration(Inst inst) {
   return inst.Is(Op::OpGroupDecorate, Op::OpGroupMemberDecorate);
 }
@@ -102,7 +111,9 @@ void Editor::SetOperand(Use use, Id id) {
 }
 
 void Editor::SetOperands(Inst inst, absl::Span<const Operand> operands) {
-  if (ShapesControlFlow(inst)) listener_.OnControlFlowChanged(inst.function());
+  if (ShapesControlFlow(inst) && !NamesTheSameIds(inst, operands)) {
+    listener_.OnControlFlowChanged(inst.function());
+  }
   Change(inst, operands);
 }
 
