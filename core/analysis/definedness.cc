@@ -94,6 +94,13 @@ Definedness::Definedness(const Module& module, const ControlFlow& flow) {
   JudgeNewValues(module, flow);
 }
 
+void Definedness::OnInherited(Inst heir, Inst original) {
+  if (!heir.IsValue()) return;
+  rows_.resize(heir.module().inst_bound());
+  rows_[heir.index()] = RowOf(original);
+  rows_[heir.index()].is_inherited = true;
+}
+
 void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) {
   rows_.resize(module.inst_bound());
   do {
@@ -125,6 +132,7 @@ Level Definedness::LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point
 
 void Definedness::Judge(const ControlFlow& flow, Inst inst) {
   Row& row = rows_[inst.index()];
+  if (row.is_inherited) return;
   switch (inst.opcode()) {
     case Op::OpLoad:
       return Raise(row.value, LevelOfRead(flow, inst.operand(at::OpLoad::kPointer), inst));
@@ -134,6 +142,11 @@ void Definedness::Judge(const ControlFlow& flow, Inst inst) {
       if (object.type().is_pointer())
         Raise(rows_[RootOf(object).index()].contents, Level::kUndefined);
       return Raise(rows_[RootOf(pointer).index()].contents, Of(object));
+    }
+    case Op::OpCopyMemory: {
+      const Inst source = inst.operand(at::OpCopyMemory::kSource);
+      return Raise(rows_[RootOf(inst.operand(at::OpCopyMemory::kTarget)).index()].contents,
+                   LevelOfRead(flow, source, inst));
     }
     case Op::OpFunction:
       return Raise(row.value, inst.function().entry() ? Level::kDefined : Level::kUndefined);

@@ -29,10 +29,13 @@ class Definedness final : public EditListener {
   Definedness(const Module& module, const ControlFlow& flow);
 
   Level Of(Inst value) const { return RowOf(value).value; }
+  // That of what a load just before `point` would give.
+  Level LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point) const;
   // Only such a value may decide an address or a branch that did not depend on it before.
   bool IsDefined(Inst value) const { return Of(value) == Level::kDefined; }
 
   void OnAdded(Inst inst) override { unjudged_.push_back(inst.index()); }
+  void OnInherited(Inst heir, Inst original) override;
   void JudgeNewValues(const Module& module, const ControlFlow& flow);
 
  private:
@@ -41,11 +44,12 @@ class Definedness final : public EditListener {
     Level value = Level::kDefined;
     // For a variable or a pointer parameter, the worst that is ever stored there.
     Level contents = Level::kDefined;
+    // Judging a copy afresh would let a dead edge spoil a judgement that is still true.
+    bool is_inherited = false;
   };
 
   Row RowOf(Inst inst) const { return inst.index() < rows_.size() ? rows_[inst.index()] : Row(); }
   void Raise(Level& level, Level to);
-  Level LevelOfRead(const ControlFlow& flow, Inst pointer, Inst point) const;
   void Judge(const ControlFlow& flow, Inst inst);
   void JudgeParameter(const ControlFlow& flow, Inst parameter);
   void JudgeOperation(Inst inst);
