@@ -1,0 +1,344 @@
+#include "execution/interpreter/decoder.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <memory>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "absl/strings/str_cat.h"
+#include "core/ir/decorations.h"
+#include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/invocation.h"
+
+namespace morph::interpreter {
+namespace {
+
+using spv::ExecutionMode;
+
+// Far more than any driver allows.
+constexpr uint64_t kMaxWorkgroupInvocations = 1 << 16;
+
+constexpr uint32_t kIgnoresSpecials =
+    static_cast<uint32_t>(spv::FPFastMathModeMask::NotNaN | spv::FPFastMathModeMask::NotInf |
+                          spv::FPFastMathModeMask::NSZ | spv::FPFastMathModeMask::Fast);
+
+uint32_t RulesIndex(uint32_t width) { return width == 16 ? 0 : width == 64 ? 2 : 1; }
+
+Program EmptyProgram(const Shader& shader) {
+  absl::StatusOr<Module> module = Module::Parse(shader.words);
+  if (!module.ok()) BadCase(absl::StrCat("a shader is not SPIR-V: ", module.status().message()));
+  Program program = {.module = std::make_unique<Module>(*std::move(module)), .stage = shader.stage};
+  program.values.resize(program.module->id_bound());
+  return program;
+}
+
+// The blocks that a run could reach, each after its dominators, with every construct before its
+// merge block and a loop's body before its continue construct.
+std::vector<Block> StructuredOrder(Function function) {
+  std::vector<Block> order;
+  std::vector<bool> is_seen(function.block_bound());
+  std::vector<std::pair<Block, bool>> stack = {{function.entry(), false}};
+  while (!stack.empty()) {
+    const auto [block, is_finished] = stack.back();
+    stack.pop_back();
+    if (is_finished) order.push_back(block);
+    if (is_finished || !block || is_seen[block.number()]) continue;
+    is_seen[block.number()] = true;
+    stack.emplace_back(block, true);
+    for (Block successor : block.Successors()) stack.emplace_back(successor, false);
+    if (block.is_loop_header()) {
+      stack.emplace_back(block.merge().operand(at::OpLoopMerge::kContinueTarget).block(), false);
+    }
+    stack.emplace_back(block.merge().operand(at::OpLoopMerge::kMergeBlock).block(), false);
+  }
+  std::reverse(order.begin(), order.end());
+  return order;
+}
+
+// Its edge does a phi's work.
+bool DoesNothingItself(Inst inst) {
+  if (inst.Is(Op::OpExtInst, Op::OpExtInstWithForwardRefsKHR)) {
+    const std::string set = inst.operand(at::OpExtInst::kSet).StringAt(at::OpExtInstImport::kName);
+    return set.starts_with("NonSemantic.") || set.find("DebugInfo") != std::string::npos;
+  }
+  return inst.Is(Op::OpNop, Op::OpLine, Op::OpNoLine, Op::OpSelectionMerge, Op::OpLoopMerge,
+                 Op::OpPhi, Op::OpUndef);
+}
+
+void HaltHere(const Instruction& op, Invocation& self) {
+  throw Halt(self.program->halts[op.literal]);
+}
+
+}  // namespace
+
+Program Decode(const Shader& shader, const std::vector<Descriptor>& descriptors, Budget& budget) {
+  return Decoder(shader, descriptors, budget).Run();
+}
+
+Decoder::Decoder(const Shader& shader, const std::vector<Descriptor>& descriptors, Budget& budget)
+    : shader_(shader),
+      descriptors_(descriptors),
+      budget_(budget),
+      program_(EmptyProgram(shader)),
+      module_(*program_.module),
+      types_(module_),
+      entry_point_(module_.none()) {}
+
+Program Decoder::Run() && {
+  FindEntryPoint();
+  ReadExecutionModes();
+  DeclareGlobals();
+  ReadWorkgroupSize();
+  DeclareInterface();
+  DecodeFunction(module_.function(program_.entry_function));
+  // Decoding a callee finds more calls.
+  for (size_t done = 0; done < calls_.size();) {
+    const Function callee = calls_[done++].second;
+    if (!starts_.contains(callee.id())) DecodeFunction(callee);
+  }
+  Link();
+  return std::move(program_);
+}
+
+void Decoder::FindEntryPoint() {
+  for (Inst entry : module_.EntryPoints()) {
+    if (entry.word(at::OpEntryPoint::kExecutionModel) == static_cast<uint32_t>(shader_.stage) &&
+        entry.StringAt(at::OpEntryPoint::kName) == shader_.entry_point) {
+      entry_point_ = entry;
+    }
+  }
+  program_.entry_function = entry_point_.word(at::OpEntryPoint::kEntryPoint);
+  if (!module_.function(program_.entry_function).entry()) {
+    BadCase(absl::StrCat("the module has no ", spv::ExecutionModelToString(shader_.stage),
+                         " entry point named \"", shader_.entry_point, "\""));
+  }
+}
+
+void Decoder::ReadExecutionModes() {
+  for (Use use : module_.def(program_.entry_function).annotations()) {
+    const Inst inst = use.user();
+    if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
+    constexpr uint32_t kArgument = at::OpExecutionMode::kMode + 1;
+    const auto mode = static_cast<ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
+    FloatRules& rules = float_rules_[RulesIndex(inst.word(kArgument))];
+    switch (mode) {
+      case ExecutionMode::SignedZeroInfNanPreserve:
+        rules.preserves_specials = true;
+        break;
+      case ExecutionMode::DenormPreserve:
+        rules.denormals = FloatRules::Denormals::kPreserve;
+        break;
+      case ExecutionMode::DenormFlushToZero:
+        rules.denormals = FloatRules::Denormals::kFlush;
+        break;
+      case ExecutionMode::RoundingModeRTZ:
+        rules.rounding = FloatRules::Rounding::kTowardZero;
+        break;
+      case ExecutionMode::FPFastMathDefault:
+        float_rules_[RulesIndex(inst.operand(kArgument).AsType().width())].preserves_specials =
+            !(inst.operand(kArgument + 1).ConstantBits() & kIgnoresSpecials);
+        break;
+      // These are read elsewhere, ask for what we do anyway, or concern tests that a draw lacks.
+      case ExecutionMode::LocalSize:
+      case ExecutionMode::LocalSizeId:
+      case ExecutionMode::RoundingModeRTE:
+      case ExecutionMode::OriginUpperLeft:
+      case ExecutionMode::MaximallyReconvergesKHR:
+      case ExecutionMode::SubgroupUniformControlFlowKHR:
+      case ExecutionMode::RequireFullQuadsKHR:
+      case ExecutionMode::EarlyFragmentTests:
+      case ExecutionMode::PostDepthCoverage:
+      case ExecutionMode::DepthReplacing:
+      case ExecutionMode::DepthGreater:
+      case ExecutionMode::DepthLess:
+      case ExecutionMode::DepthUnchanged:
+      case ExecutionMode::StencilRefReplacingEXT:
+        break;
+      default:
+        Unsupported(absl::StrCat("the execution mode ", spv::ExecutionModeToString(mode)));
+    }
+  }
+}
+
+void Decoder::ReadWorkgroupSize() {
+  if (shader_.stage != spv::ExecutionModel::GLCompute) return;
+  std::array<uint32_t, 3>& size = program_.workgroup_size;
+  for (Use use : module_.def(program_.entry_function).annotations()) {
+    const Inst inst = use.user();
+    if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
+    const auto mode = static_cast<ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
+    for (uint32_t i = 0; i < size.size(); ++i) {
+      const uint32_t position = at::OpExecutionMode::kMode + 1 + i;
+      if (mode == ExecutionMode::LocalSize) size[i] = inst.word(position);
+      if (mode == ExecutionMode::LocalSizeId) {
+        size[i] = ConstantBits(inst.operand(position)).value_or(0);
+      }
+    }
+  }
+  for (Inst inst : module_.globals()) {
+    if (!inst.IsConstant() || FindDecoration(inst, spv::Decoration::BuiltIn) !=
+                                  static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
+      continue;
+    }
+    const Value value = ValueOf(inst);
+    for (uint32_t i = 0; i < size.size() && i < value.count; ++i) {
+      size[i] = program_.registers[value.slot + i].bits;
+    }
+  }
+  uint64_t invocations = 1;
+  for (uint32_t extent : size) {
+    invocations *= extent;
+    if (invocations == 0) BadCase("the workgroup size is 0");
+    if (invocations > kMaxWorkgroupInvocations) {
+      Unsupported(absl::StrCat("workgroups of more than ", kMaxWorkgroupInvocations));
+    }
+  }
+}
+
+Value Decoder::Temporary(uint32_t cells) {
+  // Even a value with no cells has a slot of its own.
+  const uint32_t size = std::max(cells, 1u);
+  budget_.Allocate(uint64_t{size} * sizeof(Cell));
+  const Value value = {.slot = static_cast<uint32_t>(program_.registers.size()), .count = cells};
+  program_.registers.resize(program_.registers.size() + size, kUndefinedCell);
+  return value;
+}
+
+Value Decoder::Temporary(Type type) {
+  const Shape& shape = types_[type];
+  if (!shape.unsupported.empty()) Unsupported(shape.unsupported);
+  return {Temporary(shape.cells).slot, shape.cells, shape.width, shape.rows, shape.is_float};
+}
+
+Value Decoder::ValueOf(Inst inst) {
+  if (const auto found = undecodable_constants_.find(inst.id());
+      found != undecodable_constants_.end()) {
+    throw Halt(found->second);
+  }
+  Value& value = program_.values[inst.id()];
+  if (value.slot == 0) value = inst.IsVariable() ? DeclareVariable(inst) : Temporary(inst.type());
+  return value;
+}
+
+FloatRules Decoder::RulesFor(Inst inst, uint32_t width) const {
+  using Rounding = FloatRules::Rounding;
+  FloatRules rules = float_rules_[RulesIndex(width)];
+  for (const Decoration& decoration : DecorationsOf(inst)) {
+    if (decoration.kind == spv::Decoration::RelaxedPrecision) rules.is_relaxed = width == 32;
+    if (decoration.kind == spv::Decoration::NoContraction) rules.may_regroup = false;
+    if (decoration.kind == spv::Decoration::FPFastMathMode) {
+      rules.preserves_specials = !(decoration.argument & kIgnoresSpecials);
+    }
+    if (decoration.kind == spv::Decoration::FPRoundingMode) {
+      const auto mode = static_cast<spv::FPRoundingMode>(decoration.argument);
+      rules.rounding = mode == spv::FPRoundingMode::RTZ   ? Rounding::kTowardZero
+                       : mode == spv::FPRoundingMode::RTP ? Rounding::kUp
+                       : mode == spv::FPRoundingMode::RTN ? Rounding::kDown
+                                                          : Rounding::kNearest;
+    }
+  }
+  return rules;
+}
+
+void Decoder::DecodeFunction(Function function) {
+  starts_[function.id()] = program_.code.size();
+  std::vector<Id> loop_merges;
+  loop_ = 0;
+  for (Block block : StructuredOrder(function)) {
+    const uint32_t start = program_.code.size();
+    starts_[block.id()] = start;
+    if (!loop_merges.empty() && loop_merges.back() == block.id()) {
+      loop_merges.pop_back();
+      loop_ = program_.loops[loop_].parent;
+    }
+    if (block.is_loop_header()) {
+      loop_merges.push_back(block.merge().word(at::OpLoopMerge::kMergeBlock));
+      const uint32_t counter = loop_counters_[block.id()] = Temporary(1).slot;
+      program_.loops.push_back({.parent = loop_, .header = start, .counter = counter});
+      loop_ = program_.loops.size() - 1;
+    }
+    for (Inst inst : block.instructions()) {
+      if (!DoesNothingItself(inst)) DecodeOrDefer(inst);
+    }
+  }
+}
+
+void Decoder::DecodeOrDefer(Inst inst) {
+  source_ = inst.index();
+  try {
+    const uint32_t first = inst.Is(Op::OpExtInst) ? at::OpExtInst::kOperand1 : 0;
+    Emit(DecodeOperation({inst, inst.opcode(), first}));
+    EmitRelaxation(*this, inst);
+  } catch (Halt& halt) {
+    Emit({.run = HaltHere, .literal = program_.halts.size()});
+    program_.halts.push_back(std::move(halt));
+  }
+}
+
+Instruction Decoder::DecodeOperation(const Operation& operation) {
+  Instruction op;
+  if (operation.inst.IsValue()) op.result = ValueOf(operation.inst);
+  for (uint32_t i = 0; i < op.in.size(); ++i) {
+    if (operation.operand(i).IsValue()) op.in[i] = ValueOf(operation.operand(i));
+  }
+  if (op.result.is_float || op.in[0].is_float) {
+    op.floats = RulesFor(operation.inst, (op.result.is_float ? op.result : op.in[0]).width);
+  }
+  for (Family family : kFamilies) {
+    op.run = family(*this, operation, op);
+    if (op.run != nullptr) return op;
+  }
+  Unsupported(spv::OpToString(operation.opcode));
+}
+
+void Decoder::Emit(const Instruction& instruction) {
+  Instruction& op = program_.code.emplace_back(instruction);
+  op.source = source_;
+  op.loop = loop_;
+  program_.has_group_instructions |= op.scope != Scope::kInvocation;
+  program_.depends_on_subgroups |= op.scope == Scope::kSubgroup;
+}
+
+void Decoder::AddEdge(Block from, Block to, uint64_t selector) {
+  std::vector<Move> moves;
+  // Phis read before any of them writes, which matters if one reads another.
+  std::vector<Move> reads;
+  for (Inst phi : to.Phis()) {
+    // A value that we cannot hold halts the run where it is used.
+    if (!types_[phi.type()].unsupported.empty()) continue;
+    for (uint32_t i = 0; i + 1 < phi.word_count(); i += 2) {
+      if (phi.word(i + 1) != from.id()) continue;
+      const Inst incoming = phi.operand(i);
+      Value source = ValueOf(incoming);
+      if (incoming.Is(Op::OpPhi) && incoming.block() == to) {
+        reads.push_back({Temporary(source.count).slot, source.slot, source.count});
+        source.slot = reads.back().to;
+      }
+      moves.push_back({ValueOf(phi).slot, source.slot, source.count});
+    }
+  }
+  moves.insert(moves.begin(), reads.begin(), reads.end());
+  program_.edges.push_back({.label = to.id(),
+                            .moves = Append(program_.moves, moves),
+                            .is_back_edge = starts_.contains(to.id()),
+                            .selector = selector});
+}
+
+void Decoder::AddCall(Function callee) {
+  if (!callee.entry()) Unsupported("imported functions");
+  calls_.emplace_back(program_.code.size(), callee);
+}
+
+void Decoder::Link() {
+  for (Edge& edge : program_.edges) {
+    edge.target = starts_[edge.label];
+    const auto counter = loop_counters_.find(edge.label);
+    if (counter != loop_counters_.end()) edge.counter = counter->second;
+  }
+  for (const auto& [call, callee] : calls_) program_.code[call].literal = starts_[callee.id()];
+}
+
+}  // namespace morph::interpreter

@@ -1,0 +1,163 @@
+#include "execution/interpreter/dispatch.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <limits>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "execution/interpreter/invocation.h"
+#include "execution/interpreter/scheduler.h"
+
+namespace morph::interpreter {
+namespace {
+
+using spv::BuiltIn;
+using Extent = std::array<uint32_t, 3>;
+using Words = std::array<uint32_t, 4>;
+
+uint32_t Volume(const Extent& extent) { return extent[0] * extent[1] * extent[2]; }
+
+Extent Coordinates(uint32_t index, const Extent& extent) {
+  return {index % extent[0], index / extent[0] % extent[1], index / extent[0] / extent[1]};
+}
+
+Words ToWords(const Extent& extent) { return {extent[0], extent[1], extent[2]}; }
+
+Words LaneMask(uint32_t first, uint32_t end) {
+  Words mask = {};
+  for (uint32_t lane = first; lane < end; ++lane) mask[lane / 32] |= 1u << lane % 32;
+  return mask;
+}
+
+std::optional<Words> SubgroupBuiltIn(BuiltIn kind, uint32_t index, uint32_t invocations,
+                                     uint32_t size) {
+  const uint32_t lane = index % size;
+  switch (kind) {
+    case BuiltIn::SubgroupSize:
+      return Words{size};
+    case BuiltIn::NumSubgroups:
+      return Words{(invocations + size - 1) / size};
+    case BuiltIn::SubgroupId:
+      return Words{index / size};
+    case BuiltIn::SubgroupLocalInvocationId:
+      return Words{lane};
+    case BuiltIn::SubgroupEqMask:
+      return LaneMask(lane, lane + 1);
+    case BuiltIn::SubgroupGeMask:
+      return LaneMask(lane, size);
+    case BuiltIn::SubgroupGtMask:
+      return LaneMask(lane + 1, size);
+    case BuiltIn::SubgroupLeMask:
+      return LaneMask(0, lane + 1);
+    case BuiltIn::SubgroupLtMask:
+      return LaneMask(0, lane);
+    default:
+      return std::nullopt;
+  }
+}
+
+struct Grid {
+  Words ValueOf(BuiltIn kind, uint32_t workgroup, uint32_t index) const {
+    switch (kind) {
+      case BuiltIn::NumWorkgroups:
+        return ToWords(workgroups);
+      case BuiltIn::WorkgroupSize:
+        return ToWords(workgroup_size);
+      case BuiltIn::WorkgroupId:
+        return ToWords(Coordinates(workgroup, workgroups));
+      case BuiltIn::LocalInvocationId:
+        return ToWords(Coordinates(index, workgroup_size));
+      case BuiltIn::LocalInvocationIndex:
+        return {index};
+      case BuiltIn::GlobalInvocationId: {
+        const Extent group = Coordinates(workgroup, workgroups);
+        Words id = ToWords(Coordinates(index, workgroup_size));
+        for (size_t i = 0; i < group.size(); ++i) id[i] += group[i] * workgroup_size[i];
+        return id;
+      }
+      case BuiltIn::DeviceIndex:
+        return {};
+      default:
+        if (auto words = SubgroupBuiltIn(kind, index, Volume(workgroup_size), subgroup_size)) {
+          return *words;
+        }
+        Unsupported(absl::StrCat("the built-in ", spv::BuiltInToString(kind)));
+    }
+  }
+
+  void Start(Invocation& invocation, uint32_t workgroup, uint32_t index, uint32_t now) const {
+    const uint32_t first = 1 + workgroup * Volume(workgroup_size);
+    const uint32_t first_of_subgroup = first + index - index % subgroup_size;
+    invocation.Restart({.id = first + index,
+                        .first_of_workgroup = first,
+                        .first_of_subgroup = first_of_subgroup,
+                        .last_of_subgroup = first_of_subgroup + subgroup_size - 1,
+                        .now = now,
+                        .workgroup_barrier = {now, now, now}});
+    for (const auto& [kind, value] : invocation.program->inputs.built_ins) {
+      const Words words = ValueOf(kind, workgroup, index);
+      for (uint32_t i = 0; i < std::min<size_t>(value.count, words.size()); ++i) {
+        invocation[value][i] = {words[i]};
+      }
+    }
+  }
+
+  std::string NameOf(uint32_t agent) const {
+    const uint32_t size = Volume(workgroup_size);
+    return absl::StrCat(
+        "invocation (", absl::StrJoin(Coordinates((agent - 1) % size, workgroup_size), ", "),
+        ") of workgroup (", absl::StrJoin(Coordinates((agent - 1) / size, workgroups), ", "), ")");
+  }
+
+  Extent workgroups;
+  Extent workgroup_size;
+  uint32_t subgroup_size;
+};
+
+}  // namespace
+
+bool DependsOnSubgroupSize(const Program& program) {
+  const auto is_subgroup_built_in = [](const BuiltInVariable& input) {
+    return SubgroupBuiltIn(input.kind, 0, 1, 1).has_value();
+  };
+  return program.depends_on_subgroups ||
+         std::ranges::any_of(program.inputs.built_ins, is_subgroup_built_in);
+}
+
+void RunDispatch(const Dispatch& dispatch, const Program& program, uint32_t subgroup_size,
+                 Machine& machine) {
+  const Grid grid = {dispatch.workgroups, program.workgroup_size, subgroup_size};
+  const uint32_t size = Volume(grid.workgroup_size);
+  double total = size;
+  for (uint32_t count : grid.workgroups) total *= count;
+  if (total > std::numeric_limits<int32_t>::max()) Unsupported("dispatches of 2^31 invocations");
+
+  Ordering& ordering = machine.ordering();
+  ordering.name_of = [grid](uint32_t agent) { return grid.NameOf(agent); };
+  Stage stage(program, machine);
+  // Invocations that never wait for one another can share their registers.
+  std::vector<Invocation> invocations(program.has_group_instructions ? size : 1);
+  for (Invocation& invocation : invocations) invocation = Invocation::Of(stage);
+
+  for (uint32_t workgroup = 0; workgroup < Volume(grid.workgroups); ++workgroup) {
+    stage.StartWorkgroup();
+    ordering.may_have_acquired = false;
+    const uint32_t now = ++ordering.clock;
+    if (program.has_group_instructions) {
+      for (uint32_t i = 0; i < size; ++i) grid.Start(invocations[i], workgroup, i, now);
+      RunToEnd(absl::MakeSpan(invocations), subgroup_size);
+      continue;
+    }
+    for (uint32_t i = 0; i < size; ++i) {
+      grid.Start(invocations[0], workgroup, i, now);
+      invocations[0].Run();
+    }
+  }
+}
+
+}  // namespace morph::interpreter

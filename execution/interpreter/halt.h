@@ -1,0 +1,33 @@
+// How a run ends early. It is thrown, so that instructions need not pass failures back, and never
+// leaves Interpreter::Run.
+
+#ifndef EXECUTION_INTERPRETER_HALT_H_
+#define EXECUTION_INTERPRETER_HALT_H_
+
+#include <string>
+#include <string_view>
+
+#include "execution/outcome.h"
+
+namespace morph::interpreter {
+
+struct Halt {
+  Outcome::Kind kind;
+  std::string message;
+};
+
+[[noreturn]] inline void UndefinedBehaviour(std::string_view what) {
+  throw Halt{Outcome::Kind::kUndefinedBehaviour, std::string(what)};
+}
+
+[[noreturn]] inline void Unsupported(std::string_view what) {
+  throw Halt{Outcome::Kind::kUnsupported, "the interpreter lacks " + std::string(what)};
+}
+
+[[noreturn]] inline void BadCase(std::string_view what) {
+  throw Halt{Outcome::Kind::kBadCase, std::string(what)};
+}
+
+}  // namespace morph::interpreter
+
+#endif  // EXECUTION_INTERPRETER_HALT_H_

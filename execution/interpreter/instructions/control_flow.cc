@@ -1,0 +1,171 @@
+// Branches, calls, and the ways for an invocation to end.
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "execution/interpreter/fragile_region.h"
+#include "execution/interpreter/instructions/families.h"
+
+namespace morph::interpreter {
+namespace {
+
+void Follow(const Edge& edge, Invocation& self) {
+  self.Apply(edge.moves);
+  if (edge.counter != 0) {
+    uint64_t& iteration = self.cells[edge.counter].bits;
+    iteration = edge.is_back_edge ? iteration + 1 : 0;
+  }
+  self.next = &self.program->code[edge.target];
+  if (self.fragile_region != nullptr && self.fragile_region->rejoin == edge.label) [[unlikely]] {
+    LeaveFragileRegion(self);
+  }
+}
+
+uint64_t Decide(const Instruction& op, Invocation& self) {
+  const Cell& selector = *self[op.in[0]];
+  if (selector.doubts != 0) [[unlikely]] {
+    if (selector.doubts & kUndefined) UndefinedBehaviour("an undefined value decides a branch");
+    EnterFragileRegion(op, self);
+  }
+  return selector.bits;
+}
+
+void Branch(const Instruction& op, Invocation& self) {
+  Follow(self.program->edges[op.details.first], self);
+}
+
+void BranchConditional(const Instruction& op, Invocation& self) {
+  if (Decide(op, self)) {
+    Follow(self.program->edges[op.details.first], self);
+  } else {
+    Follow(self.program->edges[op.details.first + 1], self);
+  }
+}
+
+// The default's edge comes last.
+void Switch(const Instruction& op, Invocation& self) {
+  const uint64_t selector = Decide(op, self);
+  const absl::Span<const Edge> edges = op.details.In(self.program->edges);
+  Follow(*std::find_if(edges.begin(), edges.end() - 1,
+                       [&](const Edge& edge) { return edge.selector == selector; }),
+         self);
+}
+
+void Call(const Instruction& op, Invocation& self) {
+  for (const Instruction* call : self.calls) {
+    if (call->literal == op.literal) Unsupported("recursion");
+  }
+  self.Apply(op.details);
+  self.calls.push_back(&op);
+  self.next = &self.program->code[op.literal];
+}
+
+// The literal is the function's id.
+void Return(const Instruction& op, Invocation& self) {
+  const bool rejoins =
+      self.fragile_region != nullptr && self.fragile_region->function == op.literal;
+  if (rejoins) LeaveFragileRegion(self);
+  if (self.calls.empty()) {
+    self.next = nullptr;
+    return;
+  }
+  const Instruction& call = *self.calls.back();
+  self.calls.pop_back();
+  self.Copy(call.result.slot, op.in[0].slot, op.in[0].count);
+  if (rejoins) self.AddDoubts(call.result, kFragile);
+  self.next = &call + 1;
+}
+
+void Kill(const Instruction&, Invocation& self) {
+  self.is_helper = true;
+  self.next = nullptr;
+}
+
+void Demote(const Instruction&, Invocation& self) { self.is_helper = true; }
+
+void IsHelper(const Instruction& op, Invocation& self) {
+  *self[op.result] = {.bits = self.is_helper, .doubts = FragileIf(self.is_fragile)};
+}
+
+void Unreachable(const Instruction&, Invocation&) {
+  UndefinedBehaviour("OpUnreachable is reached");
+}
+
+void AssumeTrue(const Instruction& op, Invocation& self) {
+  const Cell& condition = *self[op.in[0]];
+  if (!condition.bits || (condition.doubts & kUndefined)) UndefinedBehaviour("a false assumption");
+}
+
+Handler DecodeBranch(Decoder& decoder, Inst branch, Instruction& op) {
+  const Block from = branch.block();
+  const SmallVector<Block> targets = from.Successors();
+  op.details = {static_cast<uint32_t>(decoder.program().edges.size()),
+                static_cast<uint32_t>(targets.size())};
+  if (branch.Is(Op::OpSwitch)) {
+    const uint32_t words = op.in[0].width == 64 ? 2 : 1;
+    for (uint32_t i = at::OpSwitch::kTarget; i < branch.word_count(); i += words + 1) {
+      const uint64_t literal = uint64_t{branch.word(i + words - 1)} << 32 | branch.word(i);
+      decoder.AddEdge(from, branch.operand(i + words).block(), literal & Mask(op.in[0].width));
+    }
+    decoder.AddEdge(from, branch.operand(at::OpSwitch::kDefault).block());
+  } else {
+    for (Block target : targets) decoder.AddEdge(from, target);
+  }
+  // A choice of one target is no choice, whatever decides it.
+  if (std::ranges::count(targets, targets[0]) == std::ssize(targets)) return Branch;
+  return branch.Is(Op::OpSwitch) ? Switch : BranchConditional;
+}
+
+Handler DecodeCall(Decoder& decoder, Inst call, Instruction& op) {
+  const Function callee = call.operand(at::OpFunctionCall::kFunction).function();
+  std::vector<Move> moves;
+  uint32_t position = at::OpFunctionCall::kArgument0;
+  for (Inst parameter : callee.Parameters()) {
+    const Inst argument = call.operand(position++);
+    Type pointee = argument.type().pointee();
+    while (pointee.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) pointee = Types::Part(pointee, 0);
+    if (const MatrixLayout layout = decoder.MatrixLayoutAt(argument);
+        layout.stride != 0 &&
+        (layout.is_row_major ? !pointee.is_scalar() : !pointee.scalar().is_scalar())) {
+      Unsupported("passing a pointer to a matrix with an explicit layout");
+    }
+    const Value value = decoder.ValueOf(argument);
+    moves.push_back({decoder.ValueOf(parameter).slot, value.slot, value.count});
+  }
+  op.details = Append(decoder.program().moves, moves);
+  decoder.AddCall(callee);
+  return Call;
+}
+
+}  // namespace
+
+Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruction& op) {
+  switch (operation.opcode) {
+    case Op::OpBranch:
+    case Op::OpBranchConditional:
+    case Op::OpSwitch:
+      return DecodeBranch(decoder, operation.inst, op);
+    case Op::OpFunctionCall:
+      return DecodeCall(decoder, operation.inst, op);
+    case Op::OpReturn:
+    case Op::OpReturnValue:
+      op.literal = operation.inst.function().id();
+      return Return;
+    case Op::OpKill:
+    case Op::OpTerminateInvocation:
+      return Kill;
+    case Op::OpDemoteToHelperInvocation:
+      return Demote;
+    case Op::OpIsHelperInvocationEXT:
+      return IsHelper;
+    case Op::OpUnreachable:
+      return Unreachable;
+    case Op::OpAssumeTrueKHR:
+      return AssumeTrue;
+    default:
+      return nullptr;
+  }
+}
+
+}  // namespace morph::interpreter

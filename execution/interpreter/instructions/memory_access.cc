@@ -1,0 +1,181 @@
+// Variables, loads and stores.
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "execution/interpreter/fragile_region.h"
+#include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/instructions/pointers.h"
+
+namespace morph::interpreter {
+namespace {
+
+// A function's variables start afresh at every call.
+void StartVariable(const Instruction& op, Invocation& self) {
+  self.Initialize(self.program->variables[op.literal]);
+}
+
+void LoadRegisters(const Instruction& op, Invocation& self) {
+  const Cell& pointer = *self[op.in[0]];
+  self.Copy(op.result.slot, SlotAt(pointer, op.result.count, self), op.result.count);
+  if (pointer.doubts != 0) self.AddDoubts(op.result, kFragile);
+}
+
+void StoreRegisters(const Instruction& op, Invocation& self) {
+  const Cell& pointer = *self[op.in[0]];
+  self.Copy(SlotAt(pointer, op.in[1].count, self), op.in[1].slot, op.in[1].count);
+  if (pointer.doubts != 0) MakeVariableFragile(VariableOf(pointer), self);
+}
+
+// For these two, the details are the fields and the literal is where the last of them ends.
+void LoadMemory(const Instruction& op, Invocation& self) {
+  const Cell& pointer = *self[op.in[0]];
+  const Binding& binding = BindingAt(pointer, op.literal, self);
+  Cell* result = self[op.result];
+  for (const Field& field : op.details.In(self.program->fields)) {
+    const uint32_t offset = binding.offset + OffsetOf(pointer) + field.offset;
+    *result++ = WithDoubts(ReadAs(self, *binding.memory, offset, field.size), pointer.doubts);
+  }
+  if (op.details.size > 4) self.budget->Work(op.details.size);
+}
+
+void StoreMemory(const Instruction& op, Invocation& self) {
+  if (self.is_helper) return;
+  const Cell& pointer = *self[op.in[0]];
+  const Binding& binding = BindingAt(pointer, op.literal, self);
+  const Cell* object = self[op.in[1]];
+  for (const Field& field : op.details.In(self.program->fields)) {
+    binding.memory->Store(binding.offset + OffsetOf(pointer) + field.offset, field.size, *object++,
+                          self.agent);
+  }
+  if (pointer.doubts != 0) MakeVariableFragile(VariableOf(pointer), self);
+  if (op.details.size > 4) self.budget->Work(op.details.size);
+}
+
+// The literal is the number of cells for each descriptor. A combined image sampler has two.
+void LoadDescriptors(const Instruction& op, Invocation& self) {
+  const Cell& pointer = *self[op.in[0]];
+  if ((pointer.doubts & ~kFragile) || VariableOf(pointer) == 0) ReportBadPointer(pointer, 0, self);
+  for (uint32_t i = 0; i < op.result.count; ++i) {
+    self[op.result][i] = {PointerBits(VariableOf(pointer) + i / op.literal), 0, pointer.doubts};
+  }
+  self.budget->Work(op.result.count);
+}
+
+void LayOut(Decoder& decoder, Inst pointer, Type type, Instruction& op) {
+  Program& program = decoder.program();
+  std::vector<Field> fields;
+  if (AddressingOf(pointer, program) == Addressing::kExplicitLayout) {
+    decoder.types().LayOut(type, decoder.MatrixLayoutAt(pointer), 0, fields);
+    for (const Field& field : fields) {
+      program.smallest_scalar = std::min(program.smallest_scalar, field.size);
+    }
+  } else {
+    std::vector<Value> scalars;
+    decoder.types().Flatten(type, 0, scalars);
+    for (const Value& scalar : scalars) {
+      fields.push_back({scalar.slot * kBytesPerWorkgroupCell, (scalar.width + 7u) / 8});
+    }
+  }
+  for (const Field& field : fields) {
+    op.literal = std::max(op.literal, uint64_t{field.offset} + field.size);
+  }
+  decoder.budget().Allocate(fields.size() * sizeof(Field));
+  op.details = Append(program.fields, fields);
+}
+
+const Variable& VariableAt(Decoder& decoder, const Value& pointer) {
+  return decoder.program().variables[VariableOf(decoder.program().registers[pointer.slot])];
+}
+
+Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, Instruction& op) {
+  op.in[0] = decoder.ValueOf(pointer);
+  switch (AddressingOf(pointer, decoder.program())) {
+    case Addressing::kRegisters:
+      if (!pointer.Is(Op::OpVariable)) return LoadRegisters;
+      op.in[0].slot = VariableAt(decoder, op.in[0]).slot;
+      return CopyObject;
+    case Addressing::kDescriptors:
+      op.literal = decoder.types()[type.is_composite() ? Types::Part(type, 0) : type].cells;
+      return LoadDescriptors;
+    default:
+      if (decoder.types()[type].is_block && !type.is_struct()) {
+        Unsupported("loading a whole array of blocks");
+      }
+      LayOut(decoder, pointer, type, op);
+      return LoadMemory;
+  }
+}
+
+Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, Instruction& op) {
+  op.in[0] = decoder.ValueOf(pointer);
+  op.in[1] = object;
+  if (AddressingOf(pointer, decoder.program()) != Addressing::kRegisters) {
+    if (decoder.types()[type].is_block && !type.is_struct()) {
+      Unsupported("storing a whole array of blocks");
+    }
+    LayOut(decoder, pointer, type, op);
+    return StoreMemory;
+  }
+  if (!pointer.Is(Op::OpVariable)) return StoreRegisters;
+  op.result = {VariableAt(decoder, op.in[0]).slot, object.count};
+  op.in[0] = object;
+  return CopyObject;
+}
+
+Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instruction& op) {
+  const Inst target = operation.operand(at::OpCopyMemory::kTarget);
+  const Inst source = operation.operand(at::OpCopyMemory::kSource);
+  const Type source_type =
+      source.type().pointee() ? source.type().pointee() : target.type().pointee();
+  const Type target_type = target.type().pointee() ? target.type().pointee() : source_type;
+  Instruction load = {.result = decoder.Temporary(source_type)};
+  load.run = DecodeLoad(decoder, source, source_type, load);
+  decoder.Emit(load);
+  return DecodeStore(decoder, target, target_type, load.result, op);
+}
+
+}  // namespace
+
+void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object) {
+  Instruction store;
+  store.run = DecodeStore(decoder, pointer, type, object, store);
+  decoder.Emit(store);
+}
+
+Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruction& op) {
+  const Inst pointer = operation.operand(at::OpLoad::kPointer);
+  switch (operation.opcode) {
+    case Op::OpVariable:
+    case Op::OpUntypedVariableKHR:
+      op.literal = VariableOf(decoder.program().registers[op.result.slot]);
+      return StartVariable;
+    case Op::OpLoad:
+      return DecodeLoad(decoder, pointer, operation.inst.type(), op);
+    case Op::OpStore: {
+      const Type pointee = pointer.type().pointee();
+      return DecodeStore(decoder, pointer,
+                         pointee ? pointee : operation.operand(at::OpStore::kObject).type(),
+                         op.in[1], op);
+    }
+    case Op::OpCopyMemory:
+      return DecodeCopyMemory(decoder, operation, op);
+    default:
+      break;
+  }
+  // A pixel has one sample, at its centre.
+  const GLSLstd450 instruction = GlslInstruction(operation);
+  if (instruction == GLSLstd450InterpolateAtOffset) Unsupported("InterpolateAtOffset");
+  if (instruction == GLSLstd450InterpolateAtSample &&
+      decoder.ConstantBits(operation.operand(1)) != 0) {
+    Unsupported("InterpolateAtSample of any sample but 0");
+  }
+  if (instruction == GLSLstd450InterpolateAtCentroid ||
+      instruction == GLSLstd450InterpolateAtSample) {
+    return DecodeLoad(decoder, pointer, operation.inst.type(), op);
+  }
+  return nullptr;
+}
+
+}  // namespace morph::interpreter

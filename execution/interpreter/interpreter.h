@@ -1,0 +1,40 @@
+// The reference interpreter. Besides one correct result, it says how far a conformant driver may
+// depart from that result. See docs/interpreter.md.
+
+#ifndef EXECUTION_INTERPRETER_INTERPRETER_H_
+#define EXECUTION_INTERPRETER_INTERPRETER_H_
+
+#include <cstdint>
+
+#include "execution/outcome.h"
+#include "execution/test_case.h"
+
+namespace morph {
+
+struct InterpreterOptions {
+  // Instructions, over all invocations. One that moves a large composite counts as several.
+  uint64_t max_steps = 100'000'000;
+  // Bytes, for registers, variables and what is tracked about resources.
+  uint64_t max_memory = uint64_t{1} << 30;
+  // The size whose results are given: a power of two from 4 to 128. An output that differs at
+  // another of those sizes is fragile.
+  uint32_t subgroup_size = 32;
+};
+
+// Deterministic, and keeps nothing between runs.
+class Interpreter : public Executor {
+ public:
+  using Options = InterpreterOptions;
+
+  Interpreter() = default;
+  explicit Interpreter(const Options& options) : options_(options) {}
+
+  Outcome Run(const TestCase& test_case) override;
+
+ private:
+  Options options_;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_INTERPRETER_INTERPRETER_H_

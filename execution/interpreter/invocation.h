@@ -1,0 +1,87 @@
+// One invocation of a shader, and the groups in which invocations run an instruction together.
+
+#ifndef EXECUTION_INTERPRETER_INVOCATION_H_
+#define EXECUTION_INTERPRETER_INVOCATION_H_
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "execution/interpreter/budget.h"
+#include "execution/interpreter/cell.h"
+#include "execution/interpreter/ordering.h"
+#include "execution/interpreter/program.h"
+
+namespace morph::interpreter {
+
+class Stage;
+struct FragileRegion;
+
+struct Invocation {
+  static Invocation Of(Stage& stage);
+
+  // Goes back to the start of the entry point. The caller then sets the inputs.
+  void Restart(const Agent& new_agent);
+  // Runs until it ends or waits for others.
+  void Run();
+
+  Cell* operator[](const Value& value) const { return cells + value.slot; }
+
+  void Copy(uint32_t to, uint32_t from, uint32_t count) const {
+    if (count == 1) {
+      cells[to] = cells[from];
+    } else {
+      CopyMany(to, from, count);
+    }
+  }
+  void CopyMany(uint32_t to, uint32_t from, uint32_t count) const;
+  void Apply(Range moves) const {
+    for (const Move& move : moves.In(program->moves)) Copy(move.to, move.from, move.count);
+  }
+  void Fill(const Value& value, const Cell& cell) const;
+  void AddDoubts(const Value& value, Doubts doubts) const;
+  void Initialize(const Variable& variable) const;
+
+  // Such as `at OpStore %7 %12 in block %5 of %4 "main", in vertex 2`.
+  std::string Place(const Instruction& op) const;
+
+  Cell* cells = nullptr;
+  // Null once it has ended, and while it waits.
+  const Instruction* next = nullptr;
+  const Instruction* waiting_at = nullptr;
+  const Program* program = nullptr;
+  Budget* budget = nullptr;
+  Stage* stage = nullptr;
+  // The calls that it is in, outermost first.
+  std::vector<const Instruction*> calls;
+  Agent agent;
+  // A bit for each MemoryClass that it has fenced since its last barrier.
+  uint32_t fences = 0;
+  // Whether its atomics publish its earlier writes, whatever their own semantics.
+  bool has_fenced = false;
+  // Set while a driver might be on the other side of a branch.
+  const FragileRegion* fragile_region = nullptr;
+  // Whether a driver might have discarded it, or not, or not have run it.
+  bool is_fragile = false;
+  // It runs only for its neighbours' derivatives, or has been discarded. It writes nothing.
+  bool is_helper = false;
+  std::vector<Cell> registers;
+};
+
+// A workgroup, a subgroup or a quad.
+struct Group {
+  // By index in the group. Null for one that is not at this instruction.
+  absl::Span<Invocation* const> lanes;
+  // Whether all of the group that have not ended are here.
+  bool is_converged;
+  // kFragile if a driver might have other invocations here.
+  Doubts doubts;
+};
+
+// Makes the instruction wait for the others of its scope, and then run once for all of them.
+Handler RunTogether(Instruction& op, Scope scope, GroupHandler handler);
+
+}  // namespace morph::interpreter
+
+#endif  // EXECUTION_INTERPRETER_INVOCATION_H_

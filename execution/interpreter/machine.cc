@@ -1,0 +1,145 @@
+#include "execution/interpreter/machine.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/ir/decorations.h"
+
+namespace morph::interpreter {
+namespace {
+
+using spv::StorageClass;
+using Kind = Descriptor::Kind;
+
+bool HasDescriptor(const Variable& variable) {
+  return variable.storage == StorageClass::Uniform ||
+         variable.storage == StorageClass::StorageBuffer ||
+         variable.storage == StorageClass::UniformConstant;
+}
+
+}  // namespace
+
+Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
+                 Contention& contention)
+    : test_case_(test_case), budget_(budget), ordering_{contention} {
+  uint32_t grain = 4;
+  for (const Program& program : programs) grain = std::min(grain, program.smallest_scalar);
+
+  for (uint32_t index = 0; index < test_case.resources.size(); ++index) {
+    const Resource& resource = test_case.resources[index];
+    Memory::Description description = {
+        resource.name.empty() ? absl::StrCat("resource ", index) : resource.name, index,
+        kBufferMemory, false,
+        resource.format ? std::min(grain, resource.format->component_bits / 8) : grain};
+    for (const Descriptor& descriptor : test_case.descriptors) {
+      if (descriptor.kind == Kind::kSampler || descriptor.resource != index) continue;
+      const bool is_image =
+          descriptor.kind == Kind::kStorageImage || descriptor.kind == Kind::kStorageTexelBuffer;
+      if (is_image) description.kind = kImageMemory;
+      description.is_writable |= is_image || descriptor.kind == Kind::kStorageBuffer;
+    }
+    memories_.emplace_back(std::move(description), resource.bytes, budget_, ordering_);
+  }
+  const uint32_t index = memories_.size();
+  memories_.emplace_back(Memory::Description{"the push constants", index, kBufferMemory, false, 4},
+                         test_case.push_constants, budget_, ordering_);
+}
+
+Memory& Machine::AddWorkgroupMemory(std::string name, uint32_t size, uint32_t grain) {
+  budget_.Allocate(size);
+  const uint32_t index = memories_.size();
+  return memories_.emplace_back(
+      Memory::Description{std::move(name), index, kWorkgroupMemory, true, grain}, Bytes(size),
+      budget_, ordering_);
+}
+
+std::vector<Output> Machine::Finish() && {
+  std::vector<Output> outputs;
+  outputs.reserve(test_case_.resources.size());
+  for (size_t i = 0; i < test_case_.resources.size(); ++i) {
+    outputs.push_back(std::move(memories_[i]).Finish(test_case_.resources[i].format));
+  }
+  return outputs;
+}
+
+Stage::Stage(const Program& program, Machine& machine)
+    : program_(program),
+      machine_(machine),
+      bindings_(program.variables.size()),
+      fragile_regions_(program) {
+  for (uint32_t i = 0; i < bindings_.size(); ++i) {
+    const Variable& variable = program.variables[i];
+    if (variable.storage == StorageClass::PushConstant) {
+      bindings_[i] = {&machine.push_constants(), 0, machine.push_constants().size()};
+    }
+    if (!HasDescriptor(variable) || variable.element != 0) continue;
+    for (const Descriptor& descriptor : machine.test_case().descriptors) {
+      if (descriptor.set != variable.set || descriptor.binding != variable.binding ||
+          descriptor.array_element >= variable.elements) {
+        continue;
+      }
+      const bool is_buffer =
+          descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer;
+      if (is_buffer == (variable.storage == StorageClass::UniformConstant)) continue;
+      BindDescriptor(descriptor, bindings_[i + descriptor.array_element]);
+    }
+  }
+  BindWorkgroupVariables();
+}
+
+void Stage::BindDescriptor(const Descriptor& descriptor, Binding& binding) {
+  binding.descriptor = &descriptor;
+  if (descriptor.kind == Kind::kSampler) return;
+  binding.resource = &machine_.test_case().resources[descriptor.resource];
+  binding.memory = &machine_.resource(descriptor.resource);
+  binding.offset = descriptor.offset;
+  binding.size = descriptor.range ? descriptor.range : binding.memory->size() - descriptor.offset;
+}
+
+void Stage::BindWorkgroupVariables() {
+  // Blocks all start at the same address.
+  if (program_.has_workgroup_blocks) {
+    uint32_t size = 0;
+    for (const Variable& variable : program_.variables) size = std::max(size, variable.bytes);
+    workgroup_memories_.push_back(
+        &machine_.AddWorkgroupMemory("the Workgroup blocks", size, program_.smallest_scalar));
+  }
+  for (uint32_t i = 0; i < bindings_.size(); ++i) {
+    const Variable& variable = program_.variables[i];
+    if (variable.storage != StorageClass::Workgroup) continue;
+    if (!program_.has_workgroup_blocks) {
+      workgroup_memories_.push_back(&machine_.AddWorkgroupMemory(
+          DescribeVariable(program_, i), variable.bytes, kBytesPerWorkgroupCell));
+    }
+    bindings_[i] = {workgroup_memories_.back(), 0, variable.bytes};
+  }
+}
+
+void Stage::StartWorkgroup() {
+  for (Memory* memory : workgroup_memories_) memory->Reset();
+  for (uint32_t i = 0; i < bindings_.size(); ++i) {
+    const Variable& variable = program_.variables[i];
+    // Its initializer can only be null.
+    if (variable.storage == StorageClass::Workgroup && variable.initializer != 0) {
+      bindings_[i].memory->Zero(variable.bytes);
+    }
+  }
+}
+
+std::string DescribeVariable(const Program& program, uint32_t index) {
+  const Variable& variable = program.variables[index];
+  std::string text = absl::StrCat("%", variable.id);
+  const std::string name = NameOf(program.module->def(variable.id));
+  if (!name.empty()) absl::StrAppend(&text, " \"", name, "\"");
+  if (HasDescriptor(variable)) {
+    absl::StrAppend(&text, " (set ", variable.set, ", binding ", variable.binding,
+                    variable.elements > 1 ? absl::StrCat(", element ", variable.element) : "", ")");
+  }
+  return text;
+}
+
+}  // namespace morph::interpreter

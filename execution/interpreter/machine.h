@@ -1,0 +1,81 @@
+// The state of one run of a case: its memory, and each shader's view of that memory.
+
+#ifndef EXECUTION_INTERPRETER_MACHINE_H_
+#define EXECUTION_INTERPRETER_MACHINE_H_
+
+#include <cstdint>
+#include <deque>
+#include <string>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "execution/interpreter/budget.h"
+#include "execution/interpreter/fragile_region.h"
+#include "execution/interpreter/memory.h"
+#include "execution/interpreter/ordering.h"
+#include "execution/interpreter/program.h"
+#include "execution/test_case.h"
+
+namespace morph::interpreter {
+
+class Machine {
+ public:
+  Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
+          Contention& contention);
+  Machine(const Machine&) = delete;
+  Machine& operator=(const Machine&) = delete;
+
+  const TestCase& test_case() const { return test_case_; }
+  Budget& budget() { return budget_; }
+  Ordering& ordering() { return ordering_; }
+  Memory& resource(uint32_t index) { return memories_[index]; }
+  Memory& push_constants() { return memories_[test_case_.resources.size()]; }
+  Memory& AddWorkgroupMemory(std::string name, uint32_t size, uint32_t grain);
+
+  std::vector<Output> Finish() &&;
+
+ private:
+  const TestCase& test_case_;
+  Budget& budget_;
+  Ordering ordering_;
+  std::deque<Memory> memories_;
+};
+
+// What a variable outside the registers is bound to, if anything.
+struct Binding {
+  Memory* memory = nullptr;
+  uint32_t offset = 0;
+  uint32_t size = 0;
+  const Descriptor* descriptor = nullptr;
+  const Resource* resource = nullptr;
+};
+
+// A program, bound to a machine.
+class Stage {
+ public:
+  Stage(const Program& program, Machine& machine);
+
+  const Program& program() const { return program_; }
+  Machine& machine() const { return machine_; }
+  const Binding& binding(uint32_t variable) const { return bindings_[variable]; }
+  FragileRegions& fragile_regions() { return fragile_regions_; }
+
+  void StartWorkgroup();
+
+ private:
+  void BindWorkgroupVariables();
+  void BindDescriptor(const Descriptor& descriptor, Binding& binding);
+
+  const Program& program_;
+  Machine& machine_;
+  std::vector<Binding> bindings_;
+  std::vector<Memory*> workgroup_memories_;
+  FragileRegions fragile_regions_;
+};
+
+// Such as `%12 "weights" (set 0, binding 3)`.
+std::string DescribeVariable(const Program& program, uint32_t variable);
+
+}  // namespace morph::interpreter
+
+#endif  // EXECUTION_INTERPRETER_MACHINE_H_

@@ -1,0 +1,229 @@
+#include "execution/interpreter/memory.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <cstring>
+#include <optional>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "execution/interpreter/halt.h"
+
+namespace morph::interpreter {
+namespace {
+
+static_assert(std::endian::native == std::endian::little);
+
+AtomicKind Combine(AtomicKind earlier, AtomicKind kind) {
+  return earlier == AtomicKind::kNone || earlier == kind ? kind : AtomicKind::kOrderDependent;
+}
+
+}  // namespace
+
+Memory::Memory(Description description, Bytes bytes, Budget& budget, Ordering& ordering)
+    : description_(std::move(description)),
+      grain_shift_(std::countr_zero(description_.grain)),
+      bytes_(std::move(bytes)),
+      budget_(&budget),
+      ordering_(&ordering) {}
+
+Cell Memory::Peek(uint32_t offset, uint32_t size) const {
+  Cell cell = {.doubts = FragileIf(is_fragile_)};
+  if (size == 4) {
+    // The common size, as a constant, saves a call.
+    std::memcpy(&cell.bits, &bytes_[offset], 4);
+  } else {
+    std::memcpy(&cell.bits, &bytes_[offset], size);
+  }
+  const uint32_t first = FirstGrain(offset);
+  bool is_as_written = false;
+  for (uint32_t grain = first; grain <= LastGrain(offset, size); ++grain) {
+    const Shadow* shadow = shadows_.Find(grain);
+    if (shadow == nullptr || !shadow->is_written) {
+      cell.doubts |= unwritten_doubts_;
+      continue;
+    }
+    if (grain == first) cell.error = shadow->error;
+    is_as_written = grain == first ? shadow->size == size : is_as_written && shadow->size == 0;
+    cell.doubts |= shadow->doubts;
+  }
+  // Part of a float is not within any error of anything.
+  return is_as_written ? cell : Cell{cell.bits, 0, BitDoubts(cell.doubts)};
+}
+
+void Memory::Poke(uint32_t offset, uint32_t size, const Cell& value) {
+  if (size == 4) {
+    std::memcpy(&bytes_[offset], &value.bits, 4);
+  } else {
+    std::memcpy(&bytes_[offset], &value.bits, size);
+  }
+  if (value.doubts == 0 && unwritten_doubts_ == 0 && shadows_.empty()) return;
+  const uint32_t first = FirstGrain(offset);
+  for (uint32_t grain = first; grain <= LastGrain(offset, size); ++grain) {
+    shadows_.Get(grain, *budget_) = {value.error, static_cast<uint8_t>(value.doubts),
+                                     static_cast<uint8_t>(grain == first ? size : 0), true};
+  }
+}
+
+inline void Memory::RequireBefore(const Accesses& earlier, const char* what, const Agent& agent,
+                                  uint32_t offset) {
+  if (!earlier.HappenBefore(agent, description_.kind)) [[unlikely]] {
+    Conflict(earlier, what, agent, offset);
+  }
+}
+
+void Memory::Conflict(const Accesses& earlier, const char* what, const Agent& agent,
+                      uint32_t offset) {
+  if (ordering_->has_released && ordering_->may_have_acquired) {
+    MakeFragile();
+    return;
+  }
+  const bool has_layout = description_.grain <= 4;
+  UndefinedBehaviour(absl::StrCat(
+      "a data race on ", has_layout ? "byte " : "scalar ", has_layout ? offset : FirstGrain(offset),
+      " of ", name(), " with ", what, " by ", ordering_->name_of(earlier.OtherThan(agent))));
+}
+
+Cell Memory::Load(uint32_t offset, uint32_t size, const Agent& agent) {
+  if (!description_.is_writable) return Peek(offset, size);
+  for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
+    History& history = histories_.Get(grain, *budget_);
+    RequireBefore(history.atomic_writes, "an atomic write", agent, offset);
+    // Whatever races with a read of one's own write races with that write too.
+    if (history.writes.AreOnlyBy(agent) && history.writes.time() == agent.now) continue;
+    RequireBefore(history.writes, "a write", agent, offset);
+    history.reads.Add(agent, description_.kind);
+  }
+  return Peek(offset, size);
+}
+
+void Memory::Store(uint32_t offset, uint32_t size, const Cell& value, const Agent& agent) {
+  if (!description_.is_writable) BadCase(absl::StrCat(name(), " is not bound for writing"));
+  const Cell before = Peek(offset, size);
+  const bool changes = before.bits != (value.bits & Mask(8 * size));
+  Cell stored = value;
+  for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
+    History& history = histories_.Get(grain, *budget_);
+    RequireBefore(history.reads, "a read", agent, offset);
+    RequireBefore(history.atomic_reads, "an atomic", agent, offset);
+    RequireBefore(history.atomic_writes, "an atomic write", agent, offset);
+    if (history.writes.HappenBefore(agent, description_.kind)) {
+      history.writes_agree = !history.writes.AreOnlyBy(agent) || (history.writes_agree && !changes);
+    } else if (changes || !history.writes_agree) {
+      Conflict(history.writes, "a write", agent, offset);
+    } else {
+      // Every order of equal writes gives the same result, and real shaders rely on that.
+      stored.doubts |= before.doubts;
+      stored.error = std::max(stored.error, before.error);
+    }
+    history.writes.Add(agent, description_.kind);
+  }
+  Poke(offset, size, stored);
+}
+
+bool Memory::ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent,
+                               bool is_result_used) {
+  if (!description_.is_writable) return false;
+  bool is_contended = false;
+  for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
+    History& history = histories_.Get(grain, *budget_);
+    RequireBefore(history.writes, "a write", agent, offset);
+    is_contended |= !history.atomic_writes.HappenBefore(agent, description_.kind);
+    history.atomic_reads.Add(agent, description_.kind);
+    history.has_used_atomic_result |= is_result_used;
+  }
+  if (!is_result_used) return is_contended;
+  has_used_atomic_result_ = true;
+  const Contention& known = ordering_->contention;
+  const uint32_t index = description_.index;
+  return is_contended || known.contains({index, kEverywhere, kEverywhere}) ||
+         known.contains({index, offset, kEverywhere}) ||
+         known.contains({index, offset, agent.workgroup_barrier[description_.kind]});
+}
+
+void Memory::StoreAtomically(uint32_t offset, uint32_t size, Cell value, const Agent& agent,
+                             AtomicKind kind) {
+  if (!description_.is_writable) BadCase(absl::StrCat(name(), " is not bound for writing"));
+  const Cell before = Peek(offset, size);
+  for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
+    History& history = histories_.Get(grain, *budget_);
+    RequireBefore(history.writes, "a write", agent, offset);
+    RequireBefore(history.reads, "a read", agent, offset);
+
+    if (history.has_used_atomic_result &&
+        !history.atomic_reads.HappenBefore(agent, description_.kind)) {
+      const uint32_t time = history.atomic_reads.IncludeOtherWorkgroups(agent)
+                                ? kEverywhere
+                                : agent.workgroup_barrier[description_.kind];
+      ordering_->contention.insert({description_.index, offset, time});
+    }
+
+    const bool replaces_another = kind == AtomicKind::kReplace && before.bits != value.bits &&
+                                  history.overall_kind != AtomicKind::kNone;
+    const AtomicKind effect = replaces_another ? AtomicKind::kOrderDependent : kind;
+    history.overall_kind = Combine(history.overall_kind, effect);
+    if (history.atomic_writes.HappenBefore(agent, description_.kind)) {
+      const bool continues =
+          history.atomic_writes.AreOnlyBy(agent) &&
+          history.atomic_writes.time() >= agent.workgroup_barrier[description_.kind];
+      history.recent_kind = continues ? Combine(history.recent_kind, effect) : kind;
+    } else {
+      history.recent_kind = history.atomic_writes.IncludeOtherWorkgroups(agent)
+                                ? history.overall_kind
+                                : Combine(history.recent_kind, effect);
+      value.doubts |=
+          BitDoubts(before.doubts) | FragileIf(history.recent_kind == AtomicKind::kOrderDependent);
+    }
+    history.atomic_writes.Add(agent, description_.kind);
+  }
+  Poke(offset, size, value);
+}
+
+void Memory::MakeFragile() {
+  is_fragile_ = true;
+  if (has_used_atomic_result_) {
+    ordering_->contention.insert({description_.index, kEverywhere, kEverywhere});
+  }
+}
+
+void Memory::Reset() {
+  budget_->Work(bytes_.size() >> grain_shift_);
+  std::fill(bytes_.begin(), bytes_.end(), 0);
+  shadows_.Reset();
+  histories_.Reset();
+  unwritten_doubts_ = kUndefined;
+  is_fragile_ = false;
+}
+
+void Memory::Zero(uint32_t size) {
+  if (size == this->size()) unwritten_doubts_ = 0;
+  for (uint32_t offset = 0; unwritten_doubts_ != 0 && offset < size; ++offset) Poke(offset, 1, {});
+}
+
+Output Memory::Finish(const std::optional<Format>& format) && {
+  Output output;
+  if (is_fragile_) output.certainty.assign(size(), Certainty::kFragile);
+  uint32_t end_of_float = 0;
+  for (uint32_t offset = 0; !shadows_.empty() && offset < size(); offset += description_.grain) {
+    const Shadow* shadow = shadows_.Find(FirstGrain(offset));
+    if (shadow == nullptr || shadow->doubts == 0 || offset < end_of_float) continue;
+    if (shadow->size != 0 && Peek(offset, shadow->size).doubts == kInexact) {
+      const Format::Kind kind =
+          format && (format->kind == Format::Kind::kUnorm || format->kind == Format::Kind::kSnorm)
+              ? format->kind
+              : Format::Kind::kFloat;
+      output.tolerances.emplace_hint(output.tolerances.end(), offset,
+                                     Tolerance{{kind, 1, 8u * shadow->size}, shadow->error});
+      end_of_float = offset + shadow->size;
+      continue;
+    }
+    output.certainty.resize(size(), Certainty::kCertain);
+    std::fill_n(&output.certainty[offset], std::min(description_.grain, size() - offset),
+                shadow->doubts & kUndefined ? Certainty::kUndefined : Certainty::kFragile);
+  }
+  output.bytes = std::move(bytes_);
+  return output;
+}
+
+}  // namespace morph::interpreter

@@ -1,0 +1,203 @@
+// An entry point, specialized and decoded for running.
+//
+// Shaders do not recurse, so every value and every variable of an invocation has a fixed place in
+// one array of cells, its registers.
+
+#ifndef EXECUTION_INTERPRETER_PROGRAM_H_
+#define EXECUTION_INTERPRETER_PROGRAM_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/ir/module.h"
+#include "execution/interpreter/cell.h"
+#include "execution/interpreter/halt.h"
+#include "execution/interpreter/real.h"
+
+namespace morph::interpreter {
+
+struct Group;
+struct Instruction;
+struct Invocation;
+
+using Handler = void (*)(const Instruction&, Invocation&);
+using GroupHandler = void (*)(const Instruction&, const Group&);
+
+// Where a value lies in the registers.
+struct Value {
+  uint32_t slot = 0;
+  uint32_t count = 0;
+  // Of its first scalar. A bool's is 1.
+  uint8_t width = 0;
+  // A matrix's rows.
+  uint8_t rows = 0;
+  bool is_float = false;
+};
+
+// Some entries of one of the program's tables.
+struct Range {
+  template <typename T>
+  absl::Span<const T> In(const std::vector<T>& table) const {
+    return {table.data() + first, size};
+  }
+
+  uint32_t first = 0;
+  uint32_t size = 0;
+};
+
+template <typename T>
+Range Append(std::vector<T>& table, const std::vector<T>& entries) {
+  const Range range = {static_cast<uint32_t>(table.size()), static_cast<uint32_t>(entries.size())};
+  table.insert(table.end(), entries.begin(), entries.end());
+  return range;
+}
+
+// The invocations that run an instruction together.
+enum class Scope : uint8_t { kInvocation, kQuad, kSubgroup, kWorkgroup };
+
+struct Instruction {
+  Handler run = nullptr;
+  Value result;
+  // The first four operands that are values, each at its position, unless its family moves them.
+  std::array<Value, 4> in;
+  // These two are its family's to use.
+  Range details;
+  uint64_t literal = 0;
+  FloatRules floats;
+  Scope scope = Scope::kInvocation;
+  GroupHandler run_together = nullptr;
+  // Inst::index() of what it was decoded from.
+  uint32_t source = 0;
+  // The innermost of Program::loops around it.
+  uint32_t loop = 0;
+};
+
+struct Move {
+  uint32_t to;
+  uint32_t from;
+  uint32_t count;
+};
+
+struct Edge {
+  // An index into Program::code.
+  uint32_t target = 0;
+  Id label = 0;
+  // What the target's phis do.
+  Range moves;
+  // If the target is a loop header, the slot that counts its iterations.
+  uint32_t counter = 0;
+  bool is_back_edge = false;
+  // The case of a switch that takes it.
+  uint64_t selector = 0;
+};
+
+struct Loop {
+  uint32_t parent = 0;
+  // An index into Program::code.
+  uint32_t header = 0;
+  uint32_t counter = 0;
+};
+
+// An index of an access chain that is not known before the run.
+struct Index {
+  // Only the element of an OpPtrAccessChain is signed.
+  enum class Kind : uint8_t { kElement, kSigned, kDescriptor };
+
+  Value value;
+  Kind kind;
+  uint32_t length;
+  uint32_t stride;
+};
+
+// Where a scalar lies in memory, from the start of its composite.
+struct Field {
+  uint32_t offset;
+  uint32_t size;
+};
+
+// What a pointer can point into. An array of descriptors has one for each element.
+struct Variable {
+  spv::StorageClass storage = spv::StorageClass::Max;
+  Id id = 0;
+  // A variable in the registers, or a Workgroup variable with no explicit layout, has cells.
+  uint32_t slot = 0;
+  uint32_t cells = 0;
+  // A Workgroup variable's size.
+  uint32_t bytes = 0;
+  // The slot of its first value, or 0.
+  uint32_t initializer = 0;
+  uint32_t set = 0;
+  uint32_t binding = 0;
+  uint32_t element = 0;
+  uint32_t elements = 1;
+};
+
+// A scalar of an Input or Output variable that has a location.
+struct Varying {
+  uint32_t location;
+  uint32_t component;
+  Value value;
+  bool is_flat;
+  bool is_perspective;
+  bool is_relaxed;
+};
+
+struct BuiltInVariable {
+  spv::BuiltIn kind;
+  Value value;
+};
+
+struct Interface {
+  std::vector<Varying> varyings;
+  std::vector<BuiltInVariable> built_ins;
+};
+
+// A Workgroup variable with no explicit layout takes this many bytes for each cell.
+inline constexpr uint32_t kBytesPerWorkgroupCell = 8;
+
+struct Program {
+  // Views point at it, so it stays put when the program moves.
+  std::unique_ptr<const Module> module;
+  spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
+  Id entry_function = 0;
+  std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
+
+  // The entry function comes first. Within a function, a construct comes before its merge block.
+  std::vector<Instruction> code;
+  // What each invocation starts with: the constants, and undefined cells.
+  std::vector<Cell> registers{1};
+  // By id. A slot of 0 means that it has none.
+  std::vector<Value> values;
+  std::vector<Variable> variables{1};
+  // Only the inputs that the code mentions.
+  Interface inputs;
+  Interface outputs;
+
+  std::vector<Move> moves;
+  std::vector<Edge> edges;
+  std::vector<Loop> loops{1};
+  std::vector<Index> indices;
+  std::vector<Field> fields;
+  // What the instructions that could not be decoded do when they are reached.
+  std::vector<Halt> halts;
+
+  // In bytes, of all that it reads or writes through an explicit layout.
+  uint32_t smallest_scalar = 4;
+  bool has_workgroup_blocks = false;
+  bool has_group_instructions = false;
+  bool depends_on_subgroups = false;
+};
+
+inline bool IsInRegisters(spv::StorageClass storage) {
+  return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
+         storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
+}
+
+}  // namespace morph::interpreter
+
+#endif  // EXECUTION_INTERPRETER_PROGRAM_H_

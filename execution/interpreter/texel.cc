@@ -1,0 +1,94 @@
+#include "execution/interpreter/texel.h"
+
+#include <algorithm>
+#include <cmath>
+#include <cstdint>
+
+#include "execution/interpreter/real.h"
+
+namespace morph::interpreter {
+namespace {
+
+using Kind = Format::Kind;
+
+bool IsInteger(const Format& format) {
+  return format.kind == Kind::kUint || format.kind == Kind::kSint;
+}
+
+// The stored value that stands for 1.
+double Scale(const Format& format) {
+  return static_cast<double>(Mask(format.component_bits - (format.kind == Kind::kSnorm)));
+}
+
+FloatRules RulesOf(uint32_t width) { return {.width = static_cast<uint8_t>(width)}; }
+
+Cell ConvertFloat(const Cell& cell, uint32_t from, uint32_t to) {
+  const Real x = RulesOf(from).Load(cell);
+  return RulesOf(to).Store(from > to ? RulesOf(to).Round(x) : x);
+}
+
+// Between integers of two widths.
+Cell Resize(const Cell& cell, uint32_t from, uint32_t to, bool is_signed) {
+  if (from == to) return cell;
+  const uint64_t whole = is_signed ? SignExtend(cell.bits, from) : cell.bits;
+  const uint64_t bits = whole & Mask(to);
+  const bool fits = whole == (is_signed ? SignExtend(bits, to) : bits);
+  return WithDoubts(Cell{bits}, BitDoubts(cell.doubts) | UndefinedIf(!fits));
+}
+
+// A driver may round to either neighbour.
+Cell Normalize(const Real& value, const Format& format) {
+  const Real x = Clamp(value, {format.kind == Kind::kSnorm ? -1.0 : 0.0}, {1});
+  const double scale = Scale(format);
+  const double nearest = std::nearbyint(x.value * scale);
+  const double steps =
+      std::max(nearest - std::floor(x.lowest() * scale), std::ceil(x.highest() * scale) - nearest);
+  Cell stored = {static_cast<int64_t>(nearest) & Mask(format.component_bits), 0, ValueDoubts(x)};
+  if (steps > 0) {
+    // The extra keeps a whole number of steps within the error, however that is rounded.
+    stored.error = static_cast<float>((std::min(steps, 2 * scale) + 0.125) / scale);
+    stored.doubts |= kInexact;
+  }
+  return stored;
+}
+
+}  // namespace
+
+uint32_t ComponentOffset(const Format& format, uint32_t component) {
+  return (format.is_bgra && component < 3 ? 2 - component : component) * ComponentSize(format);
+}
+
+double ComponentValue(uint64_t bits, const Format& format) {
+  if (format.kind == Kind::kFloat) return FloatFromBits(bits, format.component_bits);
+  if (format.kind == Kind::kUnorm) return static_cast<double>(bits) / Scale(format);
+  return std::max(static_cast<double>(SignExtend(bits, format.component_bits)) / Scale(format),
+                  -1.0);
+}
+
+Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scalar) {
+  if (IsInteger(format) == scalar.is_float) return kUndefinedCell;
+  if (IsInteger(format)) {
+    return Resize(stored, format.component_bits, scalar.width, format.kind == Kind::kSint);
+  }
+  if (format.kind == Kind::kFloat) return ConvertFloat(stored, format.component_bits, scalar.width);
+  const FloatRules rules = RulesOf(scalar.width);
+  const Real x = {ComponentValue(stored.bits, format), stored.error, stored.doubts};
+  const bool is_exact = x.error == 0 && x.value == std::trunc(x.value);
+  return rules.Store(is_exact ? x : rules.Approximate(x, 1));
+}
+
+Cell EncodeComponent(const Cell& value, const Format& format, const Value& scalar) {
+  if (IsInteger(format) == scalar.is_float) return kUndefinedCell;
+  if (IsInteger(format)) {
+    return Resize(value, scalar.width, format.component_bits, format.kind == Kind::kSint);
+  }
+  if (format.kind == Kind::kFloat) return ConvertFloat(value, scalar.width, format.component_bits);
+  return Normalize(RulesOf(scalar.width).Load(value), format);
+}
+
+Cell DefaultComponent(uint32_t component, const Value& scalar) {
+  if (component < 3) return {};
+  return {scalar.is_float ? FloatToBits(1, scalar.width) : 1};
+}
+
+}  // namespace morph::interpreter

@@ -1,0 +1,34 @@
+// Between a shader's values and the texels of a format.
+
+#ifndef EXECUTION_INTERPRETER_TEXEL_H_
+#define EXECUTION_INTERPRETER_TEXEL_H_
+
+#include <array>
+#include <cstdint>
+
+#include "execution/interpreter/cell.h"
+#include "execution/interpreter/program.h"
+#include "execution/test_case.h"
+
+namespace morph::interpreter {
+
+// Red, green, blue and alpha.
+using Texel = std::array<Cell, 4>;
+
+inline uint32_t ComponentSize(const Format& format) { return format.component_bits / 8; }
+// From the start of the texel.
+uint32_t ComponentOffset(const Format& format, uint32_t component);
+
+// The number that a float or a normalised component stands for.
+double ComponentValue(uint64_t bits, const Format& format);
+
+// `scalar` gives the type of the shader's side, and a value of the wrong kind is undefined. The
+// error of a stored component is in the units of its value.
+Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scalar);
+Cell EncodeComponent(const Cell& value, const Format& format, const Value& scalar);
+// For a component that the format lacks.
+Cell DefaultComponent(uint32_t component, const Value& scalar);
+
+}  // namespace morph::interpreter
+
+#endif  // EXECUTION_INTERPRETER_TEXEL_H_
