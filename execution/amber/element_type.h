@@ -1,0 +1,39 @@
+#ifndef EXECUTION_AMBER_ELEMENT_TYPE_H_
+#define EXECUTION_AMBER_ELEMENT_TYPE_H_
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+#include "execution/test_case.h"
+
+namespace morph::amber {
+
+// What a buffer is an array of. A script lists values, and leaves out the padding between them.
+struct ElementType {
+  // A matrix's column, or else the whole element.
+  Format column;
+  uint32_t columns = 1;
+  uint32_t column_stride = 0;
+
+  uint32_t size() const { return columns * column_stride; }
+  uint32_t value_count() const { return columns * column.components; }
+  // Values are counted from the start of the buffer.
+  uint64_t OffsetOfValue(uint64_t index) const;
+  bool operator==(const ElementType&) const = default;
+};
+
+// Three components take the room of four.
+ElementType ElementTypeOf(const Format& format);
+
+// Takes uint32, vec3<float>, mat2x4<double>, float[] or a format's name. The layout is std430
+// unless `is_std140`.
+std::optional<ElementType> ParseElementType(std::string_view name, bool is_std140 = false);
+
+// Such as int16 or double, for one component of a format that is not normalised.
+std::string ScalarTypeName(const Format& format);
+
+}  // namespace morph::amber
+
+#endif  // EXECUTION_AMBER_ELEMENT_TYPE_H_

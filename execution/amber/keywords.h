@@ -1,0 +1,57 @@
+// The words that the reader and the writer must agree on.
+
+#ifndef EXECUTION_AMBER_KEYWORDS_H_
+#define EXECUTION_AMBER_KEYWORDS_H_
+
+#include <cstddef>
+#include <string_view>
+#include <utility>
+
+#include "execution/test_case.h"
+
+namespace morph::amber {
+
+template <typename T>
+using Keyword = std::pair<std::string_view, T>;
+
+inline constexpr Keyword<spv::ExecutionModel> kStages[] = {
+    {"compute", spv::ExecutionModel::GLCompute},
+    {"vertex", spv::ExecutionModel::Vertex},
+    {"fragment", spv::ExecutionModel::Fragment},
+};
+
+inline constexpr Keyword<Descriptor::Kind> kBufferRoles[] = {
+    {"uniform", Descriptor::Kind::kUniformBuffer},
+    {"storage", Descriptor::Kind::kStorageBuffer},
+    {"uniform_texel_buffer", Descriptor::Kind::kUniformTexelBuffer},
+    {"storage_texel_buffer", Descriptor::Kind::kStorageTexelBuffer},
+    {"sampled_image", Descriptor::Kind::kSampledImage},
+    {"storage_image", Descriptor::Kind::kStorageImage},
+    {"combined_image_sampler", Descriptor::Kind::kCombinedImageSampler},
+    {"uniform_dynamic", Descriptor::Kind::kUniformBuffer},
+    {"storage_dynamic", Descriptor::Kind::kStorageBuffer},
+};
+
+inline constexpr Keyword<Sampler::Filter> kFilters[] = {
+    {"nearest", Sampler::Filter::kNearest},
+    {"linear", Sampler::Filter::kLinear},
+};
+
+inline constexpr Keyword<Sampler::Address> kAddressModes[] = {
+    {"repeat", Sampler::Address::kRepeat},
+    {"mirrored_repeat", Sampler::Address::kMirroredRepeat},
+    {"clamp_to_edge", Sampler::Address::kClampToEdge},
+};
+
+// The first that stands for the value.
+template <typename T, size_t N>
+constexpr std::string_view KeywordFor(T value, const Keyword<T> (&keywords)[N]) {
+  for (const auto& [keyword, meaning] : keywords) {
+    if (meaning == value) return keyword;
+  }
+  return "";
+}
+
+}  // namespace morph::amber
+
+#endif  // EXECUTION_AMBER_KEYWORDS_H_

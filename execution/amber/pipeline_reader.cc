@@ -1,0 +1,234 @@
+// PIPELINE and DERIVE_PIPELINE.
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "execution/amber/keywords.h"
+#include "execution/amber/reading.h"
+#include "execution/format.h"
+
+namespace morph::amber {
+namespace {
+
+void ReadSpecialization(Tokens& tokens, Shader& shader) {
+  const uint32_t id = tokens.Uint("a SpecId");
+  tokens.Expect("AS");
+  const std::optional<ElementType> type = ParseElementType(tokens.Peek());
+  if (!type || type->value_count() != 1) return tokens.Expected("a scalar type, such as uint32");
+  tokens.Word("a type");
+  Bytes bytes(type->size());
+  StoreComponent(type->column, tokens.Value(type->column), bytes, 0);
+  shader.specialization[id] = bytes;
+}
+
+void ReadAttach(Reading& reading, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  const Shader* declared = reading.Find(reading.shaders, "shader");
+  if (declared == nullptr) return;
+  Shader shader = *declared;
+  while (!tokens.AtLineEnd()) {
+    if (tokens.Accept("ENTRY_POINT")) {
+      shader.entry_point = tokens.Word("the name of an entry point");
+    } else if (tokens.Accept("SPECIALIZE")) {
+      ReadSpecialization(tokens, shader);
+    } else if (tokens.Accept("TYPE")) {
+      tokens.Expect(KeywordFor(shader.stage, kStages));
+    } else {
+      tokens.Expected("ENTRY_POINT or SPECIALIZE");
+    }
+  }
+  if (pipeline.is_compute != (shader.stage == spv::ExecutionModel::GLCompute)) {
+    tokens.Fail("a ", KeywordFor(shader.stage, kStages), " shader does not belong in a ",
+                pipeline.is_compute ? "compute" : "graphics", " pipeline");
+  }
+  // A derived pipeline replaces what it inherits.
+  std::erase_if(pipeline.shaders, [&](const Shader& old) { return old.stage == shader.stage; });
+  pipeline.shaders.push_back(std::move(shader));
+  std::ranges::sort(pipeline.shaders, {}, &Shader::stage);
+}
+
+void ReadSlotAndBind(Tokens& tokens, std::vector<Descriptor> array, Pipeline& pipeline) {
+  if (tokens.Peek() == "KERNEL") return tokens.Unsupported("KERNEL");
+  const uint32_t set = tokens.UintAfter("DESCRIPTOR_SET");
+  const uint32_t binding = tokens.UintAfter("BINDING");
+  while (!tokens.AtLineEnd()) {
+    if (tokens.Accept("OFFSET") || tokens.Accept("DESCRIPTOR_OFFSET")) {
+      for (Descriptor& descriptor : array) descriptor.offset += tokens.Uint("an offset");
+    } else if (tokens.Accept("DESCRIPTOR_RANGE")) {
+      for (Descriptor& descriptor : array) {
+        descriptor.range = tokens.Accept("-1") ? 0 : tokens.Uint("a range");
+      }
+    } else if (tokens.Accept("BASE_MIP_LEVEL")) {
+      if (tokens.Uint("a level") != 0) tokens.Unsupported("BASE_MIP_LEVEL");
+    } else {
+      tokens.EndLine();
+    }
+  }
+  std::erase_if(pipeline.descriptors,
+                [&](const Descriptor& old) { return old.set == set && old.binding == binding; });
+  for (uint32_t i = 0; i < array.size(); ++i) {
+    array[i].set = set;
+    array[i].binding = binding;
+    array[i].array_element = i;
+    pipeline.descriptors.push_back(array[i]);
+  }
+}
+
+void ReadSamplerBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
+  std::vector<Descriptor> array;
+  do {
+    const Sampler* sampler = reading.Find(reading.samplers, "sampler");
+    if (sampler == nullptr) return;
+    array.push_back({.kind = Descriptor::Kind::kSampler, .sampler = *sampler});
+  } while (is_array && reading.tokens.Peek() != "DESCRIPTOR_SET");
+  ReadSlotAndBind(reading.tokens, std::move(array), pipeline);
+}
+
+void ReadColorAttachment(Tokens& tokens, uint32_t buffer, Pipeline& pipeline) {
+  const uint32_t location = tokens.UintAfter("LOCATION");
+  if (tokens.Accept("BASE_MIP_LEVEL") && tokens.Uint("a level") != 0) {
+    tokens.Unsupported("BASE_MIP_LEVEL");
+  }
+  std::erase_if(pipeline.draw.attachments, [&](auto old) { return old.location == location; });
+  pipeline.draw.attachments.push_back({location, buffer});
+}
+
+void ReadBufferBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  std::vector<Descriptor> array;
+  do {
+    const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
+    if (buffer == nullptr) return;
+    array.push_back({.resource = *buffer});
+  } while (is_array && tokens.Peek() != "AS");
+  if (tokens.Peek() == "KERNEL") return tokens.Unsupported("KERNEL");
+  tokens.Expect("AS");
+  if (!is_array && tokens.Accept("push_constant")) {
+    pipeline.push_constants = array[0].resource;
+    return;
+  }
+  if (!is_array && !pipeline.is_compute && tokens.Accept("color")) {
+    return ReadColorAttachment(tokens, array[0].resource, pipeline);
+  }
+  const auto kind = tokens.OneOf<Descriptor::Kind>("a role such as storage or uniform",
+                                                   kBufferRoles, {"depth_stencil", "resolve"});
+  const Sampler* sampler = nullptr;
+  if (kind == Descriptor::Kind::kCombinedImageSampler) {
+    tokens.Expect("SAMPLER");
+    sampler = reading.Find(reading.samplers, "sampler");
+  }
+  for (Descriptor& descriptor : array) {
+    descriptor.kind = kind;
+    if (sampler != nullptr) descriptor.sampler = *sampler;
+  }
+  ReadSlotAndBind(tokens, std::move(array), pipeline);
+}
+
+void ReadBind(Reading& reading, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  const bool is_array = tokens.Peek().ends_with("_ARRAY");
+  if (tokens.Accept("BUFFER") || tokens.Accept("BUFFER_ARRAY")) {
+    ReadBufferBinding(reading, is_array, pipeline);
+  } else if (tokens.Accept("SAMPLER") || tokens.Accept("SAMPLER_ARRAY")) {
+    ReadSamplerBinding(reading, is_array, pipeline);
+  } else {
+    tokens.Refuse("BUFFER, BUFFER_ARRAY, SAMPLER or SAMPLER_ARRAY", {"ACCELERATION_STRUCTURE"});
+  }
+}
+
+void ReadVertexData(Reading& reading, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
+  if (buffer == nullptr) return;
+  const ElementType& type = reading.script.buffers[*buffer].type;
+  Draw::Attribute attribute = {tokens.UintAfter("LOCATION"), *buffer, type.column, 0, type.size()};
+  while (!tokens.AtLineEnd()) {
+    if (tokens.Accept("OFFSET")) {
+      attribute.offset = tokens.Uint("an offset");
+    } else if (tokens.Accept("STRIDE")) {
+      attribute.stride = tokens.Uint("a stride");
+    } else if (tokens.Accept("FORMAT")) {
+      const std::string_view name = tokens.Word("a format");
+      const std::optional<Format> format = ParseFormat(name);
+      if (!format) return tokens.Unsupported("the format ", name);
+      attribute.format = *format;
+    } else if (tokens.Accept("RATE")) {
+      if (!tokens.Accept("vertex")) tokens.Refuse("vertex or instance", {"instance"});
+    } else {
+      tokens.Expected("OFFSET, STRIDE, FORMAT or RATE");
+    }
+  }
+  std::erase_if(pipeline.draw.attributes,
+                [&](const Draw::Attribute& old) { return old.location == attribute.location; });
+  pipeline.draw.attributes.push_back(attribute);
+}
+
+// Attachments take the framebuffer's size, and a pipeline that has none draws to `framebuffer`.
+void FitAttachments(Reading& reading, Draw& draw) {
+  if (draw.attachments.empty()) {
+    const auto existing = reading.buffers.find("framebuffer");
+    draw.attachments.push_back(
+        {0, existing != reading.buffers.end()
+                ? existing->second
+                : AddBuffer(reading, {"framebuffer", ElementTypeOf({.is_bgra = true})})});
+  }
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    Buffer& buffer = reading.script.buffers[attachment.resource];
+    buffer.width = draw.width;
+    buffer.height = draw.height;
+    Resize(reading, buffer, uint64_t{draw.width} * draw.height);
+  }
+}
+
+void ReadBody(Reading& reading, Pipeline pipeline) {
+  Tokens& tokens = reading.tokens;
+  const uint32_t first_line = tokens.line();
+  tokens.EndLine();
+  while (tokens.ContinuesBlock("PIPELINE", first_line)) {
+    if (tokens.Accept("ATTACH")) {
+      ReadAttach(reading, pipeline);
+    } else if (tokens.Accept("BIND")) {
+      ReadBind(reading, pipeline);
+    } else if (tokens.Accept("VERTEX_DATA")) {
+      ReadVertexData(reading, pipeline);
+    } else if (tokens.Accept("FRAMEBUFFER_SIZE")) {
+      pipeline.draw.width = tokens.Uint("a width");
+      pipeline.draw.height = tokens.Uint("a height");
+    } else if (tokens.Accept("POLYGON_MODE")) {
+      if (!tokens.Accept("fill")) tokens.Refuse("fill", {"line", "point"});
+    } else {
+      tokens.Refuse("ATTACH, BIND, VERTEX_DATA, FRAMEBUFFER_SIZE or END",
+                    {"BLEND", "COMPILE_OPTIONS", "DEPTH", "INDEX_DATA", "PATCH_CONTROL_POINTS",
+                     "SET", "SHADER_OPTIMIZATION", "STENCIL", "SUBGROUP", "VIEWPORT"});
+    }
+    tokens.EndLine();
+  }
+  if (!pipeline.is_compute) FitAttachments(reading, pipeline.draw);
+  reading.pipelines[pipeline.name] = reading.script.pipelines.size();
+  reading.script.pipelines.push_back(std::move(pipeline));
+}
+
+}  // namespace
+
+void ReadPipeline(Reading& reading) {
+  const bool is_compute = reading.tokens.OneOf<bool>(
+      "compute or graphics", {{"compute", true}, {"graphics", false}}, {"raytracing"});
+  ReadBody(reading, {reading.NewName(reading.pipelines, "pipeline"), is_compute});
+}
+
+void ReadDerivedPipeline(Reading& reading) {
+  std::string name = reading.NewName(reading.pipelines, "pipeline");
+  reading.tokens.Expect("FROM");
+  const uint32_t* parent = reading.Find(reading.pipelines, "pipeline");
+  if (parent == nullptr) return;
+  Pipeline pipeline = reading.script.pipelines[*parent];
+  pipeline.name = std::move(name);
+  ReadBody(reading, std::move(pipeline));
+}
+
+}  // namespace morph::amber

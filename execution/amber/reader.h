@@ -1,0 +1,20 @@
+#ifndef EXECUTION_AMBER_READER_H_
+#define EXECUTION_AMBER_READER_H_
+
+#include <filesystem>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "execution/amber/script.h"
+
+namespace morph::amber {
+
+// `bytes` are the contents of `path`. An error starts with "PATH:LINE: ", and is Unimplemented if
+// the script uses a part of AmberScript that is not supported.
+absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::string_view bytes);
+
+absl::StatusOr<Script> ReadScript(const std::filesystem::path& path);
+
+}  // namespace morph::amber
+
+#endif  // EXECUTION_AMBER_READER_H_

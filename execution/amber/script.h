@@ -1,0 +1,111 @@
+// An AmberScript after reading: its shaders are compiled, and its names are indices.
+
+#ifndef EXECUTION_AMBER_SCRIPT_H_
+#define EXECUTION_AMBER_SCRIPT_H_
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "execution/amber/element_type.h"
+#include "execution/test_case.h"
+
+namespace morph::amber {
+
+// Of a script's buffers together, and so of any one. It keeps a typing slip from filling memory.
+inline constexpr uint64_t kMaxBufferBytes = uint64_t{1} << 28;
+
+// A BUFFER or an IMAGE.
+struct Buffer {
+  std::string name;
+  ElementType type;
+  Bytes bytes = {};
+  // 0 unless it is an image.
+  uint32_t width = 0;
+  uint32_t height = 0;
+};
+
+// Resource indices are into Script::buffers.
+struct Pipeline {
+  std::string name;
+  bool is_compute = true;
+  std::vector<Shader> shaders = {};
+  std::vector<Descriptor> descriptors = {};
+  std::optional<uint32_t> push_constants = {};
+  // But for its vertices.
+  Draw draw = {.width = 250, .height = 250};
+};
+
+struct Run {
+  uint32_t pipeline;
+  std::variant<Dispatch, Draw> work;
+};
+
+struct Clear {
+  uint32_t pipeline;
+  std::array<double, 4> color;
+};
+
+struct Copy {
+  uint32_t from;
+  uint32_t to;
+};
+
+struct Allowance {
+  long double amount = 0;
+  bool is_percentage = false;
+};
+
+// EXPECT BUFFER IDX OFFSET ...
+struct ExpectValues {
+  enum class Relation { kEq, kNe, kLt, kLe, kGt, kGe };
+
+  uint32_t buffer;
+  uint32_t offset;
+  Relation relation = Relation::kEq;
+  // None, or one for each component in turn.
+  std::vector<Allowance> tolerances = {};
+  // As the buffer's type stores them.
+  std::vector<uint64_t> values = {};
+};
+
+// EXPECT IMAGE IDX X Y SIZE W H EQ_RGBA ...
+struct ExpectColor {
+  uint32_t buffer;
+  uint32_t x;
+  uint32_t y;
+  uint32_t width = 0;
+  uint32_t height = 0;
+  // Three or four, from 0 to 1.
+  std::vector<double> channels = {};
+  std::vector<Allowance> tolerances = {};
+};
+
+// EQ_BUFFER, or RMSE_BUFFER if it has a limit.
+struct ExpectBuffer {
+  uint32_t buffer;
+  uint32_t expected;
+  std::optional<double> rms_error_limit = {};
+};
+
+struct Command {
+  using Action = std::variant<Run, Clear, Copy, ExpectValues, ExpectColor, ExpectBuffer>;
+
+  uint32_t line;
+  Action action;
+};
+
+struct Script {
+  // What messages call it.
+  std::string path;
+  std::vector<Buffer> buffers;
+  std::vector<Pipeline> pipelines;
+  std::vector<Command> commands;
+};
+
+}  // namespace morph::amber
+
+#endif  // EXECUTION_AMBER_SCRIPT_H_

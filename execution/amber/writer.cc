@@ -1,0 +1,198 @@
+#include "execution/amber/writer.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "core/io/status_macros.h"
+#include "core/ir/assembly.h"
+#include "execution/amber/buffer_writer.h"
+#include "execution/amber/device_requirements.h"
+#include "execution/amber/keywords.h"
+#include "execution/case_check.h"
+#include "execution/format.h"
+#include "execution/places.h"
+
+namespace morph::amber {
+namespace {
+
+// The index keeps it apart from every other name and keyword.
+std::string BufferName(const TestCase& test_case, uint32_t index) {
+  constexpr size_t kLongestName = 40;
+  std::string name = test_case.resources[index].name.substr(0, kLongestName);
+  std::erase_if(name, [](char c) { return !absl::ascii_isalnum(c) && c != '_'; });
+  if (name.empty() || !absl::ascii_isalpha(name[0])) name.insert(0, "buffer");
+  return absl::StrCat(name, "_", index);
+}
+
+std::string ShaderName(const Shader& shader) {
+  return absl::StrCat(KeywordFor(shader.stage, kStages), "_shader");
+}
+
+absl::StatusOr<std::string> ShaderText(const Shader& shader) {
+  MORPH_ASSIGN_OR_RETURN(const std::string assembly, Disassemble(shader.words));
+  // END can only be in a string, where it would end the shader, and where a backslash is dropped.
+  return absl::StrCat("SHADER ", KeywordFor(shader.stage, kStages), " ", ShaderName(shader),
+                      " SPIRV-ASM TARGET_ENV spv1.", shader.words[1] >> 8 & 0xFF, "\n",
+                      absl::StrReplaceAll(assembly, {{"END", "EN\\D"}}), "END\n\n");
+}
+
+absl::StatusOr<std::string> AttachLine(const Shader& shader) {
+  if (shader.entry_point.empty() || !std::ranges::all_of(shader.entry_point, [](char c) {
+        return absl::ascii_isgraph(c) && c != '#' && c != '\\';
+      })) {
+    return absl::UnimplementedError("writing an entry point whose name is not one word");
+  }
+  std::string line = absl::StrCat("  ATTACH ", ShaderName(shader));
+  if (shader.entry_point != "main") absl::StrAppend(&line, " ENTRY_POINT ", shader.entry_point);
+  for (const auto& [id, bytes] : shader.specialization) {
+    constexpr Format kWord = ScalarFormat(Format::Kind::kUint, 32);
+    if (bytes.size() != kWord.size()) {
+      return absl::UnimplementedError("writing a specialization constant that is not 32 bits wide");
+    }
+    absl::StrAppend(&line, " SPECIALIZE ", id, " AS uint32 ", LoadComponent(kWord, bytes, 0));
+  }
+  return line + "\n";
+}
+
+class Writer {
+ public:
+  explicit Writer(const TestCase& test_case) : case_(test_case) {}
+
+  absl::StatusOr<std::string> Write(const Outcome* expected) {
+    MORPH_ASSIGN_OR_RETURN(const std::vector<ShaderInterface> interfaces, CheckCase(case_));
+    std::string shaders;
+    for (const Shader& shader : case_.shaders) {
+      MORPH_ASSIGN_OR_RETURN(const std::string text, ShaderText(shader));
+      MORPH_ASSIGN_OR_RETURN(const std::string attach, AttachLine(shader));
+      shaders += text;
+      pipeline_ += attach;
+    }
+    for (uint32_t i = 0; i < case_.resources.size(); ++i) {
+      const bool is_checked = expected != nullptr && IsWritable(case_, i);
+      MORPH_RETURN_IF_ERROR(AddBuffer(BufferName(case_, i), case_.resources[i],
+                                      is_checked ? &expected->outputs[i] : nullptr));
+    }
+    if (!case_.push_constants.empty()) {
+      MORPH_RETURN_IF_ERROR(AddBuffer("push_constants", {"", case_.push_constants}, nullptr));
+      pipeline_ += "  BIND BUFFER push_constants AS push_constant\n";
+    }
+    MORPH_RETURN_IF_ERROR(AddDescriptors());
+    const std::string work =
+        std::visit([&](const auto& kind) { return AddWork(kind); }, case_.work);
+    const bool is_compute = std::holds_alternative<Dispatch>(case_.work);
+    return absl::StrCat("#!amber\n", DeviceRequirements(interfaces), "\n", shaders, declarations_,
+                        "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
+                        pipeline_, "END\n\nRUN pipeline ", work, "\n", expectations_);
+  }
+
+ private:
+  absl::Status AddBuffer(std::string_view name, const Resource& resource, const Output* expected) {
+    if (resource.bytes.empty()) return absl::OkStatus();
+    MORPH_ASSIGN_OR_RETURN(const BufferText text, WriteBuffer(name, resource, expected));
+    declarations_ += text.declarations;
+    expectations_ += text.expectations;
+    return absl::OkStatus();
+  }
+
+  // Gives its name. Samplers that are alike are declared once.
+  std::string AddSampler(const Sampler& sampler) {
+    const std::string_view filter = KeywordFor(sampler.filter, kFilters);
+    const std::string settings =
+        absl::StrCat(" MAG_FILTER ", filter, " MIN_FILTER ", filter, " ADDRESS_MODE_U ",
+                     KeywordFor(sampler.address_u, kAddressModes), " ADDRESS_MODE_V ",
+                     KeywordFor(sampler.address_v, kAddressModes),
+                     sampler.normalized_coordinates ? "" : " UNNORMALIZED_COORDS");
+    const auto [entry, is_new] =
+        samplers_.emplace(settings, absl::StrCat("sampler", samplers_.size()));
+    if (is_new) absl::StrAppend(&declarations_, "SAMPLER ", entry->second, settings, "\n");
+    return entry->second;
+  }
+
+  absl::Status AddBinding(const std::vector<Descriptor>& array) {
+    const Descriptor& first = array[0];
+    const bool is_sampler = first.kind == Descriptor::Kind::kSampler;
+    absl::StrAppend(&pipeline_, "  BIND ", is_sampler ? "SAMPLER" : "BUFFER",
+                    array.size() > 1 ? "_ARRAY" : "");
+    std::string offsets;
+    std::string ranges;
+    for (const Descriptor& descriptor : array) {
+      absl::StrAppend(
+          &pipeline_, " ",
+          is_sampler ? AddSampler(descriptor.sampler) : BufferName(case_, descriptor.resource));
+      absl::StrAppend(&offsets, " ", descriptor.offset);
+      absl::StrAppend(&ranges, " ", descriptor.range != 0 ? int64_t{descriptor.range} : -1);
+    }
+    if (!is_sampler) absl::StrAppend(&pipeline_, " AS ", KeywordFor(first.kind, kBufferRoles));
+    if (first.kind == Descriptor::Kind::kCombinedImageSampler) {
+      const std::string sampler = AddSampler(first.sampler);
+      for (const Descriptor& descriptor : array) {
+        if (AddSampler(descriptor.sampler) != sampler) {
+          return absl::UnimplementedError("writing an array of images with different samplers");
+        }
+      }
+      absl::StrAppend(&pipeline_, " SAMPLER ", sampler);
+    }
+    absl::StrAppend(&pipeline_, " DESCRIPTOR_SET ", first.set, " BINDING ", first.binding);
+    if (std::ranges::any_of(array, [](const Descriptor& d) { return d.offset || d.range; })) {
+      absl::StrAppend(&pipeline_, " DESCRIPTOR_OFFSET", offsets, " DESCRIPTOR_RANGE", ranges);
+    }
+    pipeline_ += "\n";
+    return absl::OkStatus();
+  }
+
+  absl::Status AddDescriptors() {
+    std::map<std::pair<uint32_t, uint32_t>, std::vector<Descriptor>> arrays;
+    for (const Descriptor& descriptor : case_.descriptors) {
+      arrays[{descriptor.set, descriptor.binding}].push_back(descriptor);
+    }
+    for (auto& [slot, array] : arrays) {
+      std::ranges::sort(array, {}, &Descriptor::array_element);
+      MORPH_RETURN_IF_ERROR(AddBinding(array));
+    }
+    return absl::OkStatus();
+  }
+
+  // These give the rest of the RUN line.
+  static std::string AddWork(const Dispatch& dispatch) {
+    return absl::StrJoin(dispatch.workgroups, " ");
+  }
+
+  std::string AddWork(const Draw& draw) {
+    absl::StrAppend(&pipeline_, "  FRAMEBUFFER_SIZE ", draw.width, " ", draw.height, "\n");
+    for (const Draw::Attribute& attribute : draw.attributes) {
+      absl::StrAppend(&pipeline_, "  VERTEX_DATA ", BufferName(case_, attribute.resource),
+                      " LOCATION ", attribute.location, " FORMAT ", NameOf(attribute.format),
+                      " OFFSET ", attribute.offset, " STRIDE ", attribute.stride, "\n");
+    }
+    for (const Draw::ColorAttachment& attachment : draw.attachments) {
+      absl::StrAppend(&pipeline_, "  BIND BUFFER ", BufferName(case_, attachment.resource),
+                      " AS color LOCATION ", attachment.location, "\n");
+    }
+    return absl::StrCat("DRAW_ARRAY AS TRIANGLE_LIST START_IDX ", draw.first_vertex, " COUNT ",
+                        draw.vertex_count);
+  }
+
+  const TestCase& case_;
+  // From settings to name.
+  std::map<std::string, std::string> samplers_;
+  std::string declarations_, pipeline_, expectations_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::string> WriteScript(const TestCase& test_case, const Outcome* expected) {
+  return Writer(test_case).Write(expected);
+}
+
+}  // namespace morph::amber

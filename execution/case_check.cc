@@ -1,0 +1,293 @@
+#include "execution/case_check.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "core/io/status_macros.h"
+#include "core/ir/decorations.h"
+#include "execution/block_layout.h"
+#include "execution/format.h"
+
+namespace morph {
+namespace {
+
+using Kind = Descriptor::Kind;
+
+template <typename... Parts>
+absl::Status Misfit(const Parts&... parts) {
+  return absl::InvalidArgumentError(absl::StrCat(parts...));
+}
+
+template <typename... Parts>
+absl::Status Unsupported(const Parts&... parts) {
+  return absl::UnimplementedError(absl::StrCat(parts...));
+}
+
+bool IsImage(Kind kind) {
+  return kind == Kind::kSampledImage || kind == Kind::kStorageImage ||
+         kind == Kind::kCombinedImageSampler;
+}
+
+bool IsTexelBuffer(Kind kind) {
+  return kind == Kind::kUniformTexelBuffer || kind == Kind::kStorageTexelBuffer;
+}
+
+// Whether a shader can read or write the format through this scalar type.
+bool Suits(const Format& format, Type scalar) {
+  const bool is_integer = format.kind == Format::Kind::kUint || format.kind == Format::Kind::kSint;
+  return is_integer == scalar.is_int() && (format.component_bits == 64) == (scalar.width() == 64);
+}
+
+absl::Status CheckImage(const Resource& resource) {
+  if (!resource.format || resource.width == 0 || resource.height == 0) {
+    return Misfit("'", resource.name, "' is used as an image, but has no format, width or height");
+  }
+  const uint64_t texels = uint64_t{resource.width} * resource.height;
+  if (texels > resource.bytes.size() || texels * resource.format->size() != resource.bytes.size()) {
+    return Misfit("'", resource.name, "' has ", resource.bytes.size(), " bytes, which are not ",
+                  resource.width, " by ", resource.height, " texels of ", NameOf(*resource.format));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckResources(const TestCase& test_case) {
+  enum class Role { kBuffer, kImage, kAttachment };
+  std::map<uint32_t, Role> roles;
+  const auto use = [&](uint32_t index, Role role) {
+    if (index >= test_case.resources.size()) return Misfit("there is no resource ", index);
+    const Resource& resource = test_case.resources[index];
+    const auto [entry, is_new] = roles.emplace(index, role);
+    if (!is_new && (entry->second != role || role == Role::kAttachment)) {
+      return Unsupported("'", resource.name, "' has two roles among buffer, image and attachment");
+    }
+    if (resource.bytes.empty()) return Misfit("'", resource.name, "' is empty");
+    return role == Role::kBuffer ? absl::OkStatus() : CheckImage(resource);
+  };
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    const Sampler& sampler = descriptor.sampler;
+    if (!sampler.normalized_coordinates && (sampler.address_u != Sampler::Address::kClampToEdge ||
+                                            sampler.address_v != Sampler::Address::kClampToEdge)) {
+      return Misfit("a sampler with unnormalized coordinates must clamp them");
+    }
+    if (descriptor.kind == Kind::kSampler) continue;
+    MORPH_RETURN_IF_ERROR(
+        use(descriptor.resource, IsImage(descriptor.kind) ? Role::kImage : Role::kBuffer));
+    const Resource& resource = test_case.resources[descriptor.resource];
+    if (uint64_t{descriptor.offset} + std::max(descriptor.range, 1U) > resource.bytes.size()) {
+      return Misfit("the bound range of '", resource.name, "' passes its end");
+    }
+    if (IsTexelBuffer(descriptor.kind) && !resource.format) {
+      return Misfit("'", resource.name, "' is used as a texel buffer, but has no format");
+    }
+  }
+  const Draw* draw = std::get_if<Draw>(&test_case.work);
+  if (draw == nullptr) return absl::OkStatus();
+  if (draw->width == 0 || draw->height == 0) return Misfit("the framebuffer is empty");
+  for (const Draw::ColorAttachment& attachment : draw->attachments) {
+    MORPH_RETURN_IF_ERROR(use(attachment.resource, Role::kAttachment));
+    const Resource& resource = test_case.resources[attachment.resource];
+    if (resource.width != draw->width || resource.height != draw->height) {
+      return Misfit("'", resource.name, "' is not the size of the framebuffer");
+    }
+  }
+  for (const Draw::Attribute& attribute : draw->attributes) {
+    MORPH_RETURN_IF_ERROR(use(attribute.resource, Role::kBuffer));
+    const Resource& resource = test_case.resources[attribute.resource];
+    const uint64_t last = uint64_t{draw->first_vertex} + draw->vertex_count - 1;
+    if (draw->vertex_count != 0 &&
+        (last > UINT32_MAX || last * attribute.stride + attribute.offset + attribute.format.size() >
+                                  resource.bytes.size())) {
+      return Misfit("'", resource.name, "' has no data for vertex ", last);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
+                         const Resource& resource) {
+  const Format& format = *resource.format;
+  if (!Suits(format, binding.type.operand(at::OpTypeImage::kSampledType).AsType())) {
+    return Misfit("its sampled type does not suit ", NameOf(format));
+  }
+  const auto declared =
+      static_cast<spv::ImageFormat>(binding.type.word(at::OpTypeImage::kImageFormat));
+  const bool is_storage =
+      descriptor.kind == Kind::kStorageImage || descriptor.kind == Kind::kStorageTexelBuffer;
+  if (is_storage && declared != spv::ImageFormat::Unknown &&
+      DeclaredFormat(binding.type) != format) {
+    return Misfit("it is declared ", ImageFormatToString(declared), ", but '", resource.name,
+                  "' is ", NameOf(format));
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckBinding(const TestCase& test_case, const Binding& binding) {
+  if (!binding.kind) return Unsupported(binding.obstacle);
+  std::set<uint32_t> elements;
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    if (descriptor.set != binding.set || descriptor.binding != binding.binding) continue;
+    const bool is_half_of_combined =
+        descriptor.kind == Kind::kCombinedImageSampler &&
+        (binding.kind == Kind::kSampler || binding.kind == Kind::kSampledImage);
+    if (descriptor.kind != binding.kind && !is_half_of_combined) {
+      return Misfit("it is a ", NameOf(*binding.kind), ", but a ", NameOf(descriptor.kind),
+                    " is bound");
+    }
+    if (!elements.insert(descriptor.array_element).second) return Misfit("it is bound twice");
+    if (binding.type.Is(Op::OpTypeImage)) {
+      MORPH_RETURN_IF_ERROR(
+          CheckTexels(binding, descriptor, test_case.resources[descriptor.resource]));
+    }
+  }
+  if (elements.empty()) return Misfit("nothing is bound to it");
+  if (elements.size() < binding.count || *elements.rbegin() >= elements.size()) {
+    return Misfit("an element of the array is not bound");
+  }
+  return absl::OkStatus();
+}
+
+// Inputs that live outside TestCase: device addresses, and samplers that compare.
+absl::Status CheckInstructions(const ShaderInterface& interface) {
+  const Module& module = *interface.module;
+  for (Inst inst : module.instructions()) {
+    if (!interface.reachable[inst.function().index()]) continue;
+    if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
+      return Unsupported("a PhysicalStorageBuffer pointer");
+    }
+    if (ClassOf(inst.opcode()) == OpcodeClass::kImage &&
+        std::string_view(OpToString(inst.opcode())).find("Dref") != std::string_view::npos) {
+      return Unsupported("depth comparison (", OpToString(inst.opcode()), ")");
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckSpecialization(const Shader& shader) {
+  if (shader.specialization.empty()) return absl::OkStatus();
+  MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(shader.words));
+  for (Inst inst : module.globals()) {
+    const std::optional<uint32_t> id = FindDecoration(inst, spv::Decoration::SpecId);
+    if (!id || !shader.specialization.contains(*id)) continue;
+    const size_t size = inst.type().is_bool() ? 4 : inst.type().width() / 8;
+    if (const size_t given = shader.specialization.at(*id).size(); given != size) {
+      return Misfit("specialization constant ", *id, " takes ", size, " bytes, not ", given);
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckStages(const TestCase& test_case) {
+  std::vector<spv::ExecutionModel> stages;
+  stages.reserve(test_case.shaders.size());
+  for (const Shader& shader : test_case.shaders) stages.push_back(shader.stage);
+  if (std::holds_alternative<Dispatch>(test_case.work)) {
+    if (stages == std::vector{spv::ExecutionModel::GLCompute}) return absl::OkStatus();
+    return Misfit("a dispatch takes one compute shader");
+  }
+  if (stages == std::vector{spv::ExecutionModel::Vertex, spv::ExecutionModel::Fragment}) {
+    return absl::OkStatus();
+  }
+  return Misfit("a draw takes one vertex shader and one fragment shader");
+}
+
+absl::Status CheckLocations(const TestCase& test_case, const Draw& draw,
+                            const ShaderInterface& vertex, const ShaderInterface& fragment) {
+  for (const Slot& input : vertex.inputs) {
+    const auto attribute =
+        std::ranges::find(draw.attributes, input.location, &Draw::Attribute::location);
+    if (attribute == draw.attributes.end()) {
+      return Misfit("there is no vertex data for location ", input.location);
+    }
+    if (!Suits(attribute->format, input.type.scalar())) {
+      return Misfit("the vertex input at location ", input.location, " cannot read ",
+                    NameOf(attribute->format));
+    }
+  }
+  for (const Slot& input : fragment.inputs) {
+    if (fragment.Uses(input.variable) &&
+        std::ranges::count(vertex.outputs, input.location, &Slot::location) == 0) {
+      return Misfit("the vertex shader has no output for location ", input.location);
+    }
+  }
+  for (const Slot& output : fragment.outputs) {
+    const auto attachment =
+        std::ranges::find(draw.attachments, output.location, &Draw::ColorAttachment::location);
+    if (attachment == draw.attachments.end()) continue;
+    if (FindDecoration(output.variable, spv::Decoration::Index).value_or(0) != 0) {
+      return Unsupported("dual-source blending");
+    }
+    const Format& format = *test_case.resources[attachment->resource].format;
+    if (!Suits(format, output.type.scalar())) {
+      return Misfit("the fragment output at location ", output.location, " cannot write ",
+                    NameOf(format));
+    }
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case) {
+  MORPH_RETURN_IF_ERROR(CheckStages(test_case));
+  MORPH_RETURN_IF_ERROR(CheckResources(test_case));
+  std::vector<ShaderInterface> interfaces;
+  for (const Shader& shader : test_case.shaders) {
+    MORPH_RETURN_IF_ERROR(CheckSpecialization(shader));
+    MORPH_ASSIGN_OR_RETURN(ShaderInterface interface, Reflect(shader));
+    MORPH_RETURN_IF_ERROR(CheckInstructions(interface));
+    for (const Binding& binding : interface.bindings) {
+      if (!binding.is_used) continue;
+      if (const absl::Status status = CheckBinding(test_case, binding); !status.ok()) {
+        return absl::Status(
+            status.code(), absl::StrCat("'", VariableName(binding.variable), "' (set ", binding.set,
+                                        ", binding ", binding.binding, "): ", status.message()));
+      }
+    }
+    if (interface.uses_push_constants && test_case.push_constants.empty()) {
+      return Misfit("the shader reads push constants, but there are none");
+    }
+    interfaces.push_back(std::move(interface));
+  }
+  if (const Draw* draw = std::get_if<Draw>(&test_case.work)) {
+    MORPH_RETURN_IF_ERROR(CheckLocations(test_case, *draw, interfaces[0], interfaces[1]));
+  }
+  return interfaces;
+}
+
+Outcome OutcomeOf(const absl::Status& failure) {
+  return {absl::IsUnimplemented(failure) ? Outcome::Kind::kUnsupported : Outcome::Kind::kBadCase,
+          std::string(failure.message())};
+}
+
+std::optional<Format> DeclaredFormat(Type image) {
+  // The names spell their formats: Rg16f, Rgba8Snorm.
+  const std::string_view name =
+      ImageFormatToString(static_cast<spv::ImageFormat>(image.word(at::OpTypeImage::kImageFormat)));
+  const size_t digits = name.find_first_of("0123456789");
+  if (digits == std::string_view::npos) return std::nullopt;
+  const size_t suffix = std::min(name.find_first_not_of("0123456789", digits), name.size());
+  uint32_t bits = 0;
+  if (!absl::SimpleAtoi(name.substr(digits, suffix - digits), &bits)) return std::nullopt;
+  static constexpr std::pair<std::string_view, Format::Kind> kSuffixes[] = {
+      {"", Format::Kind::kUnorm},  {"Snorm", Format::Kind::kSnorm}, {"f", Format::Kind::kFloat},
+      {"ui", Format::Kind::kUint}, {"i", Format::Kind::kSint},
+  };
+  for (const auto& [text, kind] : kSuffixes) {
+    if (name.substr(suffix) == text) return Format{kind, static_cast<uint32_t>(digits), bits};
+  }
+  return std::nullopt;
+}
+
+}  // namespace morph

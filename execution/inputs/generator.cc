@@ -1,0 +1,336 @@
+#include "execution/inputs/generator.h"
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "core/io/status_macros.h"
+#include "execution/block_layout.h"
+#include "execution/case_check.h"
+#include "execution/format.h"
+#include "execution/inputs/specialization.h"
+#include "execution/inputs/tame_values.h"
+#include "execution/inputs/uniform_facts.h"
+#include "execution/inputs/vertex_shader.h"
+#include "execution/shader_interface.h"
+
+namespace morph {
+namespace {
+
+using Kind = Descriptor::Kind;
+using Purpose = TameValues::Purpose;
+
+constexpr uint64_t kMaxResourceBytes = 64 << 20;
+constexpr uint64_t kMaxInvocations = 1 << 20;
+constexpr uint32_t kMaxDescriptorsInArray = 256;
+// Long enough for any generated integer but those of the widest range.
+constexpr uint32_t kRuntimeDescriptorCount = 16;
+// It is odd, so that the centre of a pixel is never on the edge of a texel.
+constexpr uint32_t kLeastImageSize = 33;
+// For a shader that gives each invocation several elements.
+constexpr uint32_t kElementsPerInvocation = 4;
+
+absl::StatusOr<Shader> ChooseShader(absl::Span<const uint32_t> words, uint64_t seed,
+                                    const std::string& wanted) {
+  MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(words));
+  absl::Status failure =
+      wanted.empty()
+          ? absl::UnimplementedError("a module with no entry point")
+          : absl::InvalidArgumentError(absl::StrCat("there is no entry point '", wanted, "'"));
+  for (Inst entry_point : module.EntryPoints()) {
+    std::string name = entry_point.StringAt(at::OpEntryPoint::kName);
+    if (!wanted.empty() && name != wanted) continue;
+    const auto stage =
+        static_cast<spv::ExecutionModel>(entry_point.word(at::OpEntryPoint::kExecutionModel));
+    if (stage == spv::ExecutionModel::GLCompute || stage == spv::ExecutionModel::Fragment) {
+      return Shader{stage,
+                    {words.begin(), words.end()},
+                    std::move(name),
+                    GenerateSpecialization(module, seed)};
+    }
+    failure = absl::UnimplementedError(
+        absl::StrCat("generating inputs for the ", ExecutionModelToString(stage), " stage"));
+  }
+  return failure;
+}
+
+uint64_t LongestArray(Type type) {
+  if (type.Is(Op::OpTypeRuntimeArray)) return UINT64_MAX;
+  uint64_t longest = type.Is(Op::OpTypeArray) ? type.component_count() : 0;
+  for (uint32_t i = 0; type.is_struct() && i < type.component_count(); ++i) {
+    longest = std::max(longest, LongestArray(type.component(i)));
+  }
+  return longest;
+}
+
+// A second workgroup would race with the first unless it can tell itself apart, and has room.
+uint32_t WorkgroupCount(const ShaderInterface& interface) {
+  if (!interface.UsesBuiltIn(spv::BuiltIn::GlobalInvocationId) &&
+      !interface.UsesBuiltIn(spv::BuiltIn::WorkgroupId)) {
+    return 1;
+  }
+  const auto [x, y, z] = interface.workgroup_size;
+  const bool has_room = std::ranges::any_of(interface.bindings, [&](const Binding& binding) {
+    return binding.is_used && binding.kind == Kind::kStorageBuffer &&
+           LongestArray(binding.type) / 2 >= uint64_t{x} * y * z;
+  });
+  return has_room ? 2 : 1;
+}
+
+Bytes Fill(const Format& format, uint64_t texels, absl::FunctionRef<uint64_t()> next) {
+  Bytes bytes(texels * format.size());
+  for (size_t offset = 0; offset < bytes.size(); offset += ComponentSize(format)) {
+    StoreComponent(format, next(), bytes, offset);
+  }
+  return bytes;
+}
+
+absl::StatusOr<Format> TexelFormat(const Binding& binding) {
+  const Type image = binding.type;
+  if (const std::optional<Format> declared = DeclaredFormat(image)) return *declared;
+  const auto named = static_cast<spv::ImageFormat>(image.word(at::OpTypeImage::kImageFormat));
+  if (named != spv::ImageFormat::Unknown) {
+    return absl::UnimplementedError(absl::StrCat("the image format ", ImageFormatToString(named)));
+  }
+  const std::optional<Format> scalar =
+      FormatOf(image.operand(at::OpTypeImage::kSampledType).AsType());
+  if (!scalar) return absl::UnimplementedError("an image with no sampled type");
+  return Format{scalar->kind, 4, 32};
+}
+
+class Generator {
+ public:
+  Generator(const ShaderInterface& interface, uint64_t seed, TestCase& test_case)
+      : interface_(interface), seed_(seed), case_(test_case) {}
+
+  absl::Status AddDispatch() {
+    const auto [x, y, z] = interface_.workgroup_size;
+    if (uint64_t{x} * y > kMaxInvocations || uint64_t{x} * y * z > kMaxInvocations) {
+      return absl::UnimplementedError(absl::StrCat("workgroups of ", x, " by ", y, " by ", z));
+    }
+    const uint32_t count = WorkgroupCount(interface_);
+    case_.work = Dispatch{{count, 1, 1}};
+    grid_ = {count * x, y, z};
+    return absl::OkStatus();
+  }
+
+  // Two triangles that cover the picture.
+  absl::Status AddDraw(uint32_t size) {
+    MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_));
+    case_.shaders.insert(case_.shaders.begin(), std::move(vertex_shader));
+    grid_ = {size, size, 1};
+    constexpr Format kCorner = {Format::Kind::kFloat, 2, 32};
+    constexpr std::array kCorners = {-1, -1, -1, 1, 1, -1, 1, -1, -1, 1, 1, 1};
+    Draw draw = {.width = size, .height = size, .vertex_count = kCorners.size() / 2};
+    size_t next = 0;
+    Bytes corners =
+        Fill(kCorner, draw.vertex_count, [&] { return BitsOf(kCorner, kCorners[next++]); });
+    draw.attributes = {{0, Add({"corners", std::move(corners)}), kCorner, 0, kCorner.size()}};
+
+    // Components of 32 bits, so that no difference is rounded or clamped away.
+    std::map<uint32_t, Resource> pictures;
+    for (const Slot& slot : interface_.outputs) {
+      const std::optional<Format> scalar = FormatOf(slot.type.scalar());
+      if (!scalar || scalar->component_bits > 32) {
+        return absl::UnimplementedError("a fragment output that no attachment can hold");
+      }
+      const Resource blank = {
+          VariableName(slot.variable), {}, ScalarFormat(scalar->kind, 32), size, size};
+      Format& format = *pictures.try_emplace(slot.location, blank).first->second.format;
+      const uint32_t end = slot.first_component + std::max(slot.type.component_count(), 1U);
+      format.components = std::max(format.components, end == 3 ? 4 : end);
+    }
+    for (auto& [location, picture] : pictures) {
+      const Format format = *picture.format;
+      MORPH_RETURN_IF_ERROR(Reserve(uint64_t{size} * size * format.size()));
+      // Not zero, so that a discarded fragment differs from a black one.
+      const uint64_t background = BitsOf(format, format.kind == Format::Kind::kFloat ? 0.375 : 77);
+      picture.bytes = Fill(format, uint64_t{size} * size, [&] { return background; });
+      draw.attachments.push_back({location, Add(std::move(picture))});
+    }
+    case_.work = std::move(draw);
+    return absl::OkStatus();
+  }
+
+  absl::Status AddResources() {
+    // Where variables share a binding, those that are used decide what it holds.
+    for (const bool is_used : {true, false}) {
+      for (const Binding& binding : interface_.bindings) {
+        if (binding.is_used != is_used) continue;
+        const absl::Status status = Bind(binding);
+        if (is_used) MORPH_RETURN_IF_ERROR(status);
+      }
+    }
+    if (!interface_.push_constants) return absl::OkStatus();
+    TameValues values(seed_, {0, 0}, Purpose::kParameters);
+    const absl::Status status = FillBlock(*interface_.push_constants, values, case_.push_constants);
+    return interface_.uses_push_constants ? status : absl::OkStatus();
+  }
+
+ private:
+  uint32_t Add(Resource resource) {
+    case_.resources.push_back(std::move(resource));
+    return case_.resources.size() - 1;
+  }
+
+  absl::Status Reserve(uint64_t bytes) {
+    if (bytes > kMaxResourceBytes - reserved_) {
+      return absl::UnimplementedError(
+          absl::StrCat("resources of more than ", kMaxResourceBytes >> 20, " MiB"));
+    }
+    reserved_ += bytes;
+    return absl::OkStatus();
+  }
+
+  uint32_t RuntimeLength() const {
+    return std::max(kTameIntegerLimit, kElementsPerInvocation * grid_[0] * grid_[1] * grid_[2]);
+  }
+
+  // Bytes that are already there stay as they are.
+  absl::Status FillBlock(Type type, TameValues& values, Bytes& bytes) {
+    if (!type) return absl::UnimplementedError("an untyped buffer with no data type");
+    const BlockPart block(type, RuntimeLength());
+    const size_t kept = bytes.size();
+    const uint64_t size = std::max<uint64_t>((block.End() + 15) / 16 * 16, 16);
+    if (size <= kept) return absl::OkStatus();
+    MORPH_RETURN_IF_ERROR(Reserve(size - kept));
+    bytes.resize(size);
+    block.ForEachScalar([&](const BlockPart& scalar) {
+      const Format format = *FormatOf(scalar.type());
+      if (scalar.offset() >= kept)
+        StoreComponent(format, values.Next(format), bytes, scalar.offset());
+    });
+    return absl::OkStatus();
+  }
+
+  TameValues ValuesFor(const Descriptor& descriptor) const {
+    const Purpose purpose = descriptor.kind == Kind::kUniformBuffer   ? Purpose::kParameters
+                            : descriptor.kind == Kind::kStorageBuffer ? Purpose::kData
+                                                                      : Purpose::kTexels;
+    return {seed_, {descriptor.set, descriptor.binding, descriptor.array_element}, purpose};
+  }
+
+  absl::StatusOr<Resource> MakeResource(const Binding& binding, const Descriptor& descriptor) {
+    Resource resource = {VariableName(binding.variable)};
+    TameValues values = ValuesFor(descriptor);
+    if (descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer) {
+      MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes));
+      return resource;
+    }
+    MORPH_ASSIGN_OR_RETURN(const Format format, TexelFormat(binding));
+    resource.format = format;
+    uint64_t texels = RuntimeLength();
+    if (descriptor.kind != Kind::kUniformTexelBuffer &&
+        descriptor.kind != Kind::kStorageTexelBuffer) {
+      resource.width = std::max(grid_[0] | 1, kLeastImageSize);
+      resource.height = std::max(grid_[1] | 1, kLeastImageSize);
+      texels = uint64_t{resource.width} * resource.height;
+    }
+    MORPH_RETURN_IF_ERROR(Reserve(texels * format.size()));
+    resource.bytes = Fill(format, texels, [&] { return values.Next(format); });
+    return resource;
+  }
+
+  // Fits a descriptor to one more variable. What cannot be fitted is left for CheckCase to name.
+  absl::Status Share(const Binding& binding, Descriptor& descriptor) {
+    const Kind kind = *binding.kind;
+    const bool is_buffer = kind == Kind::kUniformBuffer || kind == Kind::kStorageBuffer;
+    if (is_buffer && descriptor.kind == kind) {
+      TameValues values = ValuesFor(descriptor);
+      return FillBlock(binding.type, values, case_.resources[descriptor.resource].bytes);
+    }
+    const auto samples = [](Kind kind) {
+      return kind == Kind::kSampler || kind == Kind::kSampledImage ||
+             kind == Kind::kCombinedImageSampler;
+    };
+    if (!binding.is_used || kind == descriptor.kind || !samples(kind) ||
+        !samples(descriptor.kind)) {
+      return absl::OkStatus();
+    }
+    if (std::exchange(descriptor.kind, Kind::kCombinedImageSampler) == Kind::kSampler) {
+      MORPH_ASSIGN_OR_RETURN(Resource image, MakeResource(binding, descriptor));
+      descriptor.resource = Add(std::move(image));
+    }
+    return absl::OkStatus();
+  }
+
+  absl::Status Bind(const Binding& binding) {
+    if (!binding.kind) return absl::UnimplementedError(binding.obstacle);
+    if (binding.count > kMaxDescriptorsInArray) {
+      return absl::UnimplementedError(absl::StrCat("an array of ", binding.count, " descriptors"));
+    }
+    const uint32_t count = binding.count != 0 ? binding.count : kRuntimeDescriptorCount;
+    for (uint32_t element = 0; element < count; ++element) {
+      const std::array<uint32_t, 3> slot = {binding.set, binding.binding, element};
+      if (const auto taken = slots_.find(slot); taken != slots_.end()) {
+        MORPH_RETURN_IF_ERROR(Share(binding, case_.descriptors[taken->second]));
+        continue;
+      }
+      // The elements of an array are all of one kind.
+      if (element != 0 &&
+          case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind != binding.kind) {
+        break;
+      }
+      Descriptor descriptor = {*binding.kind, binding.set, binding.binding, element};
+      if (descriptor.kind != Kind::kSampler) {
+        MORPH_ASSIGN_OR_RETURN(Resource resource, MakeResource(binding, descriptor));
+        descriptor.resource = Add(std::move(resource));
+      }
+      slots_[slot] = case_.descriptors.size();
+      case_.descriptors.push_back(descriptor);
+    }
+    return absl::OkStatus();
+  }
+
+  const ShaderInterface& interface_;
+  uint64_t seed_;
+  TestCase& case_;
+  // How many invocations there are along each axis.
+  std::array<uint32_t, 3> grid_ = {1, 1, 1};
+  // From set, binding and array element to descriptor.
+  std::map<std::array<uint32_t, 3>, size_t> slots_;
+  uint64_t reserved_ = 0;
+};
+
+}  // namespace
+
+absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
+                                          const proto::FactSequence& facts, uint64_t seed,
+                                          const GenerationOptions& options) {
+  MORPH_ASSIGN_OR_RETURN(const Shader shader, ChooseShader(words, seed, options.entry_point));
+  MORPH_ASSIGN_OR_RETURN(const ShaderInterface interface, Reflect(shader));
+  TestCase test_case = {{shader}};
+  Generator generator(interface, seed, test_case);
+  MORPH_RETURN_IF_ERROR(shader.stage == spv::ExecutionModel::Fragment
+                            ? generator.AddDraw(options.picture_size)
+                            : generator.AddDispatch());
+  MORPH_RETURN_IF_ERROR(generator.AddResources());
+  for (const proto::Fact& fact : facts.fact()) {
+    if (!fact.has_constant_uniform_fact()) continue;
+    if (ApplyFact(fact.constant_uniform_fact(), interface, test_case) || !options.warn) continue;
+    const auto& place = fact.constant_uniform_fact().uniform_buffer_element_descriptor();
+    options.warn(absl::StrCat("the fact about set ", place.descriptor_set(), ", binding ",
+                              place.binding(), ", index [", absl::StrJoin(place.index(), ", "),
+                              "] does not fit the module, and is dropped"));
+  }
+  // The module is valid, so a misfit is a limit of this generator.
+  if (const absl::Status fits = CheckCase(test_case).status(); !fits.ok()) {
+    return absl::UnimplementedError(fits.message());
+  }
+  return test_case;
+}
+
+TestCase WithModule(TestCase test_case, absl::Span<const uint32_t> words) {
+  test_case.shaders.back().words.assign(words.begin(), words.end());
+  return test_case;
+}
+
+}  // namespace morph

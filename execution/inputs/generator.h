@@ -1,0 +1,39 @@
+// Makes a test case of a bare module, by reflecting its interface and filling it from a seed.
+
+#ifndef EXECUTION_INPUTS_GENERATOR_H_
+#define EXECUTION_INPUTS_GENERATOR_H_
+
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "execution/test_case.h"
+#include "proto/facts.pb.h"
+
+namespace morph {
+
+struct GenerationOptions {
+  // By default, the first compute or fragment entry point.
+  std::string entry_point = {};
+  // The width and height of a fragment shader's picture.
+  uint32_t picture_size = 32;
+  // Told of each constant-uniform fact that is dropped because it does not fit the module.
+  std::function<void(std::string_view)> warn = {};
+};
+
+// The module must be valid. The same arguments give the same case on any machine. Resources that
+// the entry point does not use are bound too where they can be, since a variant may come to use
+// them. The error is Unimplemented, and names the cause, if no test case can run the module.
+absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
+                                          const proto::FactSequence& facts, uint64_t seed,
+                                          const GenerationOptions& options = {});
+
+// The same case with another module as its compute or fragment shader.
+TestCase WithModule(TestCase test_case, absl::Span<const uint32_t> words);
+
+}  // namespace morph
+
+#endif  // EXECUTION_INPUTS_GENERATOR_H_

@@ -1,0 +1,48 @@
+#include "execution/inputs/tame_values.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <initializer_list>
+#include <iterator>
+
+#include "execution/format.h"
+
+namespace morph {
+
+TameValues::TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose)
+    : state_(seed) {
+  for (uint32_t part : key) state_ = NextBits() + part;
+  // Parameters are counts, indices and scales. Data has more variety, with zeros and negative
+  // numbers in only some buffers, since those are what divisions and square roots trip over.
+  static constexpr Range kParameters = {1, 5, 0, 2};
+  static constexpr Range kTexels = {1, 16, 0, 1};
+  static constexpr Range kData[] = {
+      {1, 16, 0, 1}, {1, 16, 0, 4}, {1, kTameIntegerLimit, 0, 4}, {-4, 12, -2, 2}};
+  range_ = purpose == Purpose::kData         ? kData[Below(std::size(kData))]
+           : purpose == Purpose::kParameters ? kParameters
+                                             : kTexels;
+}
+
+// The SplitMix64 algorithm: a counter, scrambled.
+uint64_t TameValues::NextBits() {
+  uint64_t bits = state_ += 0x9E3779B97F4A7C15;
+  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
+  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
+  return bits ^ bits >> 31;
+}
+
+uint32_t TameValues::Below(uint32_t bound) { return (NextBits() >> 32) * bound >> 32; }
+
+uint64_t TameValues::Next(const Format& format) {
+  if (IsNormalised(format)) return Below(static_cast<uint32_t>(UnitOf(format)) + 1);
+  if (format.kind == Format::Kind::kFloat) {
+    // Odd multiples of 1/128 are never whole, and have so few digits that short sums are exact.
+    constexpr int32_t kSteps = 64;
+    const uint32_t step = Below((range_.float_below - range_.float_above) * kSteps);
+    return BitsOf(format, range_.float_above + (step + 0.5L) / kSteps);
+  }
+  const int32_t least = IsSigned(format) ? range_.least_integer : std::max(range_.least_integer, 0);
+  return BitsOf(format, least + int64_t{Below(range_.integer_limit - least)});
+}
+
+}  // namespace morph

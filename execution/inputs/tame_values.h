@@ -1,0 +1,46 @@
+// Random values that seldom lead a shader into undefined behaviour or a close rounding. A seed
+// gives the same values on any machine.
+
+#ifndef EXECUTION_INPUTS_TAME_VALUES_H_
+#define EXECUTION_INPUTS_TAME_VALUES_H_
+
+#include <cstdint>
+#include <initializer_list>
+
+#include "execution/test_case.h"
+
+namespace morph {
+
+// No generated integer reaches this, so one may index any array of this length.
+inline constexpr uint32_t kTameIntegerLimit = 256;
+
+class TameValues {
+ public:
+  enum class Purpose { kParameters, kData, kTexels };
+
+  // Each key has its own sequence, so that one resource's values do not depend on another's.
+  TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose);
+
+  // From 0 to `bound` - 1.
+  uint32_t Below(uint32_t bound);
+  // The bits of one component.
+  uint64_t Next(const Format& format);
+
+ private:
+  // Integers lie in [least, limit), and floats strictly between their two bounds.
+  struct Range {
+    int32_t least_integer;
+    int32_t integer_limit;
+    int32_t float_above;
+    int32_t float_below;
+  };
+
+  uint64_t NextBits();
+
+  uint64_t state_;
+  Range range_;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_INPUTS_TAME_VALUES_H_

@@ -1,0 +1,117 @@
+#include "execution/places.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+
+#include "absl/strings/str_cat.h"
+#include "execution/block_layout.h"
+#include "execution/format.h"
+
+namespace morph {
+namespace {
+
+bool Binds(const Descriptor& descriptor, uint32_t resource) {
+  return descriptor.kind != Descriptor::Kind::kSampler && descriptor.resource == resource;
+}
+
+std::string SlotName(const Descriptor& descriptor) {
+  return absl::StrCat(
+      "set ", descriptor.set, ", binding ", descriptor.binding,
+      descriptor.array_element ? absl::StrCat("[", descriptor.array_element, "]") : "");
+}
+
+std::optional<uint32_t> AttachmentLocation(const TestCase& test_case, uint32_t resource) {
+  const Draw* draw = std::get_if<Draw>(&test_case.work);
+  if (draw == nullptr) return std::nullopt;
+  const auto found =
+      std::ranges::find(draw->attachments, resource, &Draw::ColorAttachment::resource);
+  if (found == draw->attachments.end()) return std::nullopt;
+  return found->location;
+}
+
+std::string Describe(std::string_view role, uint64_t offset, std::string_view name) {
+  return absl::StrCat(role, role.empty() ? "" : ", ", "offset ", offset, " (", name, ")");
+}
+
+}  // namespace
+
+Places::Places(const TestCase& test_case) : test_case_(test_case) {
+  for (const Shader& shader : test_case.shaders) {
+    if (absl::StatusOr<ShaderInterface> interface = Reflect(shader); interface.ok()) {
+      interfaces_.push_back(*std::move(interface));
+    }
+  }
+}
+
+std::optional<Place> Places::MemberAt(const Descriptor& descriptor, uint64_t offset) const {
+  if (offset < descriptor.offset) return std::nullopt;
+  const size_t size = test_case_.resources[descriptor.resource].bytes.size();
+  for (const bool is_used : {true, false}) {
+    for (const ShaderInterface& interface : interfaces_) {
+      for (const Binding& binding : interface.bindings) {
+        if (binding.set != descriptor.set || binding.binding != descriptor.binding ||
+            binding.is_used != is_used || !binding.type.is_struct()) {
+          continue;
+        }
+        std::string name = VariableName(binding.variable);
+        if (binding.is_array) absl::StrAppend(&name, "[", descriptor.array_element, "]");
+        const std::optional<BlockPart> scalar =
+            BlockPart(binding.type, size).ScalarAt(offset - descriptor.offset, name);
+        if (!scalar || descriptor.offset + scalar->End() > size) continue;
+        const uint64_t start = descriptor.offset + scalar->offset();
+        return Place{Describe(SlotName(descriptor), start, name), start, *FormatOf(scalar->type())};
+      }
+    }
+  }
+  return std::nullopt;
+}
+
+Place Places::At(uint32_t index, uint64_t offset) const {
+  const Resource& resource = test_case_.resources[index];
+  const std::string role = RoleOf(test_case_, index);
+  if (resource.format && resource.bytes.size() % resource.format->size() == 0) {
+    const Format& format = *resource.format;
+    const uint64_t start = offset - offset % ComponentSize(format);
+    const uint64_t texel = offset / format.size();
+    const std::string position =
+        resource.width == 0 ? absl::StrCat(texel)
+                            : absl::StrCat(texel % resource.width, ", ", texel / resource.width);
+    const std::string_view channel = std::string_view(format.is_bgra ? "bgra" : "rgba")
+                                         .substr(offset % format.size() / ComponentSize(format), 1);
+    return {Describe(role, start, absl::StrCat(resource.name, "[", position, "].", channel)), start,
+            ScalarFormat(format.kind, format.component_bits)};
+  }
+  for (const Descriptor& descriptor : test_case_.descriptors) {
+    if (!Binds(descriptor, index)) continue;
+    if (std::optional<Place> place = MemberAt(descriptor, offset)) return *place;
+  }
+  const bool is_whole_word = offset / 4 < resource.bytes.size() / 4;
+  const uint64_t start = is_whole_word ? offset - offset % 4 : offset;
+  return {Describe(role, start, resource.name), start,
+          ScalarFormat(Format::Kind::kUint, is_whole_word ? 32 : 8)};
+}
+
+std::string RoleOf(const TestCase& test_case, uint32_t resource) {
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    if (Binds(descriptor, resource)) return SlotName(descriptor);
+  }
+  const std::optional<uint32_t> location = AttachmentLocation(test_case, resource);
+  return location ? absl::StrCat("colour attachment ", *location) : "";
+}
+
+bool IsWritable(const TestCase& test_case, uint32_t resource) {
+  return AttachmentLocation(test_case, resource) ||
+         std::ranges::any_of(test_case.descriptors, [&](const Descriptor& descriptor) {
+           return Binds(descriptor, resource) &&
+                  (descriptor.kind == Descriptor::Kind::kStorageBuffer ||
+                   descriptor.kind == Descriptor::Kind::kStorageTexelBuffer ||
+                   descriptor.kind == Descriptor::Kind::kStorageImage);
+         });
+}
+
+}  // namespace morph

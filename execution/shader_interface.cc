@@ -1,0 +1,328 @@
+#include "execution/shader_interface.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <cstring>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "core/io/status_macros.h"
+#include "core/ir/decorations.h"
+#include "spirv-tools/optimizer.hpp"
+
+namespace morph {
+namespace {
+
+using Kind = Descriptor::Kind;
+using spv::StorageClass;
+
+// More than any device has, and few enough to list.
+constexpr uint32_t kMaxLocations = 1024;
+
+Inst FindEntryPoint(const Module& module, const Shader& shader) {
+  for (Inst entry_point : module.EntryPoints()) {
+    if (entry_point.word(at::OpEntryPoint::kExecutionModel) ==
+            static_cast<uint32_t>(shader.stage) &&
+        entry_point.StringAt(at::OpEntryPoint::kName) == shader.entry_point) {
+      return entry_point;
+    }
+  }
+  return module.none();
+}
+
+// Nothing for a dimension that is not yet a plain constant.
+using WorkgroupSize = std::array<std::optional<uint32_t>, 3>;
+
+WorkgroupSize FindWorkgroupSize(Inst entry_point) {
+  const auto constants = [](Inst inst, uint32_t first) {
+    WorkgroupSize size;
+    for (uint32_t i = 0; i < size.size(); ++i) {
+      const Inst value = inst.operand(first + i);
+      if (value.Is(Op::OpConstant)) size[i] = value.ConstantBits();
+    }
+    return size;
+  };
+  for (Inst inst : entry_point.module().globals()) {
+    if (inst.IsConstant() && FindDecoration(inst, spv::Decoration::BuiltIn) ==
+                                 static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
+      return constants(inst, 0);
+    }
+  }
+  constexpr uint32_t kFirst = at::OpExecutionMode::kMode + 1;
+  for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
+    const Inst inst = use.user();
+    if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
+    const auto mode = static_cast<spv::ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
+    if (mode == spv::ExecutionMode::LocalSizeId) return constants(inst, kFirst);
+    if (mode == spv::ExecutionMode::LocalSize) {
+      return {inst.word(kFirst), inst.word(kFirst + 1), inst.word(kFirst + 2)};
+    }
+  }
+  return {1, 1, 1};
+}
+
+bool KnowsEverySize(Inst entry_point) {
+  for (Inst inst : entry_point.module().globals()) {
+    if (inst.Is(Op::OpTypeArray) && !inst.operand(at::OpTypeArray::kLength).Is(Op::OpConstant)) {
+      return false;
+    }
+  }
+  return std::ranges::count(FindWorkgroupSize(entry_point), std::optional<uint32_t>()) == 0;
+}
+
+absl::StatusOr<Module> Specialize(const Shader& shader) {
+  std::unordered_map<uint32_t, std::vector<uint32_t>> values;
+  for (const auto& [id, bytes] : shader.specialization) {
+    values[id].resize((bytes.size() + 3) / 4);
+    std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(values[id].data()));
+  }
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  optimizer.SetMessageConsumer([](auto, auto, const auto&, auto) {});
+  optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values))
+      .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
+      .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  std::vector<uint32_t> words;
+  if (!optimizer.Run(shader.words.data(), shader.words.size(), &words, options)) {
+    return absl::UnimplementedError("specialization constants that cannot be folded");
+  }
+  return Module::Parse(words);
+}
+
+void MarkReachable(Function entry, std::vector<bool>& reachable) {
+  const Module& module = entry.module();
+  std::vector<std::vector<Function>> callees(module.function_bound());
+  for (Function function : module.Functions()) {
+    for (Inst call : function.Calls()) callees[call.function().index()].push_back(function);
+  }
+  reachable.resize(module.function_bound());
+  for (std::vector<Function> pending = {entry}; !pending.empty();) {
+    const uint32_t index = pending.back().index();
+    pending.pop_back();
+    if (reachable[index]) continue;
+    reachable[index] = true;
+    pending.insert(pending.end(), callees[index].begin(), callees[index].end());
+  }
+}
+
+std::string_view ImageObstacle(Type image) {
+  switch (static_cast<spv::Dim>(image.word(at::OpTypeImage::kDim))) {
+    case spv::Dim::Dim2D:
+    case spv::Dim::Buffer:
+      break;
+    case spv::Dim::Dim1D:
+      return "a 1D image";
+    case spv::Dim::Dim3D:
+      return "a 3D image";
+    case spv::Dim::Cube:
+      return "a cube image";
+    case spv::Dim::SubpassData:
+      return "an input attachment";
+    default:
+      return "an image that is not 2D";
+  }
+  if (image.word(at::OpTypeImage::kArrayed)) return "an arrayed image";
+  if (image.word(at::OpTypeImage::kMS)) return "a multisampled image";
+  if (image.operand(at::OpTypeImage::kSampledType).AsType().width() != 32) {
+    return "an image whose sampled type is not 32 bits wide";
+  }
+  return "";
+}
+
+void ClassifyOpaque(Binding& binding) {
+  if (binding.type.Is(Op::OpTypeSampler)) {
+    binding.kind = Kind::kSampler;
+    return;
+  }
+  const bool is_combined = binding.type.Is(Op::OpTypeSampledImage);
+  if (is_combined) binding.type = binding.type.operand(at::OpTypeSampledImage::kImageType).AsType();
+  const Type image = binding.type;
+  binding.obstacle = image.Is(Op::OpTypeImage) ? std::string(ImageObstacle(image))
+                                               : absl::StrCat("an ", OpToString(image.opcode()));
+  if (!binding.obstacle.empty()) return;
+  const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2;
+  if (image.word(at::OpTypeImage::kDim) == static_cast<uint32_t>(spv::Dim::Buffer)) {
+    binding.kind = is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;
+  } else if (is_combined) {
+    binding.kind = Kind::kCombinedImageSampler;
+  } else {
+    binding.kind = is_storage ? Kind::kStorageImage : Kind::kSampledImage;
+  }
+}
+
+Binding ReflectBinding(Inst variable, bool is_used) {
+  const std::optional<uint32_t> number = FindDecoration(variable, spv::Decoration::Binding);
+  Binding binding = {.variable = variable,
+                     .set = FindDecoration(variable, spv::Decoration::DescriptorSet).value_or(0),
+                     .binding = number.value_or(0),
+                     .type = ContentsOf(variable),
+                     .is_used = is_used};
+  if (binding.type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) {
+    binding.is_array = true;
+    binding.count = binding.type.component_count();
+    binding.type = binding.type.component(0);
+  }
+  const StorageClass storage = variable.type().storage_class();
+  if (!number) {
+    binding.obstacle = "a resource with no Binding decoration";
+  } else if (binding.type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) {
+    binding.obstacle = "an array of arrays of descriptors";
+  } else if (storage == StorageClass::UniformConstant) {
+    ClassifyOpaque(binding);
+  } else if (storage == StorageClass::StorageBuffer ||
+             HasDecoration(binding.type, spv::Decoration::BufferBlock)) {
+    binding.kind = Kind::kStorageBuffer;
+  } else {
+    binding.kind = Kind::kUniformBuffer;
+  }
+  return binding;
+}
+
+// Advances `location` past the type.
+void AddSlots(Inst variable, Type type, uint32_t component, uint32_t& location,
+              std::vector<Slot>& slots) {
+  if (type.is_scalar() || type.is_vector()) {
+    slots.push_back({variable, location, type, component});
+    location += type.scalar().width() == 64 && type.component_count() > 2 ? 2 : 1;
+    return;
+  }
+  for (uint32_t i = 0; i < type.component_count() && slots.size() < kMaxLocations; ++i) {
+    if (type.is_struct()) {
+      if (FindDecoration(type, spv::Decoration::BuiltIn, i)) continue;
+      location = FindDecoration(type, spv::Decoration::Location, i).value_or(location);
+      component = FindDecoration(type, spv::Decoration::Component, i).value_or(0);
+    }
+    AddSlots(variable, type.component(i), component, location, slots);
+  }
+}
+
+std::vector<Slot> SlotsOf(Inst entry_point, StorageClass storage) {
+  std::vector<Slot> slots;
+  for (uint32_t i = at::OpEntryPoint::kName; i < entry_point.word_count(); ++i) {
+    const Inst variable = entry_point.operand(i);
+    if (variable.type().storage_class() != storage ||
+        HasDecoration(variable, spv::Decoration::BuiltIn) ||
+        std::ranges::count(slots, variable, &Slot::variable) != 0) {
+      continue;
+    }
+    uint32_t location = FindDecoration(variable, spv::Decoration::Location).value_or(0);
+    AddSlots(variable, ContentsOf(variable),
+             FindDecoration(variable, spv::Decoration::Component).value_or(0), location, slots);
+  }
+  return slots;
+}
+
+void ReflectVariable(Inst variable, ShaderInterface& interface) {
+  const bool is_used = interface.Uses(variable);
+  switch (variable.type().storage_class()) {
+    case StorageClass::Uniform:
+    case StorageClass::UniformConstant:
+    case StorageClass::StorageBuffer:
+      interface.bindings.push_back(ReflectBinding(variable, is_used));
+      break;
+    case StorageClass::PushConstant:
+      if (!interface.uses_push_constants) interface.push_constants = ContentsOf(variable);
+      interface.uses_push_constants |= is_used;
+      break;
+    case StorageClass::Workgroup:
+      if (is_used) interface.workgroup_variables.push_back(variable);
+      break;
+    default:
+      break;
+  }
+}
+
+}  // namespace
+
+bool ShaderInterface::Uses(Inst global) const {
+  for (Use use : global.uses()) {
+    if (reachable[use.user().function().index()]) return true;
+  }
+  return false;
+}
+
+bool ShaderInterface::UsesBuiltIn(spv::BuiltIn built_in) const {
+  for (Inst inst : module->globals()) {
+    if (inst.IsVariable() && Uses(inst) &&
+        FindDecoration(inst, spv::Decoration::BuiltIn) == static_cast<uint32_t>(built_in)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
+  MORPH_ASSIGN_OR_RETURN(Module parsed, Module::Parse(shader.words));
+  if (!FindEntryPoint(parsed, shader)) {
+    return absl::InvalidArgumentError(absl::StrCat("the module has no ",
+                                                   ExecutionModelToString(shader.stage),
+                                                   " entry point '", shader.entry_point, "'"));
+  }
+  if (!KnowsEverySize(FindEntryPoint(parsed, shader))) {
+    MORPH_ASSIGN_OR_RETURN(parsed, Specialize(shader));
+    if (!KnowsEverySize(FindEntryPoint(parsed, shader))) {
+      return absl::UnimplementedError("a size given by an OpSpecConstantOp that cannot be folded");
+    }
+  }
+  const auto module = std::make_shared<const Module>(std::move(parsed));
+  const Inst entry_point = FindEntryPoint(*module, shader);
+  ShaderInterface interface = {module, entry_point};
+  MarkReachable(entry_point.operand(at::OpEntryPoint::kEntryPoint).function(), interface.reachable);
+  for (Inst inst : module->globals()) {
+    if (inst.IsVariable()) ReflectVariable(inst, interface);
+  }
+  std::ranges::stable_sort(interface.bindings, {}, [](const Binding& binding) {
+    return std::pair(binding.set, binding.binding);
+  });
+  interface.inputs = SlotsOf(entry_point, StorageClass::Input);
+  interface.outputs = SlotsOf(entry_point, StorageClass::Output);
+  if (shader.stage == spv::ExecutionModel::GLCompute) {
+    const WorkgroupSize size = FindWorkgroupSize(entry_point);
+    interface.workgroup_size = {*size[0], *size[1], *size[2]};
+  }
+  return interface;
+}
+
+Type ContentsOf(Inst variable) {
+  return variable.Is(Op::OpVariable)
+             ? variable.type().pointee()
+             : variable.operand(at::OpUntypedVariableKHR::kDataType).AsType();
+}
+
+std::string VariableName(Inst variable) {
+  for (Inst named : {variable, static_cast<Inst>(ContentsOf(variable))}) {
+    if (std::string name = NameOf(named); !name.empty()) return name;
+  }
+  return absl::StrCat("%", variable.id());
+}
+
+std::string_view NameOf(Descriptor::Kind kind) {
+  switch (kind) {
+    case Kind::kUniformBuffer:
+      return "uniform buffer";
+    case Kind::kStorageBuffer:
+      return "storage buffer";
+    case Kind::kUniformTexelBuffer:
+      return "uniform texel buffer";
+    case Kind::kStorageTexelBuffer:
+      return "storage texel buffer";
+    case Kind::kSampledImage:
+      return "sampled image";
+    case Kind::kStorageImage:
+      return "storage image";
+    case Kind::kCombinedImageSampler:
+      return "combined image sampler";
+    case Kind::kSampler:
+      return "sampler";
+  }
+}
+
+}  // namespace morph

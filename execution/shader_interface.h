@@ -1,0 +1,82 @@
+// What a shader takes from its pipeline, and gives to it.
+
+#ifndef EXECUTION_SHADER_INTERFACE_H_
+#define EXECUTION_SHADER_INTERFACE_H_
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/ir/module.h"
+#include "execution/test_case.h"
+
+namespace morph {
+
+// A variable that descriptors are bound to.
+struct Binding {
+  Inst variable;
+  uint32_t set;
+  uint32_t binding;
+  // Of one descriptor: a block, an image or a sampler. Null for an untyped buffer.
+  Type type;
+  // Nothing if no Descriptor can fill it, and then `obstacle` says what it is.
+  std::optional<Descriptor::Kind> kind;
+  std::string obstacle;
+  // 0 for a runtime array.
+  uint32_t count = 1;
+  bool is_array = false;
+  // By a function that the entry point can reach.
+  bool is_used = false;
+};
+
+// One location of an input or an output.
+struct Slot {
+  Inst variable;
+  uint32_t location;
+  // A scalar or a vector.
+  Type type;
+  uint32_t first_component;
+};
+
+// The views show the module after specialization, so arrays have their lengths.
+struct ShaderInterface {
+  std::shared_ptr<const Module> module;
+  Inst entry_point;
+  // Sorted by set and binding. Several may share one.
+  std::vector<Binding> bindings = {};
+  // The block of the push constants that it uses, or else of any that it declares.
+  std::optional<Type> push_constants = {};
+  bool uses_push_constants = false;
+  // Built-ins have no slot.
+  std::vector<Slot> inputs = {};
+  std::vector<Slot> outputs = {};
+  std::array<uint32_t, 3> workgroup_size = {1, 1, 1};
+  // The Workgroup variables that it uses.
+  std::vector<Inst> workgroup_variables = {};
+  // By index(), whether the entry point can reach each function.
+  std::vector<bool> reachable = {};
+
+  bool Uses(Inst global) const;
+  bool UsesBuiltIn(spv::BuiltIn built_in) const;
+};
+
+// The shader must be valid. The error is Unimplemented if a size that matters cannot be worked out.
+absl::StatusOr<ShaderInterface> Reflect(const Shader& shader);
+
+// The type of what a variable holds. Null if an untyped variable does not say.
+Type ContentsOf(Inst variable);
+
+// The variable's name, or else its type's, or else its id.
+std::string VariableName(Inst variable);
+
+// In words, such as "storage buffer".
+std::string_view NameOf(Descriptor::Kind kind);
+
+}  // namespace morph
+
+#endif  // EXECUTION_SHADER_INTERFACE_H_

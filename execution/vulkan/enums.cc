@@ -1,0 +1,62 @@
+#include "execution/vulkan/enums.h"
+
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "execution/format.h"
+
+namespace morph::vulkan {
+
+VkFormat VulkanFormat(const Format& format) {
+#define MORPH_FORMAT(name) {#name, VK_FORMAT_##name}
+#define MORPH_FORMATS(bits, kind)                                          \
+  MORPH_FORMAT(R##bits##_##kind), MORPH_FORMAT(R##bits##G##bits##_##kind), \
+      MORPH_FORMAT(R##bits##G##bits##B##bits##_##kind),                    \
+      MORPH_FORMAT(R##bits##G##bits##B##bits##A##bits##_##kind)
+  static constexpr std::pair<std::string_view, VkFormat> kFormats[] = {
+      MORPH_FORMATS(8, UNORM),      MORPH_FORMATS(8, SNORM),      MORPH_FORMATS(8, UINT),
+      MORPH_FORMATS(8, SINT),       MORPH_FORMATS(16, UNORM),     MORPH_FORMATS(16, SNORM),
+      MORPH_FORMATS(16, UINT),      MORPH_FORMATS(16, SINT),      MORPH_FORMATS(16, SFLOAT),
+      MORPH_FORMATS(32, UINT),      MORPH_FORMATS(32, SINT),      MORPH_FORMATS(32, SFLOAT),
+      MORPH_FORMATS(64, UINT),      MORPH_FORMATS(64, SINT),      MORPH_FORMATS(64, SFLOAT),
+      MORPH_FORMAT(B8G8R8A8_UNORM), MORPH_FORMAT(B8G8R8A8_SNORM), MORPH_FORMAT(B8G8R8A8_UINT),
+      MORPH_FORMAT(B8G8R8A8_SINT),
+  };
+#undef MORPH_FORMATS
+#undef MORPH_FORMAT
+  const std::string wanted = NameOf(format);
+  for (const auto& [name, value] : kFormats) {
+    if (name == wanted) return value;
+  }
+  return VK_FORMAT_UNDEFINED;
+}
+
+VkDescriptorType VulkanDescriptorType(Descriptor::Kind kind) {
+  switch (kind) {
+    case Descriptor::Kind::kUniformBuffer:
+      return VK_DESCRIPTOR_TYPE_UNIFORM_BUFFER;
+    case Descriptor::Kind::kStorageBuffer:
+      return VK_DESCRIPTOR_TYPE_STORAGE_BUFFER;
+    case Descriptor::Kind::kUniformTexelBuffer:
+      return VK_DESCRIPTOR_TYPE_UNIFORM_TEXEL_BUFFER;
+    case Descriptor::Kind::kStorageTexelBuffer:
+      return VK_DESCRIPTOR_TYPE_STORAGE_TEXEL_BUFFER;
+    case Descriptor::Kind::kSampledImage:
+      return VK_DESCRIPTOR_TYPE_SAMPLED_IMAGE;
+    case Descriptor::Kind::kStorageImage:
+      return VK_DESCRIPTOR_TYPE_STORAGE_IMAGE;
+    case Descriptor::Kind::kCombinedImageSampler:
+      return VK_DESCRIPTOR_TYPE_COMBINED_IMAGE_SAMPLER;
+    case Descriptor::Kind::kSampler:
+      return VK_DESCRIPTOR_TYPE_SAMPLER;
+  }
+}
+
+VkShaderStageFlagBits VulkanStage(spv::ExecutionModel stage) {
+  if (stage == spv::ExecutionModel::Vertex) return VK_SHADER_STAGE_VERTEX_BIT;
+  return stage == spv::ExecutionModel::Fragment ? VK_SHADER_STAGE_FRAGMENT_BIT
+                                                : VK_SHADER_STAGE_COMPUTE_BIT;
+}
+
+}  // namespace morph::vulkan

@@ -1,0 +1,70 @@
+#ifndef EXECUTION_VULKAN_JOB_H_
+#define EXECUTION_VULKAN_JOB_H_
+
+#include <cstdint>
+#include <functional>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "execution/shader_interface.h"
+#include "execution/test_case.h"
+#include "execution/vulkan/physical_device.h"
+#include "execution/vulkan/result.h"
+#include "vulkan/vulkan_core.h"
+
+// Creates a Vulkan object of the named kind, such as Buffer, that lasts as long as the job.
+#define MORPH_VK_CREATE(job, kind, info, handle)                              \
+  do {                                                                        \
+    MORPH_VK_CALL(vkCreate##kind, (job).device, &(info), nullptr, &(handle)); \
+    (job).Own(handle, vkDestroy##kind);                                       \
+  } while (false)
+
+namespace morph::vulkan {
+
+// One run of a test case on a device. It owns the Vulkan objects made for it.
+class Job {
+ public:
+  // A descriptor that a shader uses. The rest are never bound, and count against no limit.
+  struct UsedDescriptor : Descriptor {
+    VkShaderStageFlags stages = 0;
+    const Binding* declaration = nullptr;
+  };
+
+  // CheckCase has passed the case, and given these interfaces.
+  Job(const PhysicalDevice& physical, const TestCase& test_case,
+      const std::vector<ShaderInterface>& interfaces);
+  Job(const Job&) = delete;
+  ~Job();
+
+  template <typename Handle>
+  void Own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
+    cleanups_.push_back([=, this] { destroy(device, handle, nullptr); });
+  }
+
+  const PhysicalDevice& physical;
+  const TestCase& test_case;
+  const std::vector<ShaderInterface>& interfaces;
+  // Null for a dispatch.
+  const Draw* const draw;
+  std::vector<UsedDescriptor> descriptors;
+  // As long as the shaders declare them, and empty if none uses them.
+  Bytes push_constants;
+  VkShaderStageFlags stages = 0;
+  VkDevice device = VK_NULL_HANDLE;
+
+ private:
+  std::vector<std::function<void()>> cleanups_;
+};
+
+// Whether the job stays within the device's limits, formats and optional features. The error is
+// Unimplemented.
+absl::Status CheckLimits(const Job& job);
+
+// The bytes of each resource after the dispatch or the draw.
+absl::StatusOr<std::vector<Bytes>> Submit(Job& job);
+
+}  // namespace morph::vulkan
+
+#endif  // EXECUTION_VULKAN_JOB_H_

@@ -1,0 +1,311 @@
+// A driver need not notice when it is asked for more than it offers, so we must.
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <initializer_list>
+#include <string_view>
+#include <variant>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "core/ir/decorations.h"
+#include "execution/block_layout.h"
+#include "execution/format.h"
+#include "execution/vulkan/enums.h"
+#include "execution/vulkan/job.h"
+
+// Returns unless the amount is within the member of `limits`.
+#define MORPH_REQUIRE_WITHIN(amount, limit) \
+  MORPH_RETURN_IF_ERROR(CheckAmount(amount, limits.limit, #limit))
+
+namespace morph::vulkan {
+namespace {
+
+using Kind = Descriptor::Kind;
+
+constexpr uint64_t kSaturatedSize = uint64_t{1} << 31;
+
+template <typename... Parts>
+absl::Status Lacks(const Parts&... parts) {
+  return absl::UnimplementedError(absl::StrCat("the device lacks ", parts...));
+}
+
+absl::Status CheckAmount(uint64_t amount, uint64_t limit, std::string_view name) {
+  if (amount <= limit) return absl::OkStatus();
+  return absl::UnimplementedError(absl::StrCat("the case needs ", amount, ", but the device's ",
+                                               name.substr(0, name.find('[')), " is ", limit));
+}
+
+absl::Status CheckFormat(const Job& job, const Format& format, bool is_image,
+                         VkFormatFeatureFlags2 needed, std::string_view role) {
+  VkFormatProperties3 features = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+  VkFormatProperties2 properties = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &features};
+  vkGetPhysicalDeviceFormatProperties2(job.physical.handle, VulkanFormat(format), &properties);
+  if (((is_image ? features.optimalTilingFeatures : features.bufferFeatures) & needed) == needed) {
+    return absl::OkStatus();
+  }
+  return Lacks(NameOf(format), " for such a ", role);
+}
+
+// Through NonWritable or NonReadable, on the variable or on every member of its block.
+bool IsForbidden(const Binding& binding, spv::Decoration decoration) {
+  if (HasDecoration(binding.variable, decoration)) return true;
+  for (uint32_t i = 0; i < binding.type.component_count(); ++i) {
+    if (!FindDecoration(binding.type, decoration, i)) return false;
+  }
+  return binding.type.is_struct();
+}
+
+VkFormatFeatureFlags2 UnformattedAccess(const Binding& binding) {
+  if (binding.type.word(at::OpTypeImage::kImageFormat) !=
+      static_cast<uint32_t>(spv::ImageFormat::Unknown)) {
+    return 0;
+  }
+  return (IsForbidden(binding, spv::Decoration::NonReadable)
+              ? 0
+              : VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT) |
+         (IsForbidden(binding, spv::Decoration::NonWritable)
+              ? 0
+              : VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT);
+}
+
+bool MayBeFiltered(const Job& job, const Descriptor& image) {
+  const auto is_linear = [](const Descriptor& d) {
+    return d.sampler.filter == Sampler::Filter::kLinear;
+  };
+  if (image.kind == Kind::kCombinedImageSampler) return is_linear(image);
+  const Format& format = *job.test_case.resources[image.resource].format;
+  return (format.kind == Format::Kind::kFloat || IsNormalised(format)) &&
+         std::ranges::any_of(job.descriptors, [&](const Descriptor& other) {
+           return other.kind == Kind::kSampler && is_linear(other);
+         });
+}
+
+absl::Status CheckDescriptor(const Job& job, const Job::UsedDescriptor& descriptor) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  MORPH_REQUIRE_WITHIN(descriptor.set + uint64_t{1}, maxBoundDescriptorSets);
+  // Vulkan sets no limit, but drivers keep an array that the binding indexes.
+  constexpr uint32_t kMaxBinding = 65535;
+  if (descriptor.binding > kMaxBinding) return Lacks("bindings above ", kMaxBinding);
+  if (descriptor.kind == Kind::kSampler) return absl::OkStatus();
+  const Resource& resource = job.test_case.resources[descriptor.resource];
+  const uint64_t range =
+      descriptor.range != 0 ? descriptor.range : resource.bytes.size() - descriptor.offset;
+  const auto check_alignment = [&](uint64_t alignment) {
+    return descriptor.offset % alignment == 0
+               ? absl::OkStatus()
+               : Lacks("offsets that are not multiples of ", alignment, " for a ",
+                       NameOf(descriptor.kind));
+  };
+  const auto check_format = [&](bool is_image, VkFormatFeatureFlags2 needed) {
+    return CheckFormat(job, *resource.format, is_image, needed, NameOf(descriptor.kind));
+  };
+  MORPH_REQUIRE_WITHIN(std::max(resource.width, resource.height), maxImageDimension2D);
+  switch (descriptor.kind) {
+    case Kind::kUniformBuffer:
+      MORPH_REQUIRE_WITHIN(range, maxUniformBufferRange);
+      return check_alignment(limits.minUniformBufferOffsetAlignment);
+    case Kind::kStorageBuffer:
+      MORPH_REQUIRE_WITHIN(range, maxStorageBufferRange);
+      return check_alignment(limits.minStorageBufferOffsetAlignment);
+    case Kind::kUniformTexelBuffer:
+    case Kind::kStorageTexelBuffer:
+      MORPH_REQUIRE_WITHIN(range / resource.format->size(), maxTexelBufferElements);
+      MORPH_RETURN_IF_ERROR(check_alignment(limits.minTexelBufferOffsetAlignment));
+      return check_format(false, descriptor.kind == Kind::kUniformTexelBuffer
+                                     ? VK_FORMAT_FEATURE_2_UNIFORM_TEXEL_BUFFER_BIT
+                                     : VK_FORMAT_FEATURE_2_STORAGE_TEXEL_BUFFER_BIT |
+                                           UnformattedAccess(*descriptor.declaration));
+    case Kind::kStorageImage:
+      return check_format(
+          true, VK_FORMAT_FEATURE_2_STORAGE_IMAGE_BIT | UnformattedAccess(*descriptor.declaration));
+    default:
+      return check_format(true, VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_BIT |
+                                    (MayBeFiltered(job, descriptor)
+                                         ? VK_FORMAT_FEATURE_2_SAMPLED_IMAGE_FILTER_LINEAR_BIT
+                                         : 0));
+  }
+}
+
+absl::Status CheckDescriptorCounts(const Job& job, VkShaderStageFlags stage) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  const auto count = [&](std::initializer_list<Kind> kinds) {
+    return std::ranges::count_if(job.descriptors, [&](const Job::UsedDescriptor& descriptor) {
+      return (descriptor.stages & stage) != 0 && std::ranges::count(kinds, descriptor.kind) != 0;
+    });
+  };
+  MORPH_REQUIRE_WITHIN(count({Kind::kUniformBuffer}), maxPerStageDescriptorUniformBuffers);
+  MORPH_REQUIRE_WITHIN(count({Kind::kStorageBuffer}), maxPerStageDescriptorStorageBuffers);
+  MORPH_REQUIRE_WITHIN(count({Kind::kSampler, Kind::kCombinedImageSampler}),
+                       maxPerStageDescriptorSamplers);
+  MORPH_REQUIRE_WITHIN(
+      count({Kind::kSampledImage, Kind::kCombinedImageSampler, Kind::kUniformTexelBuffer}),
+      maxPerStageDescriptorSampledImages);
+  MORPH_REQUIRE_WITHIN(count({Kind::kStorageImage, Kind::kStorageTexelBuffer}),
+                       maxPerStageDescriptorStorageImages);
+  return absl::OkStatus();
+}
+
+// A capability's flags are for any width, and an execution mode needs the one for its own.
+absl::Status CheckFloatControls(const Job& job, const ShaderInterface& interface) {
+  using Mode = spv::ExecutionMode;
+  const VkPhysicalDeviceVulkan12Properties& has = job.physical.properties_1_2;
+#define MORPH_BY_WIDTH(mode, flag)                         \
+  {                                                        \
+    Mode::mode, {has.flag##16, has.flag##32, has.flag##64} \
+  }
+  const std::pair<Mode, std::array<VkBool32, 3>> modes[] = {
+      MORPH_BY_WIDTH(DenormPreserve, shaderDenormPreserveFloat),
+      MORPH_BY_WIDTH(DenormFlushToZero, shaderDenormFlushToZeroFloat),
+      MORPH_BY_WIDTH(SignedZeroInfNanPreserve, shaderSignedZeroInfNanPreserveFloat),
+      MORPH_BY_WIDTH(RoundingModeRTE, shaderRoundingModeRTEFloat),
+      MORPH_BY_WIDTH(RoundingModeRTZ, shaderRoundingModeRTZFloat),
+  };
+#undef MORPH_BY_WIDTH
+  for (Use use : interface.entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
+    const Inst inst = use.user();
+    const uint32_t width = inst.word(at::OpExecutionMode::kMode + 1);
+    for (const auto& [mode, by_width] : modes) {
+      if (inst.Is(Op::OpExecutionMode) &&
+          inst.word(at::OpExecutionMode::kMode) == static_cast<uint32_t>(mode) &&
+          !by_width[std::min(width / 32, 2U)]) {
+        return Lacks(ExecutionModeToString(mode), " at ", width, " bits");
+      }
+    }
+  }
+  return absl::OkStatus();
+}
+
+absl::Status CheckStage(const Job& job, const ShaderInterface& interface,
+                        VkShaderStageFlagBits stage) {
+  MORPH_RETURN_IF_ERROR(CheckDescriptorCounts(job, stage));
+  MORPH_RETURN_IF_ERROR(CheckFloatControls(job, interface));
+  if (interface.module->Has(spv::Capability::GroupNonUniform) &&
+      (job.physical.properties_1_1.subgroupSupportedStages & stage) == 0) {
+    return Lacks("subgroup operations in this stage");
+  }
+  const bool is_vertex = stage == VK_SHADER_STAGE_VERTEX_BIT;
+  const VkPhysicalDeviceFeatures& features = job.physical.features;
+  if (stage == VK_SHADER_STAGE_COMPUTE_BIT ||
+      (is_vertex ? features.vertexPipelineStoresAndAtomics : features.fragmentStoresAndAtomics)) {
+    return absl::OkStatus();
+  }
+  for (const Binding& binding : interface.bindings) {
+    const bool is_storage = binding.kind == Kind::kStorageBuffer ||
+                            binding.kind == Kind::kStorageImage ||
+                            binding.kind == Kind::kStorageTexelBuffer;
+    if (binding.is_used && is_storage && !IsForbidden(binding, spv::Decoration::NonWritable)) {
+      return Lacks(is_vertex ? "vertexPipelineStoresAndAtomics" : "fragmentStoresAndAtomics");
+    }
+  }
+  return absl::OkStatus();
+}
+
+struct Footprint {
+  uint64_t size = 0;
+  uint64_t alignment = 1;
+
+  void Append(const Footprint& next) {
+    size = std::min(AlignedSize(next.alignment) + next.size, kSaturatedSize);
+    alignment = std::max(alignment, next.alignment);
+  }
+  uint64_t AlignedSize(uint64_t to) const { return (size + to - 1) / to * to; }
+};
+
+// By the storage buffer layout, which is the most that a driver may take.
+Footprint FootprintOf(Type type) {
+  if (HasDecoration(type, spv::Decoration::Block)) return {BlockPart(type, 0).End(), 1};
+  const uint64_t count = type.component_count();
+  if (!type.is_composite()) {
+    const uint64_t size = type.width() != 0 ? (type.width() + 7) / 8 : sizeof(uint32_t);
+    return {size, size};
+  }
+  if (type.is_struct()) {
+    Footprint members;
+    for (uint32_t i = 0; i < count; ++i) members.Append(FootprintOf(type.component(i)));
+    return {members.AlignedSize(members.alignment), members.alignment};
+  }
+  const Footprint element = FootprintOf(type.component(0));
+  if (type.is_vector()) return {count * element.size, (count == 2 ? 2 : 4) * element.size};
+  return {std::min(count * element.AlignedSize(element.alignment), kSaturatedSize),
+          element.alignment};
+}
+
+uint64_t WorkgroupBytes(const ShaderInterface& interface) {
+  Footprint total;
+  for (Inst variable : interface.workgroup_variables) {
+    const Footprint footprint = FootprintOf(ContentsOf(variable));
+    // Blocks all start at the same address.
+    if (HasDecoration(ContentsOf(variable), spv::Decoration::Block)) {
+      total.size = std::max(total.size, footprint.size);
+    } else {
+      total.Append(footprint);
+    }
+  }
+  return total.size;
+}
+
+absl::Status CheckDispatch(const Job& job, const Dispatch& dispatch) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  const std::array<uint32_t, 3>& size = job.interfaces[0].workgroup_size;
+  for (size_t i = 0; i < size.size(); ++i) {
+    MORPH_REQUIRE_WITHIN(size[i], maxComputeWorkGroupSize[i]);
+    MORPH_REQUIRE_WITHIN(dispatch.workgroups[i], maxComputeWorkGroupCount[i]);
+  }
+  MORPH_REQUIRE_WITHIN(uint64_t{size[0]} * size[1] * size[2], maxComputeWorkGroupInvocations);
+  MORPH_REQUIRE_WITHIN(WorkgroupBytes(job.interfaces[0]), maxComputeSharedMemorySize);
+  return absl::OkStatus();
+}
+
+absl::Status CheckDraw(const Job& job, const Draw& draw) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  if (!job.physical.can_draw) return Lacks("a graphics queue");
+  MORPH_REQUIRE_WITHIN(draw.width, maxFramebufferWidth);
+  MORPH_REQUIRE_WITHIN(draw.height, maxFramebufferHeight);
+  MORPH_REQUIRE_WITHIN(draw.attributes.size(), maxVertexInputBindings);
+  for (const Draw::Attribute& attribute : draw.attributes) {
+    MORPH_REQUIRE_WITHIN(attribute.location + uint64_t{1}, maxVertexInputAttributes);
+    MORPH_REQUIRE_WITHIN(attribute.offset, maxVertexInputAttributeOffset);
+    MORPH_REQUIRE_WITHIN(attribute.stride, maxVertexInputBindingStride);
+    MORPH_RETURN_IF_ERROR(CheckFormat(job, attribute.format, false,
+                                      VK_FORMAT_FEATURE_2_VERTEX_BUFFER_BIT, "vertex attribute"));
+  }
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    MORPH_REQUIRE_WITHIN(attachment.location + uint64_t{1}, maxColorAttachments);
+    MORPH_RETURN_IF_ERROR(CheckFormat(job, *job.test_case.resources[attachment.resource].format,
+                                      true, VK_FORMAT_FEATURE_2_COLOR_ATTACHMENT_BIT,
+                                      "colour attachment"));
+  }
+  const auto components = [](const Slot& slot) { return 4 * (slot.location + uint64_t{1}); };
+  for (const Slot& slot : job.interfaces[0].outputs) {
+    MORPH_REQUIRE_WITHIN(components(slot), maxVertexOutputComponents);
+  }
+  for (const Slot& slot : job.interfaces[1].inputs) {
+    MORPH_REQUIRE_WITHIN(components(slot), maxFragmentInputComponents);
+  }
+  for (const Slot& slot : job.interfaces[1].outputs) {
+    MORPH_REQUIRE_WITHIN(slot.location + uint64_t{1}, maxFragmentOutputAttachments);
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::Status CheckLimits(const Job& job) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  if (job.push_constants.size() > limits.maxPushConstantsSize) {
+    return Lacks("push constants of more than ", limits.maxPushConstantsSize, " bytes");
+  }
+  for (const Job::UsedDescriptor& descriptor : job.descriptors) {
+    MORPH_RETURN_IF_ERROR(CheckDescriptor(job, descriptor));
+  }
+  for (size_t i = 0; i < job.interfaces.size(); ++i) {
+    MORPH_RETURN_IF_ERROR(
+        CheckStage(job, job.interfaces[i], VulkanStage(job.test_case.shaders[i].stage)));
+  }
+  return job.draw != nullptr ? CheckDraw(job, *job.draw)
+                             : CheckDispatch(job, std::get<Dispatch>(job.test_case.work));
+}
+
+}  // namespace morph::vulkan

@@ -1,0 +1,48 @@
+#ifndef EXECUTION_VULKAN_PHYSICAL_DEVICE_H_
+#define EXECUTION_VULKAN_PHYSICAL_DEVICE_H_
+
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "core/ir/module.h"
+#include "execution/vulkan/requirements.h"
+#include "vulkan/vulkan_core.h"
+
+namespace morph::vulkan {
+
+using Extensions = std::set<std::string, std::less<>>;
+
+// A device of Vulkan 1.3 or later, and what it supports.
+struct PhysicalDevice {
+  // The first whose name contains `name`, in any case. Its instance lasts as long as the process.
+  static absl::StatusOr<PhysicalDevice> Find(std::string_view name);
+
+  // Adds the device extensions that the module needs. The error is Unimplemented, and names what
+  // the device lacks.
+  absl::Status AddExtensionsFor(const Module& module, Extensions& needed) const;
+
+  // With every feature of its version and of these extensions, but those that cost speed or hide
+  // faults, such as robust buffer access.
+  absl::StatusOr<VkDevice> CreateDevice(const Extensions& needed) const;
+
+  VkPhysicalDevice handle = VK_NULL_HANDLE;
+  uint32_t version = 0;
+  // It takes both dispatches and draws, if any does.
+  uint32_t queue_family = 0;
+  bool can_draw = false;
+  Extensions extensions;
+  VkPhysicalDeviceFeatures features = {};
+  VkPhysicalDeviceVulkan12Features features_1_2 = {};
+  VkPhysicalDeviceProperties properties = {};
+  VkPhysicalDeviceVulkan11Properties properties_1_1 = {};
+  VkPhysicalDeviceVulkan12Properties properties_1_2 = {};
+  VkPhysicalDeviceMemoryProperties memory = {};
+};
+
+}  // namespace morph::vulkan
+
+#endif  // EXECUTION_VULKAN_PHYSICAL_DEVICE_H_

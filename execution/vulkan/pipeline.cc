@@ -1,0 +1,152 @@
+#include "execution/vulkan/pipeline.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "execution/vulkan/enums.h"
+
+namespace morph::vulkan {
+namespace {
+
+struct Specialization {
+  std::vector<VkSpecializationMapEntry> entries;
+  Bytes data;
+  VkSpecializationInfo info;
+};
+
+// The result points into `specialization`.
+absl::StatusOr<VkPipelineShaderStageCreateInfo> CreateStage(Job& job, const Shader& shader,
+                                                            Specialization& specialization) {
+  auto& [entries, data, info] = specialization;
+  for (const auto& [id, bytes] : shader.specialization) {
+    entries.push_back({id, static_cast<uint32_t>(data.size()), bytes.size()});
+    data.insert(data.end(), bytes.begin(), bytes.end());
+    // Some drivers read a value in place.
+    data.resize((data.size() + sizeof(uint64_t) - 1) / sizeof(uint64_t) * sizeof(uint64_t));
+  }
+  info = {static_cast<uint32_t>(entries.size()), entries.data(), data.size(), data.data()};
+  VkPipelineShaderStageCreateInfo stage = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_CREATE_INFO,
+      .stage = VulkanStage(shader.stage),
+      .pName = shader.entry_point.c_str(),
+      .pSpecializationInfo = &info};
+  const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
+                                         .codeSize = shader.words.size() * sizeof(uint32_t),
+                                         .pCode = shader.words.data()};
+  MORPH_VK_CREATE(job, ShaderModule, code, stage.module);
+  return stage;
+}
+
+absl::Status CreateGraphicsPipeline(Job& job,
+                                    const std::vector<VkPipelineShaderStageCreateInfo>& stages,
+                                    Pipeline& pipeline) {
+  const Draw& draw = *job.draw;
+  std::vector<VkVertexInputBindingDescription> bindings;
+  std::vector<VkVertexInputAttributeDescription> attributes;
+  const uint32_t attribute_count = draw.attributes.size();
+  for (uint32_t i = 0; i < attribute_count; ++i) {
+    const Draw::Attribute& attribute = draw.attributes[i];
+    bindings.push_back({i, attribute.stride, VK_VERTEX_INPUT_RATE_VERTEX});
+    attributes.push_back({attribute.location, i, VulkanFormat(attribute.format), attribute.offset});
+  }
+  const VkPipelineVertexInputStateCreateInfo vertex_input = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
+      .vertexBindingDescriptionCount = attribute_count,
+      .pVertexBindingDescriptions = bindings.data(),
+      .vertexAttributeDescriptionCount = attribute_count,
+      .pVertexAttributeDescriptions = attributes.data()};
+  const VkPipelineInputAssemblyStateCreateInfo assembly = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
+      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+
+  const VkViewport viewport = {
+      0, 0, static_cast<float>(draw.width), static_cast<float>(draw.height), 0, 1};
+  const VkRect2D scissor = {{0, 0}, {draw.width, draw.height}};
+  const VkPipelineViewportStateCreateInfo view = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
+      .viewportCount = 1,
+      .pViewports = &viewport,
+      .scissorCount = 1,
+      .pScissors = &scissor};
+  const VkPipelineRasterizationStateCreateInfo rasterization = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .lineWidth = 1};
+  const VkPipelineMultisampleStateCreateInfo multisample = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
+      .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
+
+  std::vector<VkFormat> formats;
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    formats.resize(std::max<size_t>(formats.size(), attachment.location + 1), VK_FORMAT_UNDEFINED);
+    formats[attachment.location] =
+        VulkanFormat(*job.test_case.resources[attachment.resource].format);
+  }
+  const uint32_t attachment_count = formats.size();
+  const std::vector<VkPipelineColorBlendAttachmentState> writes(
+      attachment_count, {.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                           VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT});
+  const VkPipelineColorBlendStateCreateInfo blend = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
+      .attachmentCount = attachment_count,
+      .pAttachments = writes.data()};
+  const VkPipelineRenderingCreateInfo rendering = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
+      .colorAttachmentCount = attachment_count,
+      .pColorAttachmentFormats = formats.data()};
+
+  const VkGraphicsPipelineCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
+      .pNext = &rendering,
+      .stageCount = static_cast<uint32_t>(stages.size()),
+      .pStages = stages.data(),
+      .pVertexInputState = &vertex_input,
+      .pInputAssemblyState = &assembly,
+      .pViewportState = &view,
+      .pRasterizationState = &rasterization,
+      .pMultisampleState = &multisample,
+      .pColorBlendState = &blend,
+      .layout = pipeline.layout};
+  MORPH_VK_CALL(vkCreateGraphicsPipelines, job.device, VK_NULL_HANDLE, 1, &info, nullptr,
+                &pipeline.handle);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<Pipeline> CreatePipeline(Job& job,
+                                        const std::vector<VkDescriptorSetLayout>& set_layouts) {
+  Pipeline pipeline;
+  const VkPushConstantRange range = {job.stages, 0,
+                                     static_cast<uint32_t>(job.push_constants.size())};
+  const VkPipelineLayoutCreateInfo layout = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
+      .setLayoutCount = static_cast<uint32_t>(set_layouts.size()),
+      .pSetLayouts = set_layouts.data(),
+      .pushConstantRangeCount = range.size != 0 ? 1U : 0U,
+      .pPushConstantRanges = &range};
+  MORPH_VK_CREATE(job, PipelineLayout, layout, pipeline.layout);
+
+  const std::vector<Shader>& shaders = job.test_case.shaders;
+  std::vector<Specialization> specializations(shaders.size());
+  std::vector<VkPipelineShaderStageCreateInfo> stages(shaders.size());
+  for (size_t i = 0; i < shaders.size(); ++i) {
+    MORPH_ASSIGN_OR_RETURN(stages[i], CreateStage(job, shaders[i], specializations[i]));
+  }
+  if (job.draw != nullptr) {
+    MORPH_RETURN_IF_ERROR(CreateGraphicsPipeline(job, stages, pipeline));
+  } else {
+    const VkComputePipelineCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,
+        .stage = stages[0],
+        .layout = pipeline.layout};
+    MORPH_VK_CALL(vkCreateComputePipelines, job.device, VK_NULL_HANDLE, 1, &info, nullptr,
+                  &pipeline.handle);
+  }
+  job.Own(pipeline.handle, vkDestroyPipeline);
+  return pipeline;
+}
+
+}  // namespace morph::vulkan

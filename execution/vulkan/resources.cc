@@ -1,0 +1,242 @@
+#include "execution/vulkan/resources.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "execution/vulkan/enums.h"
+
+namespace morph::vulkan {
+namespace {
+
+using Kind = Descriptor::Kind;
+
+struct Usage {
+  VkBufferUsageFlags buffer = 0;
+  VkImageUsageFlags image = 0;
+};
+
+Usage UsageOf(Kind kind) {
+  switch (kind) {
+    case Kind::kUniformBuffer:
+      return {.buffer = VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT};
+    case Kind::kStorageBuffer:
+      return {.buffer = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT};
+    case Kind::kUniformTexelBuffer:
+      return {.buffer = VK_BUFFER_USAGE_UNIFORM_TEXEL_BUFFER_BIT};
+    case Kind::kStorageTexelBuffer:
+      return {.buffer = VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
+    case Kind::kSampledImage:
+    case Kind::kCombinedImageSampler:
+      return {.image = VK_IMAGE_USAGE_SAMPLED_BIT};
+    case Kind::kStorageImage:
+      return {.image = VK_IMAGE_USAGE_STORAGE_BIT};
+    case Kind::kSampler:
+      return {};
+  }
+}
+
+absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
+                                        VkMemoryPropertyFlags flags) {
+  const VkPhysicalDeviceMemoryProperties& memory = job.physical.memory;
+  for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
+    if ((requirements.memoryTypeBits >> i & 1) == 0 ||
+        (memory.memoryTypes[i].propertyFlags & flags) != flags) {
+      continue;
+    }
+    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+                                       requirements.size, i};
+    VkDeviceMemory allocation = VK_NULL_HANDLE;
+    MORPH_VK_CALL(vkAllocateMemory, job.device, &info, nullptr, &allocation);
+    job.Own(allocation, vkFreeMemory);
+    return allocation;
+  }
+  return absl::UnimplementedError("the device has no memory of a suitable type");
+}
+
+absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
+                          DeviceResource& made) {
+  const VkBufferCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = bytes.size(),
+      .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  MORPH_VK_CREATE(job, Buffer, info, made.buffer);
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(job.device, made.buffer, &requirements);
+  MORPH_ASSIGN_OR_RETURN(VkDeviceMemory memory, Allocate(job, requirements,
+                                                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT));
+  MORPH_VK_CALL(vkBindBufferMemory, job.device, made.buffer, memory, 0);
+  void* mapped = nullptr;
+  MORPH_VK_CALL(vkMapMemory, job.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  made.mapped = static_cast<uint8_t*>(mapped);
+  std::ranges::copy(bytes, made.mapped);
+  return absl::OkStatus();
+}
+
+absl::Status CreateImage(Job& job, const Resource& resource, VkImageUsageFlags usage,
+                         DeviceResource& made) {
+  const VkImageCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
+      .imageType = VK_IMAGE_TYPE_2D,
+      .format = VulkanFormat(*resource.format),
+      .extent = {resource.width, resource.height, 1},
+      .mipLevels = 1,
+      .arrayLayers = 1,
+      .samples = VK_SAMPLE_COUNT_1_BIT,
+      .tiling = VK_IMAGE_TILING_OPTIMAL,
+      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
+  MORPH_VK_CREATE(job, Image, info, made.image);
+  VkMemoryRequirements requirements;
+  vkGetImageMemoryRequirements(job.device, made.image, &requirements);
+  MORPH_ASSIGN_OR_RETURN(VkDeviceMemory memory, Allocate(job, requirements, 0));
+  MORPH_VK_CALL(vkBindImageMemory, job.device, made.image, memory, 0);
+  const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
+                                      .image = made.image,
+                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                      .format = info.format,
+                                      .subresourceRange = kWholeImage};
+  MORPH_VK_CREATE(job, ImageView, view, made.view);
+  return absl::OkStatus();
+}
+
+VkSamplerAddressMode AddressMode(Sampler::Address address) {
+  switch (address) {
+    case Sampler::Address::kRepeat:
+      return VK_SAMPLER_ADDRESS_MODE_REPEAT;
+    case Sampler::Address::kMirroredRepeat:
+      return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
+    case Sampler::Address::kClampToEdge:
+      return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
+  }
+}
+
+absl::Status CreateSampler(Job& job, const Sampler& sampler, VkSampler& made) {
+  const VkFilter filter =
+      sampler.filter == Sampler::Filter::kLinear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
+  const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
+                                    .magFilter = filter,
+                                    .minFilter = filter,
+                                    .addressModeU = AddressMode(sampler.address_u),
+                                    .addressModeV = AddressMode(sampler.address_v),
+                                    .unnormalizedCoordinates = !sampler.normalized_coordinates};
+  MORPH_VK_CREATE(job, Sampler, info, made);
+  return absl::OkStatus();
+}
+
+absl::Status WriteDescriptor(Job& job, const Descriptor& descriptor, VkDescriptorSet set,
+                             const std::vector<DeviceResource>& resources) {
+  const Kind kind = descriptor.kind;
+  const DeviceResource resource =
+      kind == Kind::kSampler ? DeviceResource() : resources[descriptor.resource];
+  const VkDescriptorBufferInfo buffer = {resource.buffer, descriptor.offset,
+                                         descriptor.range != 0 ? descriptor.range : VK_WHOLE_SIZE};
+  VkDescriptorImageInfo image = {VK_NULL_HANDLE, resource.view, VK_IMAGE_LAYOUT_GENERAL};
+  if (kind == Kind::kSampler || kind == Kind::kCombinedImageSampler) {
+    MORPH_RETURN_IF_ERROR(CreateSampler(job, descriptor.sampler, image.sampler));
+  }
+  VkBufferView texels = VK_NULL_HANDLE;
+  if (kind == Kind::kUniformTexelBuffer || kind == Kind::kStorageTexelBuffer) {
+    const VkBufferViewCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_BUFFER_VIEW_CREATE_INFO,
+        .buffer = buffer.buffer,
+        .format = VulkanFormat(*job.test_case.resources[descriptor.resource].format),
+        .offset = buffer.offset,
+        .range = buffer.range};
+    MORPH_VK_CREATE(job, BufferView, info, texels);
+  }
+  // Vulkan reads only the pointer that suits the type.
+  const VkWriteDescriptorSet write = {.sType = VK_STRUCTURE_TYPE_WRITE_DESCRIPTOR_SET,
+                                      .dstSet = set,
+                                      .dstBinding = descriptor.binding,
+                                      .dstArrayElement = descriptor.array_element,
+                                      .descriptorCount = 1,
+                                      .descriptorType = VulkanDescriptorType(kind),
+                                      .pImageInfo = &image,
+                                      .pBufferInfo = &buffer,
+                                      .pTexelBufferView = &texels};
+  vkUpdateDescriptorSets(job.device, 1, &write, 0, nullptr);
+  return absl::OkStatus();
+}
+
+absl::Status CreateSetLayout(Job& job, uint32_t set, VkDescriptorSetLayout& made) {
+  std::vector<VkDescriptorSetLayoutBinding> bindings;
+  for (const Job::UsedDescriptor& descriptor : job.descriptors) {
+    if (descriptor.set != set) continue;
+    const auto found =
+        std::ranges::find(bindings, descriptor.binding, &VkDescriptorSetLayoutBinding::binding);
+    if (found != bindings.end()) {
+      ++found->descriptorCount;
+    } else {
+      bindings.push_back(
+          {descriptor.binding, VulkanDescriptorType(descriptor.kind), 1, descriptor.stages});
+    }
+  }
+  const VkDescriptorSetLayoutCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
+      .bindingCount = static_cast<uint32_t>(bindings.size()),
+      .pBindings = bindings.data()};
+  MORPH_VK_CREATE(job, DescriptorSetLayout, info, made);
+  return absl::OkStatus();
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
+  std::map<uint32_t, Usage> usages;
+  for (const Descriptor& descriptor : job.descriptors) {
+    if (descriptor.kind == Kind::kSampler) continue;
+    usages[descriptor.resource].buffer |= UsageOf(descriptor.kind).buffer;
+    usages[descriptor.resource].image |= UsageOf(descriptor.kind).image;
+  }
+  if (job.draw != nullptr) {
+    for (const Draw::Attribute& attribute : job.draw->attributes) {
+      usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+    }
+    for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
+      usages[attachment.resource].image |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+    }
+  }
+  std::vector<DeviceResource> made(job.test_case.resources.size());
+  for (const auto& [index, usage] : usages) {
+    const Resource& resource = job.test_case.resources[index];
+    MORPH_RETURN_IF_ERROR(CreateBuffer(job, resource.bytes, usage.buffer, made[index]));
+    if (usage.image != 0)
+      MORPH_RETURN_IF_ERROR(CreateImage(job, resource, usage.image, made[index]));
+  }
+  return made;
+}
+
+absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
+                                                    const std::vector<DeviceResource>& resources) {
+  if (job.descriptors.empty()) return DescriptorSets();
+  const uint32_t count = std::ranges::max(job.descriptors, {}, &Descriptor::set).set + 1;
+  DescriptorSets made = {std::vector<VkDescriptorSetLayout>(count),
+                         std::vector<VkDescriptorSet>(count)};
+  for (uint32_t set = 0; set < count; ++set) {
+    MORPH_RETURN_IF_ERROR(CreateSetLayout(job, set, made.layouts[set]));
+  }
+  std::vector<VkDescriptorPoolSize> sizes;
+  sizes.reserve(job.descriptors.size());
+  for (const Descriptor& descriptor : job.descriptors) {
+    sizes.push_back({VulkanDescriptorType(descriptor.kind), 1});
+  }
+  const VkDescriptorPoolCreateInfo pool_info = {
+      .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
+      .maxSets = count,
+      .poolSizeCount = static_cast<uint32_t>(sizes.size()),
+      .pPoolSizes = sizes.data()};
+  VkDescriptorPool pool = VK_NULL_HANDLE;
+  MORPH_VK_CREATE(job, DescriptorPool, pool_info, pool);
+  const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
+                                            pool, count, made.layouts.data()};
+  MORPH_VK_CALL(vkAllocateDescriptorSets, job.device, &info, made.sets.data());
+  for (const Descriptor& descriptor : job.descriptors) {
+    MORPH_RETURN_IF_ERROR(WriteDescriptor(job, descriptor, made.sets[descriptor.set], resources));
+  }
+  return made;
+}
+
+}  // namespace morph::vulkan

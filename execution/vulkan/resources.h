@@ -1,0 +1,37 @@
+#ifndef EXECUTION_VULKAN_RESOURCES_H_
+#define EXECUTION_VULKAN_RESOURCES_H_
+
+#include <cstdint>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "execution/vulkan/job.h"
+#include "vulkan/vulkan_core.h"
+
+namespace morph::vulkan {
+
+// All null if the job does not use the resource. An image is copied from its buffer and back.
+struct DeviceResource {
+  VkBuffer buffer = VK_NULL_HANDLE;
+  uint8_t* mapped = nullptr;
+  VkImage image = VK_NULL_HANDLE;
+  VkImageView view = VK_NULL_HANDLE;
+};
+
+inline constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0, 1};
+
+// One for each of the case's resources, whose buffers hold their first contents.
+absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job);
+
+// By set number, with empty sets in the gaps.
+struct DescriptorSets {
+  std::vector<VkDescriptorSetLayout> layouts;
+  std::vector<VkDescriptorSet> sets;
+};
+
+absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
+                                                    const std::vector<DeviceResource>& resources);
+
+}  // namespace morph::vulkan
+
+#endif  // EXECUTION_VULKAN_RESOURCES_H_

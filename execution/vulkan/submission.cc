@@ -1,0 +1,155 @@
+// Records a job's commands, and waits for them. Images stay in the general layout throughout.
+
+#include <algorithm>
+#include <cstdint>
+#include <variant>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "execution/vulkan/job.h"
+#include "execution/vulkan/pipeline.h"
+#include "execution/vulkan/resources.h"
+
+namespace morph::vulkan {
+namespace {
+
+constexpr VkAccessFlags kAnyAccess = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT;
+
+// Makes everything so far visible to later commands and to the host.
+void RecordBarrier(VkCommandBuffer commands) {
+  const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, nullptr,
+                                   VK_ACCESS_MEMORY_WRITE_BIT,
+                                   kAnyAccess | VK_ACCESS_HOST_READ_BIT};
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
+                       VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &barrier, 0, nullptr, 0, nullptr);
+}
+
+VkBufferImageCopy WholeCopy(const Resource& resource) {
+  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
+          .imageExtent = {resource.width, resource.height, 1}};
+}
+
+void RecordUploads(VkCommandBuffer commands, const Job& job,
+                   const std::vector<DeviceResource>& resources) {
+  for (size_t i = 0; i < resources.size(); ++i) {
+    if (resources[i].image == VK_NULL_HANDLE) continue;
+    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
+                                          .dstAccessMask = kAnyAccess,
+                                          .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
+                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
+                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
+                                          .image = resources[i].image,
+                                          .subresourceRange = kWholeImage};
+    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
+                         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
+    const VkBufferImageCopy copy = WholeCopy(job.test_case.resources[i]);
+    vkCmdCopyBufferToImage(commands, resources[i].buffer, resources[i].image,
+                           VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+  }
+}
+
+void RecordDownloads(VkCommandBuffer commands, const Job& job,
+                     const std::vector<DeviceResource>& resources) {
+  for (size_t i = 0; i < resources.size(); ++i) {
+    if (resources[i].image == VK_NULL_HANDLE) continue;
+    const VkBufferImageCopy copy = WholeCopy(job.test_case.resources[i]);
+    vkCmdCopyImageToBuffer(commands, resources[i].image, VK_IMAGE_LAYOUT_GENERAL,
+                           resources[i].buffer, 1, &copy);
+  }
+}
+
+void RecordDraw(VkCommandBuffer commands, const Draw& draw,
+                const std::vector<DeviceResource>& resources) {
+  for (uint32_t i = 0; i < draw.attributes.size(); ++i) {
+    const VkDeviceSize offset = 0;
+    vkCmdBindVertexBuffers(commands, i, 1, &resources[draw.attributes[i].resource].buffer, &offset);
+  }
+  std::vector<VkRenderingAttachmentInfo> attachments;
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    attachments.resize(std::max<size_t>(attachments.size(), attachment.location + 1),
+                       {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
+                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
+                        .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                        .storeOp = VK_ATTACHMENT_STORE_OP_STORE});
+    attachments[attachment.location].imageView = resources[attachment.resource].view;
+  }
+  const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
+                                .renderArea = {{0, 0}, {draw.width, draw.height}},
+                                .layerCount = 1,
+                                .colorAttachmentCount = static_cast<uint32_t>(attachments.size()),
+                                .pColorAttachments = attachments.data()};
+  vkCmdBeginRendering(commands, &info);
+  vkCmdDraw(commands, draw.vertex_count, 1, draw.first_vertex, 0);
+  vkCmdEndRendering(commands);
+}
+
+void RecordWork(VkCommandBuffer commands, const Job& job, const Pipeline& pipeline,
+                const std::vector<VkDescriptorSet>& sets,
+                const std::vector<DeviceResource>& resources) {
+  const VkPipelineBindPoint point =
+      job.draw != nullptr ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+  vkCmdBindPipeline(commands, point, pipeline.handle);
+  if (!sets.empty()) {
+    vkCmdBindDescriptorSets(commands, point, pipeline.layout, 0, sets.size(), sets.data(), 0,
+                            nullptr);
+  }
+  if (!job.push_constants.empty()) {
+    vkCmdPushConstants(commands, pipeline.layout, job.stages, 0, job.push_constants.size(),
+                       job.push_constants.data());
+  }
+  if (job.draw != nullptr) return RecordDraw(commands, *job.draw, resources);
+  const auto [x, y, z] = std::get<Dispatch>(job.test_case.work).workgroups;
+  vkCmdDispatch(commands, x, y, z);
+}
+
+absl::StatusOr<VkCommandBuffer> BeginCommands(Job& job) {
+  const VkCommandPoolCreateInfo pool_info = {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                             .queueFamilyIndex = job.physical.queue_family};
+  VkCommandPool pool = VK_NULL_HANDLE;
+  MORPH_VK_CREATE(job, CommandPool, pool_info, pool);
+  const VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, nullptr,
+                                            pool, VK_COMMAND_BUFFER_LEVEL_PRIMARY, 1};
+  VkCommandBuffer commands = VK_NULL_HANDLE;
+  MORPH_VK_CALL(vkAllocateCommandBuffers, job.device, &info, &commands);
+  const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
+  MORPH_VK_CALL(vkBeginCommandBuffer, commands, &begin);
+  return commands;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
+  MORPH_ASSIGN_OR_RETURN(const std::vector<DeviceResource> resources, CreateResources(job));
+  MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
+  MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
+  MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
+  RecordUploads(commands, job, resources);
+  RecordBarrier(commands);
+  RecordWork(commands, job, pipeline, sets.sets, resources);
+  RecordBarrier(commands);
+  RecordDownloads(commands, job, resources);
+  RecordBarrier(commands);
+  MORPH_VK_CALL(vkEndCommandBuffer, commands);
+
+  VkQueue queue = VK_NULL_HANDLE;
+  vkGetDeviceQueue(job.device, job.physical.queue_family, 0, &queue);
+  const VkSubmitInfo submit = {.sType = VK_STRUCTURE_TYPE_SUBMIT_INFO,
+                               .commandBufferCount = 1,
+                               .pCommandBuffers = &commands};
+  MORPH_VK_CALL(vkQueueSubmit, queue, 1, &submit, VK_NULL_HANDLE);
+  // The parent process keeps the time.
+  MORPH_VK_CALL(vkQueueWaitIdle, queue);
+
+  std::vector<Bytes> results;
+  results.reserve(resources.size());
+  for (size_t i = 0; i < resources.size(); ++i) {
+    const Bytes& before = job.test_case.resources[i].bytes;
+    const uint8_t* after = resources[i].mapped != nullptr ? resources[i].mapped : before.data();
+    results.emplace_back(after, after + before.size());
+  }
+  return results;
+}
+
+}  // namespace morph::vulkan

@@ -1,0 +1,61 @@
+#ifndef EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
+#define EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
+
+#include <filesystem>
+#include <memory>
+#include <string>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "core/ir/validator.h"
+#include "execution/outcome.h"
+#include "execution/test_case.h"
+
+namespace morph {
+
+namespace vulkan {
+class DriverProcess;
+}
+
+// With neither an ICD file nor a device name, the driver is the embedded lavapipe.
+struct VulkanOptions {
+  // A driver's JSON manifest.
+  std::filesystem::path icd_file = {};
+  // Part of a name, in any case. Without an ICD file it is sought among all installed drivers.
+  std::string device_name = {};
+  // For compiling and running one case.
+  absl::Duration timeout = absl::Seconds(60);
+};
+
+// Runs cases on a driver in a child process, which is reused until it crashes or hangs. The driver
+// sees only cases that fit their shaders and the device; the rest are kBadCase or kUnsupported.
+// Use one executor for each thread.
+class VulkanExecutor : public Executor {
+ public:
+  // Fails if the driver does not load, or has no such device.
+  static absl::StatusOr<std::unique_ptr<VulkanExecutor>> Create(VulkanOptions options = {});
+  ~VulkanExecutor() override;
+
+  Outcome Run(const TestCase& test_case) override;
+
+  const std::string& device_name() const { return device_name_; }
+
+ private:
+  explicit VulkanExecutor(VulkanOptions options);
+
+  absl::Status Start();
+  Outcome RunOnce(const TestCase& test_case);
+
+  VulkanOptions options_;
+  std::string device_name_;
+  // What a shader must be valid for.
+  Target target_;
+  // Null after a failure, until the next case.
+  std::unique_ptr<vulkan::DriverProcess> process_;
+  bool process_has_run_a_case_ = false;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_VULKAN_VULKAN_EXECUTOR_H_

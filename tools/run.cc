@@ -1,0 +1,9 @@
+#include <iostream>
+#include <string>
+#include <vector>
+
+#include "tools/run_command.h"
+
+int main(int argc, char** argv) {
+  return morph::RunCommand(std::vector<std::string>(argv + 1, argv + argc), std::cout, std::cerr);
+}

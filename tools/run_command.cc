@@ -1,0 +1,289 @@
+#include "tools/run_command.h"
+
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <optional>
+#include <ostream>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "core/io/facts_file.h"
+#include "core/io/files.h"
+#include "core/io/module_file.h"
+#include "core/io/status_macros.h"
+#include "core/ir/validator.h"
+#include "execution/amber/reader.h"
+#include "execution/amber/runner.h"
+#include "execution/amber/writer.h"
+#include "execution/case_check.h"
+#include "execution/comparison.h"
+#include "execution/picture.h"
+#include "execution/summary.h"
+#include "tools/command_line.h"
+#include "tools/run_options.h"
+
+namespace morph {
+namespace {
+
+namespace fs = std::filesystem;
+using Kind = Outcome::Kind;
+
+constexpr int kExitWell = 0;
+constexpr int kExitMismatch = 1;
+constexpr int kExitUndefinedBehaviour = 3;
+constexpr int kExitUnsupported = 4;
+constexpr int kExitOutOfBudget = 5;
+constexpr size_t kFailuresListed = 20;
+
+int ExitCodeOf(Kind kind) {
+  switch (kind) {
+    case Kind::kFinished:
+      return kExitWell;
+    case Kind::kRejected:
+    case Kind::kCrashed:
+      return kExitMismatch;
+    case Kind::kBadCase:
+      return kExitBadInput;
+    case Kind::kUndefinedBehaviour:
+      return kExitUndefinedBehaviour;
+    case Kind::kUnsupported:
+      return kExitUnsupported;
+    case Kind::kOutOfSteps:
+    case Kind::kTimedOut:
+      return kExitOutOfBudget;
+  }
+}
+
+absl::Status InFile(const fs::path& path, const absl::Status& status) {
+  return {status.code(),
+          absl::StrCat(path.string(), ": ", absl::IsUnimplemented(status) ? "unsupported: " : "",
+                       status.message())};
+}
+
+bool IsScript(const fs::path& path, std::string_view bytes) {
+  if (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03")) return false;
+  return absl::EqualsIgnoreCase(path.extension().string(), ".amber") ||
+         Utf8Text(path, bytes).value_or("").starts_with("#!amber");
+}
+
+absl::StatusOr<std::vector<uint32_t>> ReadValidModule(const fs::path& path) {
+  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, ReadModuleFile(path));
+  const absl::Status status = InferTarget(words, {.scalar_block_layout = true}).status();
+  if (!status.ok()) return FileError(path, absl::StrCat("not valid SPIR-V: ", status.message()));
+  return words;
+}
+
+// One of the two sides of a comparison.
+struct Side {
+  std::string name;
+  Outcome outcome;
+};
+
+// Whatever runs something gives an exit code, or an error to print.
+class Runner {
+ public:
+  Runner(RunOptions options, std::ostream& out, std::ostream& err)
+      : options_(std::move(options)),
+        interpreter_(options_.interpreter),
+        inputs_(options_.files),
+        out_(out),
+        err_(err) {}
+
+  absl::StatusOr<int> Run() {
+    for (const fs::path& path : options_.files) {
+      MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+      if (!IsScript(path, bytes)) continue;
+      if (options_.files.size() > 1) return FileError(path, "a script runs alone; see --help");
+      return Saving(RunScript(path, bytes));
+    }
+    return Saving(RunModules());
+  }
+
+ private:
+  absl::StatusOr<int> Saving(const absl::StatusOr<int>& code) const {
+    if (code.ok()) MORPH_RETURN_IF_ERROR(WriteFiles(outputs_, inputs_));
+    return code;
+  }
+
+  absl::Status StartDriver() {
+    if (!options_.is_on_vulkan) return absl::OkStatus();
+    MORPH_ASSIGN_OR_RETURN(driver_, VulkanExecutor::Create(options_.vulkan));
+    return absl::OkStatus();
+  }
+
+  std::string Where() const { return driver_ ? driver_->device_name() : "the interpreter"; }
+
+  absl::StatusOr<int> RunScript(const fs::path& path, std::string_view bytes) {
+    if (!options_.module_flag.empty()) {
+      return FileError(path, absl::StrCat(options_.module_flag, " is for modules, not scripts"));
+    }
+    MORPH_ASSIGN_OR_RETURN(const amber::Script script, amber::ParseScript(path, bytes));
+    MORPH_RETURN_IF_ERROR(StartDriver());
+    const amber::ScriptResult result =
+        driver_ ? amber::RunScript(script, *driver_) : amber::RunScript(script, interpreter_);
+    for (size_t i = 0; i < result.failures.size() && i < kFailuresListed; ++i) {
+      out_ << result.failures[i] << "\n";
+    }
+    if (result.outcome.kind != Kind::kFinished) {
+      return Report(absl::StrCat(path.string(), ":", result.line), result.outcome);
+    }
+    out_ << path.string() << (result.passed() ? ": passed" : ": failed") << " on " << Where()
+         << ": " << result.expectations - result.failures.size() << " of " << result.expectations
+         << " expectations hold";
+    if (result.values_undefined != 0) {
+      out_ << ", leaving out " << result.values_undefined << " undefined values";
+    }
+    out_ << "\n";
+    MORPH_RETURN_IF_ERROR(
+        AddPictures(result.last_case.value_or(TestCase()), nullptr, result.outcome));
+    return result.passed() ? kExitWell : kExitMismatch;
+  }
+
+  // One for each module.
+  absl::StatusOr<std::vector<TestCase>> GenerateCases() {
+    const fs::path& first = options_.files[0];
+    std::vector<std::vector<uint32_t>> modules;
+    for (const fs::path& path : options_.files) {
+      MORPH_ASSIGN_OR_RETURN(modules.emplace_back(), ReadValidModule(path));
+    }
+    const fs::path facts_path = inputs_.emplace_back(FactsPathFor(first));
+    MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path));
+    GenerationOptions generation = options_.generation;
+    generation.warn = [&](std::string_view warning) {
+      err_ << facts_path.string() << ": warning: " << warning << "\n";
+    };
+    const absl::StatusOr<TestCase> test_case =
+        GenerateTestCase(modules[0], facts, options_.seed, generation);
+    if (!test_case.ok()) return InFile(first, test_case.status());
+    std::vector<TestCase> cases = {*test_case};
+    if (modules.size() == 1) return cases;
+    cases.push_back(WithModule(*test_case, modules[1]));
+    const absl::Status fits = CheckCase(cases[1]).status();
+    if (fits.ok()) return cases;
+    return InFile(options_.files[1], {fits.code(), absl::StrCat("on the inputs of ", first.string(),
+                                                                ": ", fits.message())});
+  }
+
+  absl::StatusOr<int> RunModules() {
+    MORPH_ASSIGN_OR_RETURN(const std::vector<TestCase> cases, GenerateCases());
+    MORPH_RETURN_IF_ERROR(StartDriver());
+    std::vector<Side> sides;
+    sides.reserve(cases.size());
+    for (size_t i = 0; i < cases.size(); ++i) {
+      sides.push_back({options_.files[i], interpreter_.Run(cases[i])});
+    }
+    const Outcome interpreted = sides[0].outcome;
+    const bool is_judged = interpreted.kind == Kind::kFinished;
+    MORPH_RETURN_IF_ERROR(AddScript(cases.back(), is_judged ? &interpreted : nullptr));
+    for (const auto& [name, outcome] : sides) {
+      if (outcome.kind == Kind::kFinished) continue;
+      if (!driver_ || outcome.kind == Kind::kUndefinedBehaviour) return Report(name, outcome);
+      err_ << name << ": warning: the interpreter cannot check it (" << NameOf(outcome.kind) << ": "
+           << outcome.message << "), so a failure may be the shader's own\n";
+    }
+    if (!driver_) return Conclude(cases[0], sides);
+
+    for (size_t i = 0; i < cases.size(); ++i) {
+      sides[i].outcome = driver_->Run(cases[i]);
+      if (sides[i].outcome.kind != Kind::kFinished) return Report(sides[i].name, sides[i].outcome);
+    }
+    if (is_judged && sides.size() == 1) {
+      sides.insert(sides.begin(), {"the interpreter", interpreted});
+    } else if (is_judged) {
+      sides[0].outcome = WithLeeway(sides[0].outcome, interpreted);
+    }
+    return Conclude(cases[0], sides);
+  }
+
+  absl::StatusOr<int> Conclude(const TestCase& test_case, const std::vector<Side>& sides) {
+    const auto& [name, outcome] = sides.back();
+    MORPH_RETURN_IF_ERROR(
+        AddPictures(test_case, sides.size() > 1 ? &sides[0].outcome : nullptr, outcome));
+    if (options_.files.size() == 1) out_ << Summarise(test_case, outcome);
+    const std::string setting = absl::StrCat(" on ", Where(), " with seed ", options_.seed);
+    if (sides.size() == 1) {
+      out_ << name << " finished" << setting << "\n";
+      return kExitWell;
+    }
+    const Comparison comparison = Compare(test_case, sides[0].outcome, outcome);
+    out_ << Describe(comparison) << name << setting
+         << (comparison.agrees() ? " agrees with " : " differs from ") << sides[0].name;
+    if (comparison.excused_bytes != 0) {
+      out_ << ", leaving out " << comparison.excused_bytes
+           << " fragile or undefined bytes that differ";
+    }
+    out_ << "\n";
+    return comparison.agrees() ? kExitWell : kExitMismatch;
+  }
+
+  int Report(std::string_view place, const Outcome& failure) {
+    err_ << place << ": " << NameOf(failure.kind) << ": " << failure.message << "\n";
+    return ExitCodeOf(failure.kind);
+  }
+
+  absl::Status AddScript(const TestCase& test_case, const Outcome* expected) {
+    if (!options_.amber_file) return absl::OkStatus();
+    const absl::StatusOr<std::string> script = amber::WriteScript(test_case, expected);
+    if (!script.ok()) return InFile(*options_.amber_file, script.status());
+    outputs_.push_back({*options_.amber_file, *script});
+    return absl::OkStatus();
+  }
+
+  absl::Status AddPictures(const TestCase& test_case, const Outcome* reference,
+                           const Outcome& outcome) {
+    if (!options_.png_file) return absl::OkStatus();
+    const std::optional<uint32_t> index = PictureOf(test_case);
+    if (!index) {
+      return FileError(options_.files[0], "--png needs a colour attachment or a storage image");
+    }
+    const Resource& image = test_case.resources[*index];
+    const Output& output = outcome.outputs[*index];
+    const fs::path path = *options_.png_file;
+    MORPH_ASSIGN_OR_RETURN(std::string picture, EncodePng(image, output));
+    outputs_.push_back({path, std::move(picture)});
+    if (reference == nullptr) return absl::OkStatus();
+    const Output& expected = reference->outputs[*index];
+    MORPH_ASSIGN_OR_RETURN(picture, EncodePng(image, expected));
+    outputs_.push_back({fs::path(path).replace_extension(".expected.png"), std::move(picture)});
+    MORPH_ASSIGN_OR_RETURN(picture, EncodeDifferencePng(image, expected, output));
+    outputs_.push_back({fs::path(path).replace_extension(".diff.png"), std::move(picture)});
+    return absl::OkStatus();
+  }
+
+  RunOptions options_;
+  Interpreter interpreter_;
+  // Null unless --on=vulkan.
+  std::unique_ptr<VulkanExecutor> driver_;
+  std::vector<fs::path> inputs_;
+  std::vector<OutputFile> outputs_;
+  std::ostream& out_;
+  std::ostream& err_;
+};
+
+absl::StatusOr<int> ParseAndRun(absl::Span<const std::string> arguments, std::ostream& out,
+                                std::ostream& err) {
+  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+  MORPH_ASSIGN_OR_RETURN(RunOptions options, ParseRunOptions(arguments));
+  if (!options.wants_help) return Runner(std::move(options), out, err).Run();
+  out << RunHelp();
+  return kExitWell;
+}
+
+}  // namespace
+
+int RunCommand(absl::Span<const std::string> arguments, std::ostream& out, std::ostream& err) {
+  const absl::StatusOr<int> code = ParseAndRun(arguments, out, err);
+  if (code.ok()) return *code;
+  err << code.status().message() << "\n";
+  return absl::IsUnimplemented(code.status()) ? kExitUnsupported : kExitBadInput;
+}
+
+}  // namespace morph

@@ -1,0 +1,125 @@
+#include "tools/run_options.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/strip.h"
+#include "absl/time/time.h"
+#include "core/io/status_macros.h"
+#include "tools/command_line.h"
+
+namespace morph {
+namespace {
+
+constexpr uint32_t kLargestPicture = 1024;
+
+constexpr std::string_view kUsage = R"(Runs shaders on a reference interpreter or a Vulkan driver.
+
+  spirv-morph-run case.amber     runs the AmberScript and checks its EXPECT lines
+  spirv-morph-run a.spv          runs it on generated inputs, honouring a.facts
+  spirv-morph-run a.spv b.spv    runs both on the same inputs and shows where they differ
+
+A module is a compute or fragment shader, as a binary or as assembly. With --on=vulkan the
+interpreter runs it first, to rule out undefined behaviour and learn how far a driver may
+stray, and the driver's result for a single module is checked against the interpreter's.
+
+)";
+
+constexpr std::string_view kExitCodes = R"(
+Exit codes:
+  0  all is well                                  3  undefined behaviour
+  1  a mismatch, or the driver crashed or failed  4  an unsupported feature
+  2  bad input or usage                           5  out of steps or time
+)";
+
+absl::Status SetExecutor(std::string_view text, RunOptions& options) {
+  options.is_on_vulkan = text != "interpreter";
+  if (text == "interpreter" || text == "vulkan") return absl::OkStatus();
+  if (std::string_view file = text; absl::ConsumePrefix(&file, "vulkan:") && !file.empty()) {
+    options.vulkan.icd_file = file;
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(
+      absl::StrCat("'", text, "' is not interpreter, vulkan or vulkan:ICD_FILE"));
+}
+
+absl::Status SetTimeout(std::string_view text, absl::Duration& timeout) {
+  if (absl::ParseDuration(text, &timeout) && timeout > absl::ZeroDuration()) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("'", text, "' is not a time such as 30s or 2m"));
+}
+
+Flag::Setter SetString(std::string& target) {
+  return [&target](std::string_view text) {
+    target = text;
+    return absl::OkStatus();
+  };
+}
+
+Flag ForModules(Flag flag, RunOptions& options) {
+  flag.set = [&options, name = flag.name, set = flag.set](std::string_view text) {
+    if (options.module_flag.empty()) options.module_flag = name;
+    return set(text);
+  };
+  return flag;
+}
+
+std::vector<Flag> FlagsOf(RunOptions& options) {
+  return {
+      {"--on", "WHERE", "interpreter (the default), vulkan (lavapipe) or vulkan:ICD_FILE",
+       [&](std::string_view text) { return SetExecutor(text, options); }},
+      {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
+       SetString(options.vulkan.device_name)},
+      {"--seed", "N", "chooses the generated inputs (default 0)",
+       SetNumber<uint64_t>(options.seed, 0, UINT64_MAX)},
+      ForModules({"--entry-point", "NAME", "by default the first compute or fragment one",
+                  SetString(options.generation.entry_point)},
+                 options),
+      ForModules({"--size", "N", "the width and height of a fragment shader's picture (default 32)",
+                  SetNumber<uint32_t>(options.generation.picture_size, 1, kLargestPicture)},
+                 options),
+      {"--png", "FILE.png",
+       "saves the picture, and if comparing, FILE.expected.png and FILE.diff.png",
+       SetText(options.png_file)},
+      ForModules(
+          {"--amber", "FILE", "saves the last module's run as a script, with what is expected",
+           SetText(options.amber_file)},
+          options),
+      {"--max-steps", "N", "the interpreter's budget of instructions (default 100000000)",
+       SetNumber<uint64_t>(options.interpreter.max_steps, 1, UINT64_MAX)},
+      {"--timeout", "TIME", "the driver's time for one dispatch or draw (default 60s)",
+       [&](std::string_view text) { return SetTimeout(text, options.vulkan.timeout); }},
+      {"--help", "", "prints this", SetTrue(options.wants_help)},
+      {"-h", "", "the same", SetTrue(options.wants_help)},
+  };
+}
+
+}  // namespace
+
+absl::StatusOr<RunOptions> ParseRunOptions(absl::Span<const std::string> arguments) {
+  RunOptions options;
+  MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> files,
+                         ParseFlags(FlagsOf(options), arguments));
+  if (options.wants_help) return options;
+  if (files.empty() || files.size() > 2) {
+    return absl::InvalidArgumentError("give one AmberScript, or one or two modules; see --help");
+  }
+  if (!options.is_on_vulkan && !options.vulkan.device_name.empty()) {
+    return absl::InvalidArgumentError("--device: needs --on=vulkan");
+  }
+  options.files.assign(files.begin(), files.end());
+  return options;
+}
+
+std::string RunHelp() {
+  RunOptions unused;
+  return absl::StrCat(kUsage, DescribeFlags(FlagsOf(unused)), kExitCodes);
+}
+
+}  // namespace morph
