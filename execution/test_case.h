@@ -39,7 +39,8 @@ struct Format {
   bool operator==(const Format&) const = default;
 };
 
-// A buffer, or a 2D image of one level whose rows are packed from the top.
+// A buffer, or an image of one level whose rows are packed from the top. An image has the shape
+// that its shaders declare, and a 1D one has a height of 1.
 struct Resource {
   std::string name;
   Bytes bytes;
@@ -47,6 +48,9 @@ struct Resource {
   std::optional<Format> format;
   uint32_t width = 0;
   uint32_t height = 0;
+  // The slices of a 3D image, the layers of an array, or six faces for each cube, one after
+  // another.
+  uint32_t depth = 1;
 };
 
 struct Sampler {
@@ -57,6 +61,7 @@ struct Sampler {
   Address address_u = Address::kRepeat;
   Address address_v = Address::kRepeat;
   bool normalized_coordinates = true;
+  Address address_w = Address::kRepeat;
 };
 
 struct Descriptor {

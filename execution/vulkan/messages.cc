@@ -30,11 +30,11 @@ auto FieldsOf(T& value) {
   } else if constexpr (Is<T, Greeting> || Is<T, Shader>) {
     auto& [a, b, c, d] = value;
     return std::tie(a, b, c, d);
-  } else if constexpr (Is<T, Resource> || Is<T, TestCase>) {
+  } else if constexpr (Is<T, TestCase>) {
     auto& [a, b, c, d, e] = value;
     return std::tie(a, b, c, d, e);
   } else {
-    static_assert(Is<T, Draw>);
+    static_assert(Is<T, Resource> || Is<T, Draw>);
     auto& [a, b, c, d, e, f] = value;
     return std::tie(a, b, c, d, e, f);
   }
