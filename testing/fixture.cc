@@ -14,6 +14,7 @@
 #include "core/ir/assembly.h"
 #include "glog/logging.h"
 #include "google/protobuf/text_format.h"
+#include "testing/reference.h"
 
 namespace morph {
 namespace {
@@ -154,6 +155,10 @@ std::string Fixture::ApplyExpecting(std::string_view step, bool is_proven) {
   all_proven_ &= is_proven;
   recording.Apply(context_, kind, *Unwrap(message), verdict, 1);
   EXPECT_EQ(names_.Named(recording.fault().message()), "") << Text();
+
+  if (is_proven && recording.fault().ok()) {
+    EXPECT_EQ(names_.Named(CheckSameBehaviour(before, context_.module()).message()), "") << Text();
+  }
 
   Context replayed = before;
   EXPECT_TRUE(Replay(replayed, ToSequence(recording)).ok());

@@ -44,9 +44,10 @@ class Fixture {
   bool IsCertain(std::string_view step);
 
   // Applies a step that must be applicable, and returns the Diff. The test fails unless the result
-  // is valid, the analyses are right, and a replay from bytes gives the same module.
+  // is valid, it computes the same on the interpreter, the analyses are right, and a replay from
+  // bytes gives the same module. So the facts that a test gives must be true.
   std::string Apply(std::string_view step);
-  // The same for one that must be unproven.
+  // The same for one that must be unproven, which is not run.
   std::string ApplyUnproven(std::string_view step);
 
   bool AreSynonyms(std::string_view a, std::string_view b);

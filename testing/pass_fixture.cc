@@ -10,6 +10,7 @@
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "glog/logging.h"
+#include "testing/reference.h"
 
 namespace morph {
 
@@ -38,7 +39,9 @@ PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_step
     const Recording steps =
         Fuzz(variant, {.seed = seed, .passes = {Pass::Named(pass)}, .max_steps = max_steps});
     EXPECT_LE(steps.size(), max_steps);
-    EXPECT_EQ(Validate(variant.module().Write(), variant.target()), absl::OkStatus());
+    const absl::Status validity = Validate(variant.module().Write(), variant.target());
+    EXPECT_EQ(validity, absl::OkStatus());
+    if (validity.ok()) EXPECT_EQ(CheckSameBehaviour(shader.context(), variant.module()), absl::OkStatus());
     EXPECT_EQ(CheckAnalyses(variant), absl::OkStatus());
 
     const proto::TransformationSequence sequence = ToSequence(steps);

@@ -26,7 +26,7 @@ struct PassRuns {
 };
 
 // Runs the pass alone on copies of the shader, with several seeds. The test fails unless every
-// variant is valid, has the right analyses, keeps to the budget, and replays with every step
+// variant is valid, computes the same, has the right analyses, keeps to the budget, and replays with every step
 // applicable.
 PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps = 30);
 

@@ -1,13 +1,10 @@
 // Properties of every registered transformation and pass. A new plugin is covered once a pass emits
-// it. Everything is seeded; --gtest_random_seed=N tries other seeds.
+// it.
 
 #include <cstdint>
-#include <filesystem>
 #include <map>
 #include <memory>
-#include <string>
 #include <string_view>
-#include <vector>
 
 #include "core/checking.h"
 #include "core/engine/fuzzer.h"
@@ -16,46 +13,15 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "testing/alter_step.h"
-#include "testing/load.h"
+#include "testing/properties.h"
+#include "testing/reference.h"
 #include "testing/subsequence.h"
 
 namespace morph {
 namespace {
 
-struct Input {
-  std::string name;
-  Context context;
-};
-
-const std::vector<Input>& Inputs() {
-  static const std::vector<Input> inputs = [] {
-    std::vector<Input> loaded;
-    for (const char* folder : {"examples", "testing/inputs"}) {
-      for (const std::filesystem::path& path : ListFolder(folder)) {
-        if (path.extension() == ".spv" || path.extension() == ".spvasm") {
-          loaded.push_back({path.string(), LoadContext(path).value()});
-        }
-      }
-    }
-    CHECK(!loaded.empty());
-    return loaded;
-  }();
-  return inputs;
-}
-
-// Calls `check` for `count` seeds, going round the inputs, until it fails.
-void ForSeeds(uint64_t count,
-              absl::FunctionRef<void(const Context& original, uint64_t seed)> check) {
-  const uint64_t first = uint64_t{10'000} * GTEST_FLAG_GET(random_seed);
-  for (uint64_t seed = first; seed < first + count && !testing::Test::HasFailure(); ++seed) {
-    const Input& input = Inputs()[seed % Inputs().size()];
-    SCOPED_TRACE(testing::Message() << input.name << ", seed " << seed);
-    check(input.context, seed);
-  }
-}
-
 proto::TransformationSequence SequenceFor(Context context, uint64_t seed) {
-  return ToSequence(Fuzz(context, {.seed = seed}));
+  return FuzzWithSeed(context, seed);
 }
 
 absl::Status Validity(const Context& context) {
@@ -70,7 +36,7 @@ TEST(Properties, RecommendationsNameRealPasses) {
 }
 
 TEST(Properties, NoAnalysisGoesStale) {
-  ForSeeds(2 * Inputs().size(), [](Context context, uint64_t seed) {
+  ForSeeds(26, [](Context context, uint64_t seed) {
     EXPECT_EQ(Fuzz(context, {.seed = seed, .max_steps = 200, .checks = {.analyses = true}}).fault(),
               absl::OkStatus());
   });
@@ -109,6 +75,10 @@ TEST(Properties, SubsequencesReplayToValidModules) {
   });
 }
 
+TEST(Properties, VariantsAndSubsequencesBehaveLikeTheirOriginals) {
+  EXPECT_EQ(CheckVariantsBehave(52), absl::OkStatus());
+}
+
 void CheckAltered(const Context& context, const Kind& kind, const Step& step, Random& random) {
   const std::unique_ptr<Step> altered(step.New());
   altered->CopyFrom(step);
@@ -121,6 +91,10 @@ void CheckAltered(const Context& context, const Kind& kind, const Step& step, Ra
   Recording recording({.validity = true, .analyses = random.Percent(25)});
   recording.Apply(result, kind, *altered, verdict, 1);
   EXPECT_EQ(recording.fault(), absl::OkStatus()) << altered->ShortDebugString();
+  if (!recording.fault().ok() || verdict.level() != Verdict::Level::kApplicable || !random.Percent(10)) return;
+  if (const absl::StatusOr<Reference> reference = Reference::Of(context, 1); reference.ok()) {
+    EXPECT_EQ(reference->Check(result.module()), absl::OkStatus()) << altered->ShortDebugString();
+  }
 }
 
 TEST(Properties, AlteredStepsAreRefusedOrLeaveAValidModule) {

@@ -1,0 +1,67 @@
+#include "testing/reference.h"
+
+#include <cstdint>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "core/io/status_macros.h"
+#include "core/ir/decorations.h"
+#include "execution/comparison.h"
+#include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
+#include "proto/facts.pb.h"
+
+namespace morph {
+namespace {
+
+constexpr uint64_t kMostOriginalSteps = 5'000'000;
+// A variant may be slower than its original, but not without end.
+constexpr uint64_t kMostVariantSteps = 200 * kMostOriginalSteps;
+
+proto::FactSequence UniformFacts(const Context& context) {
+  proto::FactSequence facts;
+  for (const KnownUniform& uniform : context.facts().uniforms()) {
+    proto::FactConstantUniform& fact = *facts.add_fact()->mutable_constant_uniform_fact();
+    proto::UniformBufferElementDescriptor& element = *fact.mutable_uniform_buffer_element_descriptor();
+    const Inst variable = context.module().def(uniform.variable);
+    element.set_descriptor_set(FindDecoration(variable, spv::Decoration::DescriptorSet).value());
+    element.set_binding(FindDecoration(variable, spv::Decoration::Binding).value());
+    element.mutable_index()->Add(uniform.path.begin(), uniform.path.end());
+    fact.mutable_constant_word()->Add(uniform.words.begin(), uniform.words.end());
+  }
+  return facts;
+}
+
+}  // namespace
+
+absl::StatusOr<Reference> Reference::Of(const Context& original, uint64_t seed) {
+  MORPH_ASSIGN_OR_RETURN(TestCase test_case, GenerateTestCase(original.module().Write(), UniformFacts(original), seed, {.picture_size = 8}));
+  Outcome outcome = Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
+  if (outcome.kind != Outcome::Kind::kFinished) return absl::FailedPreconditionError(outcome.message);
+  return Reference(std::move(test_case), std::move(outcome));
+}
+
+absl::Status Reference::Check(const Module& variant) const {
+  Interpreter interpreter({.max_steps = kMostVariantSteps});
+  return Check(variant, interpreter);
+}
+
+absl::Status Reference::Check(const Module& variant, Executor& executor) const {
+  const Outcome outcome = executor.Run(WithModule(case_, variant.Write()));
+  if (outcome.kind != Outcome::Kind::kFinished) {
+    return absl::InternalError(absl::StrCat("the variant does not finish: ", outcome.message));
+  }
+  const Comparison comparison = Compare(case_, outcome_, outcome);
+  if (comparison.agrees()) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("the variant differs: ", Describe(comparison)));
+}
+
+absl::Status CheckSameBehaviour(const Context& original, const Module& variant) {
+  for (uint64_t seed = 1; seed <= 4; ++seed) {
+    const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
+    if (reference.ok()) MORPH_RETURN_IF_ERROR(reference->Check(variant));
+  }
+  return absl::OkStatus();
+}
+
+}  // namespace morph
