@@ -94,18 +94,22 @@ Verdict CheckLoad(const Context& context, Inst pointer, Inst point) {
       .Prove(IsThereToRead(context, pointer, point), "the load may be out of bounds");
 }
 
-Verdict CheckStore(const Context& context, Inst pointer, Inst value, Inst point) {
+Verdict CheckWritable(const Context& context, Inst pointer, Inst point) {
   const bool is_writable =
       !IsMarked(context, pointer, spv::Decoration::NonWritable, Traits::kNonWritable);
+  return CheckAccess(context, pointer, point)
+      .Require(!IsReadOnly(pointer), "the memory is read-only")
+      .Vouch(is_writable, "the memory is not writable")
+      .Prove(is_writable, "the memory is not writable");
+}
+
+Verdict CheckStore(const Context& context, Inst pointer, Inst value, Inst point) {
   const Verdict anywhere =
-      CheckAccess(context, pointer, point)
-          .Require(!IsReadOnly(pointer), "the memory is read-only")
+      CheckWritable(context, pointer, point)
           .Require(value && value.type() == pointer.type().pointee(),
                    "the value is missing, or not of the pointee type")
           .Require(context.IsAvailable(value, point), "the value is not available there")
           .Vouch(context.TraitsOf(value.type()).is_data(), "that type may not be stored")
-          .Vouch(is_writable, "the memory is not writable")
-          .Prove(is_writable, "the memory is not writable")
           .And(CheckNewUse(context, value, point));
   if (anywhere.is_inapplicable() || context.IsDead(point)) return anywhere;
   return anywhere

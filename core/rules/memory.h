@@ -23,6 +23,9 @@ Verdict CheckPointer(const Context& context, Inst pointer, Inst point);
 Verdict CheckLoad(const Context& context, Inst pointer, Inst point);
 Verdict CheckStore(const Context& context, Inst pointer, Inst value, Inst point);
 
+// What CheckStore asks of the pointer wherever the store is, and whatever it stores.
+Verdict CheckWritable(const Context& context, Inst pointer, Inst point);
+
 // What making such an access atomic adds.
 Verdict CheckAtomic(const Context& context, Inst pointer, Inst scope, Inst semantics, Inst point);
 

@@ -6,6 +6,7 @@
 
 #include "core/plugin.h"
 #include "core/rules/memory.h"
+#include "core/rules/variables.h"
 #include "proto/memory.pb.h"
 
 namespace morph {
@@ -14,16 +15,6 @@ namespace {
 using Message = proto::TransformationAddGlobalVariable;
 
 using spv::StorageClass;
-
-bool HasRoomForAVariable(const Context& context) {
-  const Module& module = context.module();
-  const auto has_room = [](Inst entry_point) {
-    return entry_point.word_count() + 2 <= kMaxInstructionWords;
-  };
-  return context.pools().Values(module.none().function(), ValueGroup::Pointers()).size() <
-             kMaxGlobalVariables &&
-         std::ranges::all_of(module.EntryPoints(), has_room);
-}
 
 // Explicitly laid out Workgroup blocks cannot be mixed with other Workgroup variables.
 bool CanShareMemory(const Module& module) {
@@ -44,11 +35,9 @@ Verdict Check(const Context& context, const Message& step) {
       Verdict()
           .Require(storage == StorageClass::Private || storage == StorageClass::Workgroup,
                    "the storage class is neither Private nor Workgroup")
-          .Require(storage != StorageClass::Private || !module.Has(spv::Capability::Kernel),
-                   "a kernel has no Private storage")
+          .And(CheckRoomForVariable(context, storage, module.none().function()))
           .Require(type.is_pointer() && type.storage_class() == storage,
                    "the type is not a pointer of that storage class")
-          .Require(HasRoomForAVariable(context), "the module has too many variables")
           .And(CheckVariableType(context, type));
   if (storage == StorageClass::Private) {
     return verdict.And(CheckInitializer(module.value(step.initializer_id()), type));

@@ -3,6 +3,7 @@
 
 #include "core/plugin.h"
 #include "core/rules/memory.h"
+#include "core/rules/variables.h"
 #include "proto/memory.pb.h"
 
 namespace morph {
@@ -14,14 +15,12 @@ Verdict Check(const Context& context, const Message& step) {
   const Module& module = context.module();
   const Type type = module.type(step.type_id());
   const Function function = module.function(step.function_id());
-  const size_t most_variables = context.pools().Values(function, ValueGroup::Pointers()).size();
   return Verdict()
       .Require(type.is_pointer() && type.storage_class() == spv::StorageClass::Function,
                "the type is not a Function pointer")
       .And(CheckVariableType(context, type))
       .And(CheckInitializer(module.value(step.initializer_id()), type))
-      .Require(function.entry(), "the function is missing, or has no body")
-      .Vouch(most_variables < kMaxLocalVariables, "the function has too many variables");
+      .And(CheckRoomForVariable(context, spv::StorageClass::Function, function));
 }
 
 void Apply(Context& context, const Message& step) {

@@ -1,0 +1,87 @@
+#include "core/rules/variables.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <vector>
+
+#include "absl/container/flat_hash_set.h"
+#include "core/context.h"
+#include "core/ir/module.h"
+#include "core/rules/memory.h"
+#include "core/verdict.h"
+
+namespace morph {
+namespace {
+
+using spv::StorageClass;
+
+Type PointerTypeOf(const Context& context, const ScratchVariable& variable) {
+  return context.FindType(
+      {Op::OpTypePointer, 0, 0, {Literal(variable.storage_class), variable.pointee.id()}});
+}
+
+// Whether the function, or one that leads to it, promises the compiler to write no global.
+bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
+  constexpr auto kPromises =
+      static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
+  absl::flat_hash_set<uint32_t> seen;
+  for (std::vector<Function> pending = {function}; !pending.empty();) {
+    const Inst definition = pending.back().definition();
+    pending.pop_back();
+    if (definition.word(at::OpFunction::kFunctionControl) & kPromises) return true;
+    for (Function caller : context.calls().Referrers(definition)) {
+      if (seen.insert(caller.index()).second) pending.push_back(caller);
+    }
+  }
+  return false;
+}
+
+}  // namespace
+
+Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Function function) {
+  const Module& module = context.module();
+  const auto most_variables_in = [&](Function scope) {
+    return context.pools().Values(scope, ValueGroup::Pointers()).size();
+  };
+  if (storage == StorageClass::Function) {
+    return Verdict()
+        .Require(function.entry(), "the function is missing, or has no body")
+        .Vouch(most_variables_in(function) < kMaxLocalVariables,
+               "the function has too many variables");
+  }
+  const auto has_room = [](Inst entry_point) {
+    return entry_point.word_count() + 2 <= kMaxInstructionWords;
+  };
+  return Verdict()
+      .Require(storage != StorageClass::Private || !module.Has(spv::Capability::Kernel),
+               "a kernel has no Private storage")
+      .Require(most_variables_in(module.none().function()) < kMaxGlobalVariables &&
+                   std::ranges::all_of(module.EntryPoints(), has_room),
+               "the module has too many variables");
+}
+
+Verdict ScratchVariable::Check(const Context& context) const {
+  const auto storage = static_cast<StorageClass>(storage_class);
+  const Type type = PointerTypeOf(context, *this);
+  return Verdict()
+      .Require(storage == StorageClass::Function || storage == StorageClass::Private,
+               "the storage class is neither Function nor Private")
+      .And(CheckRoomForVariable(context, storage, function))
+      .Require(type, "the variable's pointer type is missing")
+      .And(CheckVariableType(context, type))
+      .And(CheckInitializer(context.module().value(initializer), type))
+      .Prove(storage == StorageClass::Function || !RunsUnderAPromiseOfPurity(context, function),
+             "a Pure or Const function would write a global");
+}
+
+Inst ScratchVariable::Add(Context& context) const {
+  const NewInst variable = {Op::OpVariable,
+                            PointerTypeOf(context, *this).id(),
+                            id,
+                            {Literal(storage_class), initializer}};
+  return static_cast<StorageClass>(storage_class) == StorageClass::Function
+             ? context.Edit().InsertAfter(function.entry().label(), variable)
+             : context.Edit().AddGlobal(variable);
+}
+
+}  // namespace morph

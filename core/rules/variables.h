@@ -1,0 +1,33 @@
+// Rules about adding a variable.
+
+#ifndef CORE_RULES_VARIABLES_H_
+#define CORE_RULES_VARIABLES_H_
+
+#include <cstdint>
+
+#include "core/context.h"
+#include "core/ir/module.h"
+#include "core/verdict.h"
+
+namespace morph {
+
+// That the module can take one more variable of that class: in the function, or else as a global.
+Verdict CheckRoomForVariable(const Context& context, spv::StorageClass storage, Function function);
+
+// A Function or Private variable that a step adds for its own use, as its message describes it. It
+// has the first pointer type that fits.
+struct ScratchVariable {
+  Verdict Check(const Context& context) const;
+  Inst Add(Context& context) const;
+
+  Id id;
+  uint32_t storage_class;
+  Id initializer;
+  Type pointee;
+  // The function that uses it.
+  Function function;
+};
+
+}  // namespace morph
+
+#endif  // CORE_RULES_VARIABLES_H_
