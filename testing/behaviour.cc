@@ -6,10 +6,12 @@
 
 namespace morph {
 
-absl::Status CheckSequence(const Context& original, const Reference& reference, const proto::TransformationSequence& sequence) {
+absl::Status CheckSequence(const Context& original, const Reference& reference,
+                           const proto::TransformationSequence& sequence) {
   const auto check_first = [&](int count) -> absl::Status {
     Context context = original;
-    MORPH_RETURN_IF_ERROR(Replay(context, sequence, {.range = count, .skip_unproven = true}).status());
+    MORPH_RETURN_IF_ERROR(
+        Replay(context, sequence, {.range = count, .skip_unproven = true}).status());
     MORPH_RETURN_IF_ERROR(Validate(context.module().Write(), context.target()));
     return reference.Check(context.module());
   };
@@ -23,7 +25,9 @@ absl::Status CheckSequence(const Context& original, const Reference& reference, 
     (status.ok() ? good : bad) = middle;
     if (!status.ok()) fault = status;
   }
-  return absl::InternalError(absl::StrCat("after step ", bad, ", ", sequence.transformation(bad - 1).ShortDebugString(), ": ", fault.message()));
+  return absl::InternalError(absl::StrCat("after step ", bad, ", ",
+                                          sequence.transformation(bad - 1).ShortDebugString(), ": ",
+                                          fault.message()));
 }
 
 }  // namespace morph

@@ -10,7 +10,8 @@ namespace morph {
 
 // Replays the sequence, skipping unproven steps, and checks the result against the reference. The
 // error names a step that breaks it, which is found by bisection.
-absl::Status CheckSequence(const Context& original, const Reference& reference, const proto::TransformationSequence& sequence);
+absl::Status CheckSequence(const Context& original, const Reference& reference,
+                           const proto::TransformationSequence& sequence);
 
 }  // namespace morph
 

@@ -1,10 +1,10 @@
 // execution_sweep PATH... [--variants=N] [--subsequences=N] [--on-vulkan=N] [--first-seed=S]
 //                         [--passes=A,B] [--jobs=J] [--keep=DIR]
 //
-// Runs variants of the modules at or under each PATH, going round those that the interpreter runs to
-// a defined result. Every other round leaves the facts out. All variants, and the random subsequences
-// of the first ones, must agree with their originals on the interpreter, and the first --on-vulkan on
-// lavapipe too. --keep saves each failure's module and steps.
+// Runs variants of the modules at or under each PATH, going round those that the interpreter runs
+// to a defined result. Every other round leaves the facts out. All variants, and the random
+// subsequences of the first ones, must agree with their originals on the interpreter, and the first
+// --on-vulkan on lavapipe too. --keep saves each failure's module and steps.
 
 #include <algorithm>
 #include <atomic>
@@ -69,8 +69,8 @@ class Sweep {
 
  private:
   void Try(uint32_t index, VulkanExecutor* driver);
-  void Tally(const std::string& what, const absl::Status& status, const Subject& subject, uint32_t seed,
-             const Context& original, const proto::TransformationSequence& sequence);
+  void Tally(const std::string& what, const absl::Status& status, const Subject& subject,
+             uint32_t seed, const Context& original, const proto::TransformationSequence& sequence);
 
   const Options options_;
   std::vector<Subject> subjects_;
@@ -90,38 +90,47 @@ void Sweep::AddModules(const fs::path& path) {
     if (!context.ok()) return;
     absl::StatusOr<Reference> reference = Reference::Of(*context, options_.first_seed);
     if (!reference.ok()) return;
-    subjects_.push_back({path, *context, Context(context->module(), context->target()), *std::move(reference)});
+    subjects_.push_back(
+        {path, *context, Context(context->module(), context->target()), *std::move(reference)});
   }
 }
 
-void Sweep::Tally(const std::string& what, const absl::Status& status, const Subject& subject, uint32_t seed,
-                  const Context& original, const proto::TransformationSequence& sequence) {
+void Sweep::Tally(const std::string& what, const absl::Status& status, const Subject& subject,
+                  uint32_t seed, const Context& original,
+                  const proto::TransformationSequence& sequence) {
   const std::lock_guard lock(mutex_);
   passed_and_tried_[what].first += status.ok();
   ++passed_and_tried_[what].second;
   if (status.ok()) return;
-  std::cout << "FAILED " << what << ": " << subject.path.string() << ", seed " << seed << ": " << status.message() << '\n' << std::flush;
+  std::cout << "FAILED " << what << ": " << subject.path.string() << ", seed " << seed << ": "
+            << status.message() << '\n'
+            << std::flush;
   if (!options_.keep) return;
   Context variant = original;
   const absl::StatusOr<Replayed> replayed = Replay(variant, sequence, {.skip_unproven = true});
-  const std::string name = fs::path(*options_.keep) / absl::StrCat(subject.path.stem().string(), ".", seed);
-  const absl::Status written = WriteFiles({{name + ".spv", ModuleBytes(variant.module().Write())}, {name + ".transformations", replayed->applied.bytes()}});
+  const std::string name =
+      fs::path(*options_.keep) / absl::StrCat(subject.path.stem().string(), ".", seed);
+  const absl::Status written = WriteFiles({{name + ".spv", ModuleBytes(variant.module().Write())},
+                                           {name + ".transformations", replayed->applied.bytes()}});
   if (!written.ok()) std::cerr << "warning: " << written.message() << '\n';
 }
 
 void Sweep::Try(uint32_t index, VulkanExecutor* driver) {
   const Subject& subject = subjects_[index % subjects_.size()];
-  const Context original = index / subjects_.size() % 2 ? subject.without_facts : subject.with_facts;
+  const Context original =
+      index / subjects_.size() % 2 ? subject.without_facts : subject.with_facts;
   FuzzOptions fuzz = options_.fuzz;
   const uint32_t seed = options_.first_seed + index;
   fuzz.seed = seed;
   Context variant = original;
   const proto::TransformationSequence sequence = ToSequence(Fuzz(variant, fuzz));
-  Tally("variants on the interpreter", CheckSequence(original, subject.reference, sequence), subject, seed, original, sequence);
+  Tally("variants on the interpreter", CheckSequence(original, subject.reference, sequence),
+        subject, seed, original, sequence);
   if (index < options_.subsequences) {
     Random random(seed);
     const proto::TransformationSequence some = RandomSubsequence(sequence, random);
-    Tally("subsequences on the interpreter", CheckSequence(original, subject.reference, some), subject, seed, original, some);
+    Tally("subsequences on the interpreter", CheckSequence(original, subject.reference, some),
+          subject, seed, original, some);
   }
   bool was_slow = false;
   if (index < options_.on_vulkan) {
@@ -150,18 +159,22 @@ absl::Status Sweep::Run() {
   workers.reserve(drivers.size());
   for (const std::unique_ptr<VulkanExecutor>& driver : drivers) {
     workers.emplace_back([&] {
-      for (uint32_t index = next++; index < options_.variants; index = next++) Try(index, driver.get());
+      for (uint32_t index = next++; index < options_.variants; index = next++)
+        Try(index, driver.get());
     });
   }
   workers.clear();
 
-  std::cout << absl::StrFormat("%d of %d modules run to a defined result; their variants use %d kinds\n", subjects_.size(), modules_, steps_by_kind_.size());
+  std::cout << absl::StrFormat(
+      "%d of %d modules run to a defined result; their variants use %d kinds\n", subjects_.size(),
+      modules_, steps_by_kind_.size());
   bool all_agree = true;
   for (const auto& [what, counts] : passed_and_tried_) {
     std::cout << absl::StrFormat("%d of %d %s agree\n", counts.first, counts.second, what);
     all_agree &= counts.first == counts.second;
   }
-  if (options_.on_vulkan > 0) std::cout << slow_on_vulkan_ << " took lavapipe more than " << kPatience << '\n';
+  if (options_.on_vulkan > 0)
+    std::cout << slow_on_vulkan_ << " took lavapipe more than " << kPatience << '\n';
   return all_agree ? absl::OkStatus() : absl::InternalError("some do not agree");
 }
 
@@ -180,7 +193,8 @@ absl::Status Main(absl::Span<const std::string> arguments) {
   };
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> paths, ParseFlags(flags, arguments));
   for (std::string_view name : absl::StrSplit(passes.value_or(""), ',', absl::SkipEmpty())) {
-    if (Pass::Named(name) == nullptr) return absl::InvalidArgumentError(absl::StrCat("no pass is named ", name));
+    if (Pass::Named(name) == nullptr)
+      return absl::InvalidArgumentError(absl::StrCat("no pass is named ", name));
     options.fuzz.passes.push_back(Pass::Named(name));
   }
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());

@@ -26,8 +26,8 @@ struct PassRuns {
 };
 
 // Runs the pass alone on copies of the shader, with several seeds. The test fails unless every
-// variant is valid, computes the same, has the right analyses, keeps to the budget, and replays with every step
-// applicable.
+// variant is valid, computes the same, has the right analyses, keeps to the budget, and replays
+// with every step applicable.
 PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps = 30);
 
 }  // namespace morph

@@ -68,7 +68,8 @@ absl::Status CheckVariantsBehave(uint64_t count) {
     Random random(seed);
     status.Update(CheckSequence(original, *reference, sequence));
     status.Update(CheckSequence(original, *reference, RandomSubsequence(sequence, random)));
-    if (!status.ok()) status = absl::InternalError(absl::StrCat("seed ", seed, ": ", status.message()));
+    if (!status.ok())
+      status = absl::InternalError(absl::StrCat("seed ", seed, ": ", status.message()));
   });
   if (compared * 4 < count * 3) status.Update(absl::InternalError("too few of the originals ran"));
   return status;

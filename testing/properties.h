@@ -12,9 +12,11 @@
 
 namespace morph {
 
-// Calls `check` for `count` seeds, going round the examples and testing/inputs, until the test fails.
+// Calls `check` for `count` seeds, going round the examples and testing/inputs, until the test
+// fails.
 // --gtest_random_seed=N tries other seeds.
-void ForSeeds(uint64_t count, absl::FunctionRef<void(const Context& original, uint64_t seed)> check);
+void ForSeeds(uint64_t count,
+              absl::FunctionRef<void(const Context& original, uint64_t seed)> check);
 
 // Makes the context that seed's variant.
 proto::TransformationSequence FuzzWithSeed(Context& context, uint64_t seed);

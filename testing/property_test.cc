@@ -91,7 +91,9 @@ void CheckAltered(const Context& context, const Kind& kind, const Step& step, Ra
   Recording recording({.validity = true, .analyses = random.Percent(25)});
   recording.Apply(result, kind, *altered, verdict, 1);
   EXPECT_EQ(recording.fault(), absl::OkStatus()) << altered->ShortDebugString();
-  if (!recording.fault().ok() || verdict.level() != Verdict::Level::kApplicable || !random.Percent(10)) return;
+  if (!recording.fault().ok() || verdict.level() != Verdict::Level::kApplicable ||
+      !random.Percent(10))
+    return;
   if (const absl::StatusOr<Reference> reference = Reference::Of(context, 1); reference.ok()) {
     EXPECT_EQ(reference->Check(result.module()), absl::OkStatus()) << altered->ShortDebugString();
   }

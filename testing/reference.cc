@@ -15,14 +15,16 @@ namespace morph {
 namespace {
 
 constexpr uint64_t kMostOriginalSteps = 5'000'000;
+
 // A variant may be slower than its original, but not without end.
-constexpr uint64_t kMostVariantSteps = 200 * kMostOriginalSteps;
+uint64_t MostVariantSteps(uint64_t original_steps) { return 200 * original_steps + 20'000'000; }
 
 proto::FactSequence UniformFacts(const Context& context) {
   proto::FactSequence facts;
   for (const KnownUniform& uniform : context.facts().uniforms()) {
     proto::FactConstantUniform& fact = *facts.add_fact()->mutable_constant_uniform_fact();
-    proto::UniformBufferElementDescriptor& element = *fact.mutable_uniform_buffer_element_descriptor();
+    proto::UniformBufferElementDescriptor& element =
+        *fact.mutable_uniform_buffer_element_descriptor();
     const Inst variable = context.module().def(uniform.variable);
     element.set_descriptor_set(FindDecoration(variable, spv::Decoration::DescriptorSet).value());
     element.set_binding(FindDecoration(variable, spv::Decoration::Binding).value());
@@ -35,14 +37,17 @@ proto::FactSequence UniformFacts(const Context& context) {
 }  // namespace
 
 absl::StatusOr<Reference> Reference::Of(const Context& original, uint64_t seed) {
-  MORPH_ASSIGN_OR_RETURN(TestCase test_case, GenerateTestCase(original.module().Write(), UniformFacts(original), seed, {.picture_size = 8}));
+  MORPH_ASSIGN_OR_RETURN(TestCase test_case,
+                         GenerateTestCase(original.module().Write(), UniformFacts(original), seed,
+                                          {.picture_size = 8}));
   Outcome outcome = Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
-  if (outcome.kind != Outcome::Kind::kFinished) return absl::FailedPreconditionError(outcome.message);
+  if (outcome.kind != Outcome::Kind::kFinished)
+    return absl::FailedPreconditionError(outcome.message);
   return Reference(std::move(test_case), std::move(outcome));
 }
 
 absl::Status Reference::Check(const Module& variant) const {
-  Interpreter interpreter({.max_steps = kMostVariantSteps});
+  Interpreter interpreter({.max_steps = MostVariantSteps(outcome_.steps)});
   return Check(variant, interpreter);
 }
 

@@ -25,7 +25,8 @@ class Reference {
   absl::Status Check(const Module& variant, Executor& executor) const;
 
  private:
-  Reference(TestCase test_case, Outcome outcome) : case_(std::move(test_case)), outcome_(std::move(outcome)) {}
+  Reference(TestCase test_case, Outcome outcome)
+      : case_(std::move(test_case)), outcome_(std::move(outcome)) {}
 
   TestCase case_;
   Outcome outcome_;

@@ -1,5 +1,5 @@
-// The property tests can fail. The one pass here emits a step that is valid, and claims to be sound,
-// but swaps the operands of a subtraction.
+// The property tests can fail. The one pass here emits a step that is valid, and claims to be
+// sound, but swaps the operands of a subtraction.
 
 #include "core/descriptors.h"
 #include "core/registry.h"
@@ -15,12 +15,15 @@ namespace {
 using Message = proto::TransformationSwapCommutableOperands;
 
 Verdict Check(const Context& context, const Message& step) {
-  return Verdict().Require(Find(context.module(), step.instruction_descriptor()).Is(Op::OpIAdd, Op::OpISub), "it is no sum or difference");
+  return Verdict().Require(
+      Find(context.module(), step.instruction_descriptor()).Is(Op::OpFAdd, Op::OpFSub),
+      "it is no sum or difference");
 }
 
 void Apply(Context& context, const Message& step) {
   const Inst inst = Find(context.module(), step.instruction_descriptor());
-  context.Edit().SetOperands(inst, {inst.word(at::OpISub::kOperand2), inst.word(at::OpISub::kOperand1)});
+  context.Edit().SetOperands(inst,
+                             {inst.word(at::OpFSub::kOperand2), inst.word(at::OpFSub::kOperand1)});
 }
 
 Op opcode_to_swap = Op::OpNop;
@@ -37,10 +40,11 @@ const RegisterTransformation kKind("Takes subtraction for commutative.", Check, 
 const RegisterPass kPass({.name = "swap", .summary = "", .chance = {50, 50}, .run = Swap});
 
 TEST(UnsoundPlugin, IsCaughtAndNamed) {
-  opcode_to_swap = Op::OpIAdd;
+  opcode_to_swap = Op::OpFAdd;
   EXPECT_EQ(CheckVariantsBehave(13), absl::OkStatus());
-  opcode_to_swap = Op::OpISub;
-  EXPECT_THAT(CheckVariantsBehave(13).message(), testing::ContainsRegex("after step [0-9]+, .*swap_commutable_operands.*the variant"));
+  opcode_to_swap = Op::OpFSub;
+  EXPECT_THAT(CheckVariantsBehave(13).message(),
+              testing::ContainsRegex("after step [0-9]+, .*swap_commutable_operands.*the variant"));
 }
 
 }  // namespace
