@@ -55,9 +55,12 @@ absl::Status CheckImage(const Resource& resource) {
     return Misfit("'", resource.name, "' is used as an image, but has no format, width or height");
   }
   const uint64_t texels = uint64_t{resource.width} * resource.height;
-  if (texels > resource.bytes.size() || texels * resource.format->size() != resource.bytes.size()) {
+  const uint64_t slice =
+      std::min<uint64_t>(texels, resource.bytes.size() + 1) * resource.format->size();
+  if (resource.bytes.size() % slice != 0 || resource.bytes.size() / slice != resource.depth) {
     return Misfit("'", resource.name, "' has ", resource.bytes.size(), " bytes, which are not ",
-                  resource.width, " by ", resource.height, " texels of ", NameOf(*resource.format));
+                  resource.width, " by ", resource.height, " by ", resource.depth, " texels of ",
+                  NameOf(*resource.format));
   }
   return absl::OkStatus();
 }
@@ -98,7 +101,7 @@ absl::Status CheckResources(const TestCase& test_case) {
   for (const Draw::ColorAttachment& attachment : draw->attachments) {
     MORPH_RETURN_IF_ERROR(use(attachment.resource, Role::kAttachment));
     const Resource& resource = test_case.resources[attachment.resource];
-    if (resource.width != draw->width || resource.height != draw->height) {
+    if (resource.width != draw->width || resource.height != draw->height || resource.depth != 1) {
       return Misfit("'", resource.name, "' is not the size of the framebuffer");
     }
   }
@@ -115,9 +118,25 @@ absl::Status CheckResources(const TestCase& test_case) {
   return absl::OkStatus();
 }
 
+bool HasShape(const Resource& resource, const ImageShape& shape) {
+  constexpr uint32_t kFaces = 6;
+  if (shape.dim == spv::Dim::Dim3D || shape.dim == spv::Dim::Buffer) return true;
+  if (shape.dim == spv::Dim::Cube) {
+    return resource.width == resource.height &&
+           (shape.is_arrayed ? resource.depth % kFaces == 0 : resource.depth == kFaces);
+  }
+  return (shape.is_arrayed || resource.depth == 1) &&
+         (shape.dim != spv::Dim::Dim1D || resource.height == 1);
+}
+
 absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
                          const Resource& resource) {
   const Format& format = *resource.format;
+  if (!HasShape(resource, ShapeOf(binding.type))) {
+    return Misfit("it is declared ", DimToString(ShapeOf(binding.type).dim), ", but '",
+                  resource.name, "' is ", resource.width, " by ", resource.height, " by ",
+                  resource.depth);
+  }
   if (!Suits(format, binding.type.operand(at::OpTypeImage::kSampledType).AsType())) {
     return Misfit("its sampled type does not suit ", NameOf(format));
   }
@@ -133,7 +152,9 @@ absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
   return absl::OkStatus();
 }
 
-absl::Status CheckBinding(const TestCase& test_case, const Binding& binding) {
+// `shapes` holds, by resource, the shapes that earlier bindings have declared.
+absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
+                          std::map<uint32_t, ImageShape>& shapes) {
   if (!binding.kind) return Unsupported(binding.obstacle);
   std::set<uint32_t> elements;
   for (const Descriptor& descriptor : test_case.descriptors) {
@@ -147,6 +168,10 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding) {
     }
     if (!elements.insert(descriptor.array_element).second) return Misfit("it is bound twice");
     if (binding.type.Is(Op::OpTypeImage)) {
+      const ImageShape shape = ShapeOf(binding.type);
+      if (shapes.emplace(descriptor.resource, shape).first->second != shape) {
+        return Unsupported("an image that is declared with two shapes");
+      }
       MORPH_RETURN_IF_ERROR(
           CheckTexels(binding, descriptor, test_case.resources[descriptor.resource]));
     }
@@ -243,13 +268,14 @@ absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case
   MORPH_RETURN_IF_ERROR(CheckStages(test_case));
   MORPH_RETURN_IF_ERROR(CheckResources(test_case));
   std::vector<ShaderInterface> interfaces;
+  std::map<uint32_t, ImageShape> shapes;
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(CheckSpecialization(shader));
     MORPH_ASSIGN_OR_RETURN(ShaderInterface interface, Reflect(shader));
     MORPH_RETURN_IF_ERROR(CheckInstructions(interface));
     for (const Binding& binding : interface.bindings) {
       if (!binding.is_used) continue;
-      if (const absl::Status status = CheckBinding(test_case, binding); !status.ok()) {
+      if (const absl::Status status = CheckBinding(test_case, binding, shapes); !status.ok()) {
         return absl::Status(
             status.code(), absl::StrCat("'", VariableName(binding.variable), "' (set ", binding.set,
                                         ", binding ", binding.binding, "): ", status.message()));

@@ -36,11 +36,11 @@ Pixel PixelAt(const Format& format, const Bytes& bytes, size_t offset) {
 
 absl::StatusOr<std::string> Encode(const Resource& image,
                                    absl::FunctionRef<Pixel(size_t offset)> pixel_at) {
-  std::vector<Pixel> pixels(size_t{image.width} * image.height);
+  std::vector<Pixel> pixels(size_t{image.width} * image.height * image.depth);
   for (size_t i = 0; i < pixels.size(); ++i) pixels[i] = pixel_at(i * image.format->size());
   png_image png = {.version = PNG_IMAGE_VERSION,
                    .width = image.width,
-                   .height = image.height,
+                   .height = image.height * image.depth,
                    .format = PNG_FORMAT_RGBA};
   png_alloc_size_t size = 0;
   std::string bytes;

@@ -17,7 +17,8 @@ namespace morph {
 // image.
 std::optional<uint32_t> PictureOf(const TestCase& test_case);
 
-// The image's contents after a run. Floats are clamped to [0, 1], and integers to [0, 255].
+// The image's contents after a run, with any slices one below another. Floats are clamped to [0,
+// 1], and integers to [0, 255].
 absl::StatusOr<std::string> EncodePng(const Resource& image, const Output& output);
 
 // Red where the two differ, yellow where a difference is excused, and elsewhere the reference in

@@ -34,6 +34,13 @@ std::optional<uint32_t> AttachmentLocation(const TestCase& test_case, uint32_t r
   return found->location;
 }
 
+std::string Position(const Resource& resource, uint64_t texel) {
+  if (resource.width == 0 || resource.height == 0) return absl::StrCat(texel);
+  const uint64_t row = texel / resource.width;
+  return absl::StrCat(texel % resource.width, ", ", row % resource.height,
+                      resource.depth == 1 ? "" : absl::StrCat(", ", row / resource.height));
+}
+
 std::string Describe(std::string_view role, uint64_t offset, std::string_view name) {
   return absl::StrCat(role, role.empty() ? "" : ", ", "offset ", offset, " (", name, ")");
 }
@@ -78,13 +85,11 @@ Place Places::At(uint32_t index, uint64_t offset) const {
     const Format& format = *resource.format;
     const uint64_t start = offset - offset % ComponentSize(format);
     const uint64_t texel = offset / format.size();
-    const std::string position =
-        resource.width == 0 ? absl::StrCat(texel)
-                            : absl::StrCat(texel % resource.width, ", ", texel / resource.width);
     const std::string_view channel = std::string_view(format.is_bgra ? "bgra" : "rgba")
                                          .substr(offset % format.size() / ComponentSize(format), 1);
-    return {Describe(role, start, absl::StrCat(resource.name, "[", position, "].", channel)), start,
-            ScalarFormat(format.kind, format.component_bits)};
+    return {Describe(role, start,
+                     absl::StrCat(resource.name, "[", Position(resource, texel), "].", channel)),
+            start, ScalarFormat(format.kind, format.component_bits)};
   }
   for (const Descriptor& descriptor : test_case_.descriptors) {
     if (!Binds(descriptor, index)) continue;

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <cstring>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -68,9 +68,19 @@ WorkgroupSize FindWorkgroupSize(Inst entry_point) {
   return {1, 1, 1};
 }
 
+// Those of the workgroup and of the variables that the pipeline must make room for.
 bool KnowsEverySize(Inst entry_point) {
+  // A type comes after its parts.
+  std::set<Id> unsized;
   for (Inst inst : entry_point.module().globals()) {
     if (inst.Is(Op::OpTypeArray) && !inst.operand(at::OpTypeArray::kLength).Is(Op::OpConstant)) {
+      unsized.insert(inst.id());
+    } else if (inst.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray, Op::OpTypeStruct)) {
+      for (Id part : inst.WordsFrom(0)) {
+        if (unsized.contains(part)) unsized.insert(inst.id());
+      }
+    } else if (inst.IsVariable() && inst.type().storage_class() != StorageClass::Private &&
+               unsized.contains(ContentsOf(inst).id())) {
       return false;
     }
   }
@@ -114,22 +124,20 @@ void MarkReachable(Function entry, std::vector<bool>& reachable) {
 }
 
 std::string_view ImageObstacle(Type image) {
-  switch (static_cast<spv::Dim>(image.word(at::OpTypeImage::kDim))) {
-    case spv::Dim::Dim2D:
-    case spv::Dim::Buffer:
-      break;
+  switch (const ImageShape shape = ShapeOf(image); shape.dim) {
     case spv::Dim::Dim1D:
-      return "a 1D image";
-    case spv::Dim::Dim3D:
-      return "a 3D image";
+    case spv::Dim::Dim2D:
     case spv::Dim::Cube:
-      return "a cube image";
+      break;
+    case spv::Dim::Dim3D:
+    case spv::Dim::Buffer:
+      if (shape.is_arrayed) return "an array of a shape that Vulkan has no arrays of";
+      break;
     case spv::Dim::SubpassData:
       return "an input attachment";
     default:
-      return "an image that is not 2D";
+      return "an image that is not 1D, 2D, 3D or a cube";
   }
-  if (image.word(at::OpTypeImage::kArrayed)) return "an arrayed image";
   if (image.word(at::OpTypeImage::kMS)) return "a multisampled image";
   if (image.operand(at::OpTypeImage::kSampledType).AsType().width() != 32) {
     return "an image whose sampled type is not 32 bits wide";
@@ -149,7 +157,7 @@ void ClassifyOpaque(Binding& binding) {
                                                : absl::StrCat("an ", OpToString(image.opcode()));
   if (!binding.obstacle.empty()) return;
   const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2;
-  if (image.word(at::OpTypeImage::kDim) == static_cast<uint32_t>(spv::Dim::Buffer)) {
+  if (ShapeOf(image).dim == spv::Dim::Buffer) {
     binding.kind = is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;
   } else if (is_combined) {
     binding.kind = Kind::kCombinedImageSampler;
@@ -289,6 +297,11 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
     interface.workgroup_size = {*size[0], *size[1], *size[2]};
   }
   return interface;
+}
+
+ImageShape ShapeOf(Type image) {
+  return {static_cast<spv::Dim>(image.word(at::OpTypeImage::kDim)),
+          image.word(at::OpTypeImage::kArrayed) != 0};
 }
 
 Type ContentsOf(Inst variable) {

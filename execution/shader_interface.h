@@ -34,6 +34,16 @@ struct Binding {
   bool is_used = false;
 };
 
+// What an OpTypeImage says of its image's shape.
+struct ImageShape {
+  spv::Dim dim;
+  bool is_arrayed;
+
+  bool operator==(const ImageShape&) const = default;
+};
+
+ImageShape ShapeOf(Type image);
+
 // One location of an input or an output.
 struct Slot {
   Inst variable;
@@ -43,7 +53,7 @@ struct Slot {
   uint32_t first_component;
 };
 
-// The views show the module after specialization, so arrays have their lengths.
+// The views show the module after specialization, so its variables have their sizes.
 struct ShaderInterface {
   std::shared_ptr<const Module> module;
   Inst entry_point;

@@ -44,7 +44,14 @@ Format RawFormat(const Bytes& bytes, const Output* expected) {
   return ScalarFormat(Format::Kind::kUint, 8 * size);
 }
 
-absl::StatusOr<std::string> Declare(std::string_view name, const Resource& resource,
+std::string ExtentText(const Resource& image, spv::Dim dim) {
+  std::string text = absl::StrCat(" DIM_", DimToString(dim), " WIDTH ", image.width);
+  if (dim != spv::Dim::Dim1D) absl::StrAppend(&text, " HEIGHT ", image.height);
+  if (dim == spv::Dim::Dim3D) absl::StrAppend(&text, " DEPTH ", image.depth);
+  return text;
+}
+
+absl::StatusOr<std::string> Declare(std::string_view name, const Resource& resource, spv::Dim dim,
                                     const Format& format) {
   const Bytes& bytes = resource.bytes;
   const uint32_t step = ComponentSize(format);
@@ -54,8 +61,7 @@ absl::StatusOr<std::string> Declare(std::string_view name, const Resource& resou
   }
   std::string text =
       resource.format && resource.width != 0
-          ? absl::StrCat("IMAGE ", name, " FORMAT ", NameOf(format), " DIM_2D WIDTH ",
-                         resource.width, " HEIGHT ", resource.height)
+          ? absl::StrCat("IMAGE ", name, " FORMAT ", NameOf(format), ExtentText(resource, dim))
           : absl::StrCat("BUFFER ", name, " DATA_TYPE ",
                          resource.format ? NameOf(format) : ScalarTypeName(format));
   const bool is_uniform = std::equal(bytes.begin() + step, bytes.end(), bytes.begin());
@@ -140,9 +146,9 @@ void Expect(std::string_view name, const Format& declared, const Output& expecte
 }  // namespace
 
 absl::StatusOr<BufferText> WriteBuffer(std::string_view name, const Resource& resource,
-                                       const Output* expected) {
+                                       spv::Dim dim, const Output* expected) {
   const Format format = resource.format.value_or(RawFormat(resource.bytes, expected));
-  const absl::StatusOr<std::string> declaration = Declare(name, resource, format);
+  const absl::StatusOr<std::string> declaration = Declare(name, resource, dim, format);
   if (!declaration.ok()) return declaration.status();
   BufferText text = {*declaration};
   if (expected != nullptr) Expect(name, format, *expected, text);

@@ -19,9 +19,10 @@ struct BufferText {
   std::string expectations;
 };
 
-// `expected` may be null. Any further buffers have names that start with `name` and an underscore.
+// `dim` is 1D, 2D or 3D, and matters only to an image. `expected` may be null. Any further buffers
+// have names that start with `name` and an underscore.
 absl::StatusOr<BufferText> WriteBuffer(std::string_view name, const Resource& resource,
-                                       const Output* expected);
+                                       spv::Dim dim, const Output* expected);
 
 }  // namespace morph::amber
 

@@ -20,6 +20,7 @@ struct BufferState {
   Output contents;
   uint32_t width;
   uint32_t height;
+  uint32_t depth;
   // The last case that it was a resource of, by which messages name its members.
   const TestCase* last_case = nullptr;
   uint32_t last_resource = 0;

@@ -1,5 +1,6 @@
 // BUFFER, IMAGE and SAMPLER.
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -169,15 +170,19 @@ void ReadImage(Reading& reading) {
       buffer.width = tokens.Uint("a width");
     } else if (tokens.Accept("HEIGHT")) {
       buffer.height = tokens.Uint("a height");
-    } else if (tokens.Peek() == "DIM_1D" || tokens.Peek() == "DIM_3D") {
-      tokens.Unsupported(tokens.Peek());
-    } else if (!tokens.Accept("DIM_2D") && !AcceptSingle(tokens, "MIP_LEVELS") &&
-               !AcceptSingle(tokens, "SAMPLES") && !AcceptSingle(tokens, "DEPTH")) {
+    } else if (tokens.Accept("DEPTH")) {
+      buffer.depth = tokens.Uint("a depth");
+    } else if (tokens.Accept("DIM_1D") || tokens.Accept("DIM_2D") || tokens.Accept("DIM_3D")) {
+      // The shaders declare the shape, and must agree with the extent.
+      continue;
+    } else if (!AcceptSingle(tokens, "MIP_LEVELS") && !AcceptSingle(tokens, "SAMPLES")) {
       break;
     }
   }
   if (buffer.type.size() == 0) return tokens.Expected("DATA_TYPE or FORMAT");
-  Resize(reading, buffer, uint64_t{buffer.width} * buffer.height);
+  // The product of all three may not fit 64 bits.
+  Resize(reading, buffer,
+         std::min(uint64_t{buffer.width} * buffer.height, kMaxBufferBytes + 1) * buffer.depth);
   if (!tokens.AtLineEnd()) ReadContents(reading, buffer);
   AddBuffer(reading, std::move(buffer));
 }
@@ -196,16 +201,17 @@ void ReadSampler(Reading& reading) {
       sampler.address_u = ReadAddress(tokens);
     } else if (tokens.Accept("ADDRESS_MODE_V")) {
       sampler.address_v = ReadAddress(tokens);
+    } else if (tokens.Accept("ADDRESS_MODE_W")) {
+      sampler.address_w = ReadAddress(tokens);
     } else if (tokens.Accept("NORMALIZED_COORDS")) {
       sampler.normalized_coordinates = true;
     } else if (tokens.Accept("UNNORMALIZED_COORDS")) {
       sampler.normalized_coordinates = false;
     } else if (tokens.Accept("COMPARE")) {
       if (!tokens.Accept("off")) tokens.Unsupported("a sampler that compares");
-    } else if (tokens.Accept("ADDRESS_MODE_W") || tokens.Accept("BORDER_COLOR") ||
-               tokens.Accept("MIN_LOD") || tokens.Accept("MAX_LOD") ||
-               tokens.Accept("COMPARE_OP")) {
-      // None of these matters to a 2D image of one level and no border.
+    } else if (tokens.Accept("BORDER_COLOR") || tokens.Accept("MIN_LOD") ||
+               tokens.Accept("MAX_LOD") || tokens.Accept("COMPARE_OP")) {
+      // None of these matters to an image of one level and no border.
       tokens.Word("a value");
     } else {
       tokens.Expected("a sampler's setting");

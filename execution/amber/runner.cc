@@ -37,7 +37,7 @@ class Runner {
  public:
   Runner(const Script& script, Executor& executor) : script_(script), executor_(executor) {
     for (const Buffer& buffer : script.buffers) {
-      buffers_.push_back({&buffer, {buffer.bytes}, buffer.width, buffer.height});
+      buffers_.push_back({&buffer, {buffer.bytes}, buffer.width, buffer.height, buffer.depth});
     }
   }
 
@@ -66,6 +66,7 @@ class Runner {
         test_case.resources[resource].format = buffer.declaration->type.column;
         test_case.resources[resource].width = buffer.width;
         test_case.resources[resource].height = buffer.height;
+        test_case.resources[resource].depth = buffer.depth;
       }
       index = resource;
     };

@@ -26,6 +26,7 @@ struct Buffer {
   // 0 unless it is an image.
   uint32_t width = 0;
   uint32_t height = 0;
+  uint32_t depth = 1;
 };
 
 // Resource indices are into Script::buffers.

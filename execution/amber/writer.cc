@@ -65,6 +65,25 @@ absl::StatusOr<std::string> AttachLine(const Shader& shader) {
   return line + "\n";
 }
 
+absl::StatusOr<spv::Dim> DimOf(const TestCase& test_case, uint32_t resource,
+                               const std::vector<ShaderInterface>& interfaces) {
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    if (descriptor.kind == Descriptor::Kind::kSampler || descriptor.resource != resource) continue;
+    for (const ShaderInterface& interface : interfaces) {
+      for (const Binding& binding : interface.bindings) {
+        if (!binding.is_used || !binding.type.Is(Op::OpTypeImage) ||
+            binding.set != descriptor.set || binding.binding != descriptor.binding) {
+          continue;
+        }
+        const ImageShape shape = ShapeOf(binding.type);
+        if (!shape.is_arrayed && shape.dim != spv::Dim::Cube) return shape.dim;
+        return absl::UnimplementedError("writing a cube or an arrayed image, which Amber lacks");
+      }
+    }
+  }
+  return test_case.resources[resource].depth == 1 ? spv::Dim::Dim2D : spv::Dim::Dim3D;
+}
+
 class Writer {
  public:
   explicit Writer(const TestCase& test_case) : case_(test_case) {}
@@ -80,11 +99,13 @@ class Writer {
     }
     for (uint32_t i = 0; i < case_.resources.size(); ++i) {
       const bool is_checked = expected != nullptr && IsWritable(case_, i);
-      MORPH_RETURN_IF_ERROR(AddBuffer(BufferName(case_, i), case_.resources[i],
+      MORPH_ASSIGN_OR_RETURN(const spv::Dim dim, DimOf(case_, i, interfaces));
+      MORPH_RETURN_IF_ERROR(AddBuffer(BufferName(case_, i), case_.resources[i], dim,
                                       is_checked ? &expected->outputs[i] : nullptr));
     }
     if (!case_.push_constants.empty()) {
-      MORPH_RETURN_IF_ERROR(AddBuffer("push_constants", {"", case_.push_constants}, nullptr));
+      MORPH_RETURN_IF_ERROR(
+          AddBuffer("push_constants", {"", case_.push_constants}, spv::Dim::Buffer, nullptr));
       pipeline_ += "  BIND BUFFER push_constants AS push_constant\n";
     }
     MORPH_RETURN_IF_ERROR(AddDescriptors());
@@ -97,9 +118,10 @@ class Writer {
   }
 
  private:
-  absl::Status AddBuffer(std::string_view name, const Resource& resource, const Output* expected) {
+  absl::Status AddBuffer(std::string_view name, const Resource& resource, spv::Dim dim,
+                         const Output* expected) {
     if (resource.bytes.empty()) return absl::OkStatus();
-    MORPH_ASSIGN_OR_RETURN(const BufferText text, WriteBuffer(name, resource, expected));
+    MORPH_ASSIGN_OR_RETURN(const BufferText text, WriteBuffer(name, resource, dim, expected));
     declarations_ += text.declarations;
     expectations_ += text.expectations;
     return absl::OkStatus();
@@ -111,7 +133,8 @@ class Writer {
     const std::string settings =
         absl::StrCat(" MAG_FILTER ", filter, " MIN_FILTER ", filter, " ADDRESS_MODE_U ",
                      KeywordFor(sampler.address_u, kAddressModes), " ADDRESS_MODE_V ",
-                     KeywordFor(sampler.address_v, kAddressModes),
+                     KeywordFor(sampler.address_v, kAddressModes), " ADDRESS_MODE_W ",
+                     KeywordFor(sampler.address_w, kAddressModes),
                      sampler.normalized_coordinates ? "" : " UNNORMALIZED_COORDS");
     const auto [entry, is_new] =
         samplers_.emplace(settings, absl::StrCat("sampler", samplers_.size()));

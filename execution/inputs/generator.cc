@@ -33,8 +33,9 @@ constexpr uint64_t kMaxInvocations = 1 << 20;
 constexpr uint32_t kMaxDescriptorsInArray = 256;
 // Long enough for any generated integer but those of the widest range.
 constexpr uint32_t kRuntimeDescriptorCount = 16;
-// It is odd, so that the centre of a pixel is never on the edge of a texel.
+// They are odd, so that the centre of a pixel is never on the edge of a texel.
 constexpr uint32_t kLeastImageSize = 33;
+constexpr uint32_t kLeastImageDepth = 5;
 // For a shader that gives each invocation several elements.
 constexpr uint32_t kElementsPerInvocation = 4;
 
@@ -218,6 +219,19 @@ class Generator {
     return {seed_, {descriptor.set, descriptor.binding, descriptor.array_element}, purpose};
   }
 
+  // There is a texel for each invocation, since shaders often address one by the other.
+  void SetExtent(const ImageShape& shape, bool is_storage, Resource& image) const {
+    image.width = std::max(grid_[0] | 1, kLeastImageSize);
+    image.height = shape.dim == spv::Dim::Dim1D ? 1 : std::max(grid_[1] | 1, kLeastImageSize);
+    if (shape.dim == spv::Dim::Cube) {
+      image.width = image.height =
+          is_storage ? std::max(image.width, image.height) : kLeastImageSize;
+      image.depth = shape.is_arrayed ? 12 : 6;
+    } else if (shape.dim == spv::Dim::Dim3D || shape.is_arrayed) {
+      image.depth = std::max(grid_[2] | 1, kLeastImageDepth);
+    }
+  }
+
   absl::StatusOr<Resource> MakeResource(const Binding& binding, const Descriptor& descriptor) {
     Resource resource = {VariableName(binding.variable)};
     TameValues values = ValuesFor(descriptor);
@@ -230,9 +244,8 @@ class Generator {
     uint64_t texels = RuntimeLength();
     if (descriptor.kind != Kind::kUniformTexelBuffer &&
         descriptor.kind != Kind::kStorageTexelBuffer) {
-      resource.width = std::max(grid_[0] | 1, kLeastImageSize);
-      resource.height = std::max(grid_[1] | 1, kLeastImageSize);
-      texels = uint64_t{resource.width} * resource.height;
+      SetExtent(ShapeOf(binding.type), descriptor.kind == Kind::kStorageImage, resource);
+      texels = uint64_t{resource.width} * resource.height * resource.depth;
     }
     MORPH_RETURN_IF_ERROR(Reserve(texels * format.size()));
     resource.bytes = Fill(format, texels, [&] { return values.Next(format); });

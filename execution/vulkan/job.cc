@@ -23,7 +23,8 @@ Job::Job(const PhysicalDevice& physical, const TestCase& test_case,
       for (const Binding& binding : interfaces[i].bindings) {
         if (binding.is_used && binding.set == used.set && binding.binding == used.binding) {
           used.stages |= VulkanStage(test_case.shaders[i].stage);
-          used.declaration = &binding;
+          if (used.declaration == nullptr || binding.kind != Descriptor::Kind::kSampler)
+            used.declaration = &binding;
         }
       }
     }
@@ -41,6 +42,14 @@ Job::Job(const PhysicalDevice& physical, const TestCase& test_case,
   // One word too many is enough for CheckLimits to refuse.
   size = std::min<uint64_t>(size, physical.properties.limits.maxPushConstantsSize + 4);
   push_constants.resize((size + 3) / 4 * 4);
+}
+
+ImageShape Job::ShapeOfResource(uint32_t resource) const {
+  for (const UsedDescriptor& descriptor : descriptors) {
+    const Type type = descriptor.declaration->type;
+    if (type.Is(Op::OpTypeImage) && descriptor.resource == resource) return ShapeOf(type);
+  }
+  return {spv::Dim::Dim2D, false};
 }
 
 Job::~Job() {

@@ -29,6 +29,7 @@ class Job {
   // A descriptor that a shader uses. The rest are never bound, and count against no limit.
   struct UsedDescriptor : Descriptor {
     VkShaderStageFlags stages = 0;
+    // An image's or a buffer's, rather than a sampler's that shares its binding.
     const Binding* declaration = nullptr;
   };
 
@@ -42,6 +43,9 @@ class Job {
   void Own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
     cleanups_.push_back([=, this] { destroy(device, handle, nullptr); });
   }
+
+  // That of a colour attachment, unless a shader declares the resource.
+  ImageShape ShapeOfResource(uint32_t resource) const;
 
   const PhysicalDevice& physical;
   const TestCase& test_case;

@@ -82,6 +82,27 @@ bool MayBeFiltered(const Job& job, const Descriptor& image) {
          });
 }
 
+absl::Status CheckExtent(const Job& job, uint32_t index) {
+  const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
+  const Resource& resource = job.test_case.resources[index];
+  const uint32_t side = std::max(resource.width, resource.height);
+  switch (job.ShapeOfResource(index).dim) {
+    case spv::Dim::Dim3D:
+      MORPH_REQUIRE_WITHIN(std::max(side, resource.depth), maxImageDimension3D);
+      return absl::OkStatus();
+    case spv::Dim::Dim1D:
+      MORPH_REQUIRE_WITHIN(side, maxImageDimension1D);
+      break;
+    case spv::Dim::Cube:
+      MORPH_REQUIRE_WITHIN(side, maxImageDimensionCube);
+      break;
+    default:
+      MORPH_REQUIRE_WITHIN(side, maxImageDimension2D);
+  }
+  MORPH_REQUIRE_WITHIN(resource.depth, maxImageArrayLayers);
+  return absl::OkStatus();
+}
+
 absl::Status CheckDescriptor(const Job& job, const Job::UsedDescriptor& descriptor) {
   const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
   MORPH_REQUIRE_WITHIN(descriptor.set + uint64_t{1}, maxBoundDescriptorSets);
@@ -101,7 +122,7 @@ absl::Status CheckDescriptor(const Job& job, const Job::UsedDescriptor& descript
   const auto check_format = [&](bool is_image, VkFormatFeatureFlags2 needed) {
     return CheckFormat(job, *resource.format, is_image, needed, NameOf(descriptor.kind));
   };
-  MORPH_REQUIRE_WITHIN(std::max(resource.width, resource.height), maxImageDimension2D);
+  MORPH_RETURN_IF_ERROR(CheckExtent(job, descriptor.resource));
   switch (descriptor.kind) {
     case Kind::kUniformBuffer:
       MORPH_REQUIRE_WITHIN(range, maxUniformBufferRange);

@@ -76,15 +76,35 @@ absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage
   return absl::OkStatus();
 }
 
-absl::Status CreateImage(Job& job, const Resource& resource, VkImageUsageFlags usage,
-                         DeviceResource& made) {
+VkImageViewType ViewType(const ImageShape& shape) {
+  switch (shape.dim) {
+    case spv::Dim::Dim1D:
+      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
+    case spv::Dim::Dim3D:
+      return VK_IMAGE_VIEW_TYPE_3D;
+    case spv::Dim::Cube:
+      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
+    default:
+      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
+  }
+}
+
+absl::Status CreateImage(Job& job, uint32_t index, VkImageUsageFlags usage, DeviceResource& made) {
+  const Resource& resource = job.test_case.resources[index];
+  const ImageShape shape = job.ShapeOfResource(index);
+  const bool is_3d = shape.dim == spv::Dim::Dim3D;
+  made.whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, is_3d ? 1 : resource.depth},
+                .imageExtent = {resource.width, resource.height, is_3d ? resource.depth : 1}};
   const VkImageCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .imageType = VK_IMAGE_TYPE_2D,
+      .flags = shape.dim == spv::Dim::Cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0U,
+      .imageType = is_3d                          ? VK_IMAGE_TYPE_3D
+                   : shape.dim == spv::Dim::Dim1D ? VK_IMAGE_TYPE_1D
+                                                  : VK_IMAGE_TYPE_2D,
       .format = VulkanFormat(*resource.format),
-      .extent = {resource.width, resource.height, 1},
+      .extent = made.whole.imageExtent,
       .mipLevels = 1,
-      .arrayLayers = 1,
+      .arrayLayers = made.whole.imageSubresource.layerCount,
       .samples = VK_SAMPLE_COUNT_1_BIT,
       .tiling = VK_IMAGE_TILING_OPTIMAL,
       .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
@@ -95,7 +115,7 @@ absl::Status CreateImage(Job& job, const Resource& resource, VkImageUsageFlags u
   MORPH_VK_CALL(vkBindImageMemory, job.device, made.image, memory, 0);
   const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
                                       .image = made.image,
-                                      .viewType = VK_IMAGE_VIEW_TYPE_2D,
+                                      .viewType = ViewType(shape),
                                       .format = info.format,
                                       .subresourceRange = kWholeImage};
   MORPH_VK_CREATE(job, ImageView, view, made.view);
@@ -121,6 +141,7 @@ absl::Status CreateSampler(Job& job, const Sampler& sampler, VkSampler& made) {
                                     .minFilter = filter,
                                     .addressModeU = AddressMode(sampler.address_u),
                                     .addressModeV = AddressMode(sampler.address_v),
+                                    .addressModeW = AddressMode(sampler.address_w),
                                     .unnormalizedCoordinates = !sampler.normalized_coordinates};
   MORPH_VK_CREATE(job, Sampler, info, made);
   return absl::OkStatus();
@@ -203,8 +224,7 @@ absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
   for (const auto& [index, usage] : usages) {
     const Resource& resource = job.test_case.resources[index];
     MORPH_RETURN_IF_ERROR(CreateBuffer(job, resource.bytes, usage.buffer, made[index]));
-    if (usage.image != 0)
-      MORPH_RETURN_IF_ERROR(CreateImage(job, resource, usage.image, made[index]));
+    if (usage.image != 0) MORPH_RETURN_IF_ERROR(CreateImage(job, index, usage.image, made[index]));
   }
   return made;
 }

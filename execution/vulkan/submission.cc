@@ -25,38 +25,29 @@ void RecordBarrier(VkCommandBuffer commands) {
                        &barrier, 0, nullptr, 0, nullptr);
 }
 
-VkBufferImageCopy WholeCopy(const Resource& resource) {
-  return {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, 1},
-          .imageExtent = {resource.width, resource.height, 1}};
-}
-
-void RecordUploads(VkCommandBuffer commands, const Job& job,
-                   const std::vector<DeviceResource>& resources) {
-  for (size_t i = 0; i < resources.size(); ++i) {
-    if (resources[i].image == VK_NULL_HANDLE) continue;
+void RecordUploads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
+  for (const DeviceResource& resource : resources) {
+    if (resource.image == VK_NULL_HANDLE) continue;
     const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
                                           .dstAccessMask = kAnyAccess,
                                           .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
                                           .newLayout = VK_IMAGE_LAYOUT_GENERAL,
                                           .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
                                           .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = resources[i].image,
+                                          .image = resource.image,
                                           .subresourceRange = kWholeImage};
     vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
                          VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
-    const VkBufferImageCopy copy = WholeCopy(job.test_case.resources[i]);
-    vkCmdCopyBufferToImage(commands, resources[i].buffer, resources[i].image,
-                           VK_IMAGE_LAYOUT_GENERAL, 1, &copy);
+    vkCmdCopyBufferToImage(commands, resource.buffer, resource.image, VK_IMAGE_LAYOUT_GENERAL, 1,
+                           &resource.whole);
   }
 }
 
-void RecordDownloads(VkCommandBuffer commands, const Job& job,
-                     const std::vector<DeviceResource>& resources) {
-  for (size_t i = 0; i < resources.size(); ++i) {
-    if (resources[i].image == VK_NULL_HANDLE) continue;
-    const VkBufferImageCopy copy = WholeCopy(job.test_case.resources[i]);
-    vkCmdCopyImageToBuffer(commands, resources[i].image, VK_IMAGE_LAYOUT_GENERAL,
-                           resources[i].buffer, 1, &copy);
+void RecordDownloads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
+  for (const DeviceResource& resource : resources) {
+    if (resource.image == VK_NULL_HANDLE) continue;
+    vkCmdCopyImageToBuffer(commands, resource.image, VK_IMAGE_LAYOUT_GENERAL, resource.buffer, 1,
+                           &resource.whole);
   }
 }
 
@@ -125,11 +116,11 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
   MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
-  RecordUploads(commands, job, resources);
+  RecordUploads(commands, resources);
   RecordBarrier(commands);
   RecordWork(commands, job, pipeline, sets.sets, resources);
   RecordBarrier(commands);
-  RecordDownloads(commands, job, resources);
+  RecordDownloads(commands, resources);
   RecordBarrier(commands);
   MORPH_VK_CALL(vkEndCommandBuffer, commands);
 

@@ -83,7 +83,13 @@ class Sweeper {
     if (driven.kind != Kind::kFinished) return Fail(name, "lavapipe failed", driven.message);
     const Comparison comparison = Compare(*test_case, reference, driven);
     if (!comparison.agrees()) return Fail(name, "lavapipe disagrees", Describe(comparison));
-    if (const absl::Status status = RunAsScript(*test_case, reference); !status.ok()) {
+    const absl::StatusOr<std::string> script = amber::WriteScript(*test_case, &reference);
+    if (absl::IsUnimplemented(script.status())) {
+      return tally_.Add(name, "lavapipe agrees, but AmberScript cannot express it",
+                        script.status().message());
+    }
+    if (const absl::Status status = script.ok() ? RunScript(*script) : script.status();
+        !status.ok()) {
       return Fail(name, "its script fails", status.message());
     }
     const OutputCounts counts = CountOutputs(*test_case, reference);
@@ -105,8 +111,7 @@ class Sweeper {
     tally_.Add(name, verdict, detail);
   }
 
-  absl::Status RunAsScript(const TestCase& test_case, const Outcome& reference) {
-    MORPH_ASSIGN_OR_RETURN(const std::string text, amber::WriteScript(test_case, &reference));
+  absl::Status RunScript(std::string_view text) {
     MORPH_ASSIGN_OR_RETURN(const amber::Script script, amber::ParseScript("written.amber", text));
     const amber::ScriptResult result = amber::RunScript(script, driver_);
     if (result.passed()) return absl::OkStatus();
