@@ -82,7 +82,7 @@ class Decoder {
   void DeclareInterface();
   Value DeclareVariable(Inst inst);
   void DeclareDescriptors(Inst inst, Type type, Variable variable);
-  uint32_t WorkgroupBytes(Type type) const;
+  void DeclareWorkgroupVariable(Type type, Variable variable);
 
   const Shader& shader_;
   const std::vector<Descriptor>& descriptors_;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -190,9 +191,9 @@ class FragmentStage {
   }
 
   // Whether a driver may shade the pixel once more or once less. On an edge that two triangles
-  // share, exactly one of them has it.
+  // share, exactly one of them has it, while at a corner any triangle there may.
   static bool IsContested(const Primitive& primitive, const Coverage& coverage) {
-    bool is_contested = coverage.is_close_to_clipping;
+    bool is_contested = coverage.is_close_to_clipping || std::popcount(coverage.close_edges) > 1;
     for (size_t edge = 0; edge < 3; ++edge) {
       is_contested |= (coverage.close_edges >> edge & 1) && primitive.neighbours[edge] == nullptr;
     }

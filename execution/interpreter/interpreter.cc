@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "execution/interpreter/case_check.h"
+#include "execution/interpreter/case_bounds.h"
 #include "execution/interpreter/decoder.h"
 #include "execution/interpreter/dispatch.h"
 #include "execution/interpreter/draw.h"
@@ -93,7 +93,7 @@ std::vector<Output> Interpret(const TestCase& test_case, uint32_t subgroup_size,
       subgroup_size > kLargestSubgroup) {
     Unsupported(absl::StrCat("subgroups of ", subgroup_size));
   }
-  CheckCase(test_case);
+  CheckBounds(test_case);
   std::vector<Program> programs;
   programs.reserve(test_case.shaders.size());
   for (const Shader& shader : test_case.shaders) {

@@ -105,27 +105,30 @@ void Stage::BindWorkgroupVariables() {
   if (program_.has_workgroup_blocks) {
     uint32_t size = 0;
     for (const Variable& variable : program_.variables) size = std::max(size, variable.bytes);
-    workgroup_memories_.push_back(
-        &machine_.AddWorkgroupMemory("the Workgroup blocks", size, program_.smallest_scalar));
+    workgroup_blocks_ =
+        &machine_.AddWorkgroupMemory("the Workgroup blocks", size, program_.smallest_scalar);
   }
   for (uint32_t i = 0; i < bindings_.size(); ++i) {
     const Variable& variable = program_.variables[i];
     if (variable.storage != StorageClass::Workgroup) continue;
-    if (!program_.has_workgroup_blocks) {
-      workgroup_memories_.push_back(&machine_.AddWorkgroupMemory(
-          DescribeVariable(program_, i), variable.bytes, kBytesPerWorkgroupCell));
-    }
-    bindings_[i] = {workgroup_memories_.back(), 0, variable.bytes};
+    Memory* memory = workgroup_blocks_ != nullptr
+                         ? workgroup_blocks_
+                         : &machine_.AddWorkgroupMemory(DescribeVariable(program_, i),
+                                                        variable.bytes, kBytesPerWorkgroupCell);
+    bindings_[i] = {memory, 0, variable.bytes};
+    workgroup_variables_.push_back(i);
   }
 }
 
+// An initializer can only be null.
 void Stage::StartWorkgroup() {
-  for (Memory* memory : workgroup_memories_) memory->Reset();
-  for (uint32_t i = 0; i < bindings_.size(); ++i) {
+  if (workgroup_blocks_ != nullptr) workgroup_blocks_->Reset(kUndefined);
+  for (uint32_t i : workgroup_variables_) {
     const Variable& variable = program_.variables[i];
-    // Its initializer can only be null.
-    if (variable.storage == StorageClass::Workgroup && variable.initializer != 0) {
-      bindings_[i].memory->Zero(variable.bytes);
+    Memory& memory = *bindings_[i].memory;
+    if (workgroup_blocks_ == nullptr) memory.Reset(UndefinedIf(variable.initializer == 0));
+    for (const Field& field : variable.fields.In(program_.fields)) {
+      memory.Poke(field.offset, field.size, {});
     }
   }
 }

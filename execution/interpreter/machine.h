@@ -69,7 +69,9 @@ class Stage {
   const Program& program_;
   Machine& machine_;
   std::vector<Binding> bindings_;
-  std::vector<Memory*> workgroup_memories_;
+  std::vector<uint32_t> workgroup_variables_;
+  // Null unless they are blocks.
+  Memory* workgroup_blocks_ = nullptr;
   FragileRegions fragile_regions_;
 };
 

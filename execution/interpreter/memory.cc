@@ -187,18 +187,13 @@ void Memory::MakeFragile() {
   }
 }
 
-void Memory::Reset() {
+void Memory::Reset(Doubts doubts) {
   budget_->Work(bytes_.size() >> grain_shift_);
   std::fill(bytes_.begin(), bytes_.end(), 0);
   shadows_.Reset();
   histories_.Reset();
-  unwritten_doubts_ = kUndefined;
+  unwritten_doubts_ = doubts;
   is_fragile_ = false;
-}
-
-void Memory::Zero(uint32_t size) {
-  if (size == this->size()) unwritten_doubts_ = 0;
-  for (uint32_t offset = 0; unwritten_doubts_ != 0 && offset < size; ++offset) Poke(offset, 1, {});
 }
 
 Output Memory::Finish(const std::optional<Format>& format) && {

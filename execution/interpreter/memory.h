@@ -102,9 +102,8 @@ class Memory {
 
   // A driver may have written any of it, now or later.
   void MakeFragile();
-  // For a new workgroup.
-  void Reset();
-  void Zero(uint32_t size);
+  // For a new workgroup: all zero, with these doubts.
+  void Reset(Doubts doubts);
 
   // `format` is that of its texels, if it has any.
   Output Finish(const std::optional<Format>& format) &&;

@@ -60,6 +60,15 @@ Range Append(std::vector<T>& table, const std::vector<T>& entries) {
 // The invocations that run an instruction together.
 enum class Scope : uint8_t { kInvocation, kQuad, kSubgroup, kWorkgroup };
 
+struct ImageShape {
+  uint32_t coordinates() const { return is_cube ? 3 : dimensions + is_arrayed; }
+
+  // Of one layer or face.
+  uint8_t dimensions = 0;
+  bool is_cube = false;
+  bool is_arrayed = false;
+};
+
 struct Instruction {
   Handler run = nullptr;
   Value result;
@@ -69,6 +78,7 @@ struct Instruction {
   Range details;
   uint64_t literal = 0;
   FloatRules floats;
+  ImageShape image;
   Scope scope = Scope::kInvocation;
   GroupHandler run_together = nullptr;
   // Inst::index() of what it was decoded from.
@@ -127,8 +137,9 @@ struct Variable {
   // A variable in the registers, or a Workgroup variable with no explicit layout, has cells.
   uint32_t slot = 0;
   uint32_t cells = 0;
-  // A Workgroup variable's size.
+  // A Workgroup variable's size and, if it is a block with an initializer, its fields.
   uint32_t bytes = 0;
+  Range fields;
   // The slot of its first value, or 0.
   uint32_t initializer = 0;
   uint32_t set = 0;

@@ -204,8 +204,10 @@ Real FloatRules::Inherit(double exact, const Real& formula) const {
 
 Real FloatRules::Add(const Real& a, const Real& b) const {
   Real sum = {a.value + b.value, a.error + b.error, static_cast<Doubts>(a.doubts | b.doubts)};
-  const bool adds_zero = (a.value == 0 && a.error == 0) || (b.value == 0 && b.error == 0);
-  if (adds_zero || !std::isfinite(sum.value)) {
+  const auto is_plain_zero = [](const Real& x) {
+    return x.value == 0 && x.error == 0 && x.cancelled == 0;
+  };
+  if (is_plain_zero(a) || is_plain_zero(b) || !std::isfinite(sum.value)) {
     sum.cancelled = std::max(a.cancelled, b.cancelled);
     const bool overflowed =
         std::isinf(sum.value) && std::isfinite(a.value) && std::isfinite(b.value);

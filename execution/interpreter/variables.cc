@@ -44,6 +44,7 @@ struct Placement {
 uint32_t AddToInterface(const Types& types, Type type, uint32_t slot, Placement placement,
                         Interface& interface) {
   const Shape& shape = types[type];
+  if (shape.cells == 0) return placement.location;
   if (placement.built_in) {
     interface.built_ins.push_back(
         {*placement.built_in, {slot, shape.cells, shape.width, 0, shape.is_float}});
@@ -93,7 +94,8 @@ Inst RootOf(Inst pointer) {
   }
 }
 
-// An output counts even if the code never mentions it, since it may have an initializer.
+// An output or a Workgroup block counts even if the code never mentions it, since it may have an
+// initializer.
 void Decoder::DeclareInterface() {
   for (uint32_t i = at::OpEntryPoint::kInterface; i < entry_point_.word_count(); ++i) {
     const Inst variable = entry_point_.operand(i);
@@ -102,6 +104,7 @@ void Decoder::DeclareInterface() {
     if (storage == StorageClass::Workgroup && types_[DataTypeOf(variable)].is_block &&
         module_.Has(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)) {
       program_.has_workgroup_blocks = true;
+      ValueOf(variable);
     }
   }
 }
@@ -122,8 +125,7 @@ Value Decoder::DeclareVariable(Inst inst) {
     variable.cells = contents.count;
     program_.variables.push_back(variable);
   } else if (variable.storage == StorageClass::Workgroup) {
-    variable.bytes = WorkgroupBytes(type);
-    program_.variables.push_back(variable);
+    DeclareWorkgroupVariable(type, variable);
   } else if (variable.storage == StorageClass::PushConstant) {
     program_.variables.push_back(variable);
   } else if (variable.storage == StorageClass::Uniform ||
@@ -178,14 +180,20 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
   for (; variable.element < elements; ++variable.element) program_.variables.push_back(variable);
 }
 
-uint32_t Decoder::WorkgroupBytes(Type type) const {
+void Decoder::DeclareWorkgroupVariable(Type type, Variable variable) {
   if (!types_[type].unsupported.empty()) Unsupported(types_[type].unsupported);
-  if (!program_.has_workgroup_blocks) return types_[type].cells * kBytesPerWorkgroupCell;
-  std::vector<Field> fields;
-  types_.LayOut(type, {}, 0, fields);
-  uint32_t bytes = 0;
-  for (const Field& field : fields) bytes = std::max(bytes, field.offset + field.size);
-  return bytes;
+  if (program_.has_workgroup_blocks) {
+    std::vector<Field> fields;
+    types_.LayOut(type, {}, 0, fields);
+    for (const Field& field : fields) {
+      variable.bytes = std::max(variable.bytes, field.offset + field.size);
+      program_.smallest_scalar = std::min(program_.smallest_scalar, field.size);
+    }
+    if (variable.initializer != 0) variable.fields = Append(program_.fields, fields);
+  } else {
+    variable.bytes = types_[type].cells * kBytesPerWorkgroupCell;
+  }
+  program_.variables.push_back(variable);
 }
 
 }  // namespace morph::interpreter

@@ -1,11 +1,9 @@
 // What reading, writing and sampling an image have in common.
-//
-// A resource is a 2D image of one level. A shader that wants a 1D image, an array or a 3D image
-// sees its one row, layer or slice.
 
 #ifndef EXECUTION_INTERPRETER_INSTRUCTIONS_IMAGES_H_
 #define EXECUTION_INTERPRETER_INSTRUCTIONS_IMAGES_H_
 
+#include <array>
 #include <cstdint>
 
 #include "execution/interpreter/decoder.h"
@@ -15,24 +13,30 @@
 
 namespace morph::interpreter {
 
+// A column, a row, and a slice, layer or face.
+using TexelIndex = std::array<uint32_t, 3>;
+
+inline constexpr uint32_t kCubeFaces = 6;
+
 struct Image {
   // `handle` is the image, or a pointer to it.
-  Image(const Cell& handle, const Invocation& self);
+  Image(const Cell& handle, ImageShape shape, const Invocation& self);
 
-  uint32_t OffsetOf(uint32_t x, uint32_t y) const { return (y * width + x) * format.size(); }
+  uint32_t OffsetOf(const TexelIndex& at) const {
+    return ((at[2] * size[1] + at[1]) * size[0] + at[0]) * format.size();
+  }
   // As components of `scalar`'s type.
-  Texel Read(uint32_t x, uint32_t y, const Value& scalar, const Invocation& self) const;
+  Texel Read(const TexelIndex& at, const Value& scalar, const Invocation& self) const;
 
   const Binding& binding;
   Format format;
   bool is_buffer;
-  uint32_t width;
-  uint32_t height;
+  TexelIndex size;
 };
 
-// How many of a coordinate's components are spatial, and so not a layer. It halts for the kinds of
-// image that we lack. `operand` is an image, a sampled image or a pointer to an image.
-uint32_t DimensionsOf(Inst operand);
+// `operand` is an image, a sampled image or a pointer to an image. It halts for the kinds of image
+// that we lack.
+ImageShape ShapeOfImage(Inst operand);
 
 // The image operands that matter with one level and one sample. Those that are absent are empty.
 struct ImageOperands {

@@ -1,4 +1,4 @@
-#include "execution/interpreter/case_check.h"
+#include "execution/interpreter/case_bounds.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -54,10 +54,10 @@ void CheckResource(const Resource& resource) {
   }
   if (!resource.format) return;
   CheckFormat(*resource.format);
-  if (uint64_t{resource.width} * resource.height >
-      resource.bytes.size() / resource.format->size()) {
-    BadCase(absl::StrCat(resource.name, " has too few bytes for ", resource.width, " by ",
-                         resource.height, " texels"));
+  const uint64_t texels = resource.bytes.size() / resource.format->size();
+  if (resource.depth == 0 || uint64_t{resource.width} * resource.height > texels / resource.depth) {
+    BadCase(absl::StrCat(resource.name, " does not hold ", resource.width, " by ", resource.height,
+                         " by ", resource.depth, " texels"));
   }
 }
 
@@ -112,7 +112,7 @@ void CheckDraw(const TestCase& test_case, const Draw& draw) {
 
 }  // namespace
 
-void CheckCase(const TestCase& test_case) {
+void CheckBounds(const TestCase& test_case) {
   CheckShaders(test_case);
   for (const Resource& resource : test_case.resources) CheckResource(resource);
   for (const Descriptor& descriptor : test_case.descriptors) CheckDescriptor(test_case, descriptor);
