@@ -125,10 +125,11 @@ TEST_F(FuzzTool, TakesAssemblyAndBigEndianBinariesWhateverTheirNames) {
   std::vector<uint32_t> words = ReadModuleFile("in.spv").value();
   Write("text.spv_orig",
         "\xEF\xBB\xBF" + absl::StrReplaceAll(Disassemble(words).value(), {{"\n", " \r\n"}}));
+  Write("cr.txt", absl::StrReplaceAll(Disassemble(words).value(), {{"\n", "\r"}}));
   for (uint32_t& word : words) word = __builtin_bswap32(word);
   Write("big endian", ModuleBytes(words));
   ASSERT_EQ(Run({"in.spv", "-o", "expected.spv", "--seed=3"}), 0);
-  for (const char* input : {"text.spv_orig", "big endian"}) {
+  for (const char* input : {"text.spv_orig", "cr.txt", "big endian"}) {
     ASSERT_EQ(Run({input, "-o", "out.spv", "--seed=3"}), 0) << err_;
     EXPECT_TRUE(Read("out.spv").substr(20) == Read("expected.spv").substr(20)) << input;
   }

@@ -9,6 +9,7 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_replace.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
 #include "core/ir/assembly.h"
@@ -26,7 +27,8 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
   if (text.find('\0') != std::string_view::npos) {
     return FileError(path, "not SPIR-V: it is binary, but does not start with the magic number");
   }
-  absl::StatusOr<std::vector<uint32_t>> words = Assemble(text);
+  absl::StatusOr<std::vector<uint32_t>> words =
+      Assemble(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}));
   if (words.ok()) return words;
   return FileError(path,
                    absl::StrCat("not a SPIR-V binary, nor assembly: ", words.status().message()));
