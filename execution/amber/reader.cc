@@ -14,6 +14,15 @@
 namespace morph::amber {
 namespace {
 
+// With each line ended by a line feed alone.
+absl::StatusOr<std::string> PlainText(const std::filesystem::path& path, std::string_view bytes) {
+  MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  if (absl::StrContains(text, '\0')) {
+    return FileError(path, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
+  }
+  return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
+}
+
 // Executors take the features from the shaders. Only robustness changes what a shader means.
 void ReadRequirement(Reading& reading) {
   const std::string_view name = reading.tokens.Word("a name");
@@ -58,22 +67,19 @@ void ReadStatement(Reading& reading) {
 
 }  // namespace
 
-std::string ReadNamedFile(Reading& reading) {
+std::string ReadNamedFile(Reading& reading, bool is_text) {
   const std::filesystem::path folder = std::filesystem::path(reading.script.path).parent_path();
   const std::string_view name = reading.tokens.Word("the name of a file");
   if (!reading.tokens.ok()) return "";
   absl::StatusOr<std::string> bytes = ReadFile(folder / name);
+  if (bytes.ok() && is_text) bytes = PlainText(folder / name, *bytes);
   if (bytes.ok()) return *std::move(bytes);
   reading.tokens.Fail(bytes.status().message());
   return "";
 }
 
 absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::string_view bytes) {
-  MORPH_ASSIGN_OR_RETURN(const std::string_view utf8, Utf8Text(path, bytes));
-  if (absl::StrContains(utf8, '\0')) {
-    return FileError(path, "not AmberScript: it holds NUL bytes, as binaries and UTF-16 text do");
-  }
-  const std::string text = absl::StrReplaceAll(utf8, {{"\r\n", "\n"}, {"\r", "\n"}});
+  MORPH_ASSIGN_OR_RETURN(const std::string text, PlainText(path, bytes));
   Reading reading = {Tokens(path, text), {.path = path}};
   while (reading.tokens.SkipBlankLines()) {
     ReadStatement(reading);

@@ -61,7 +61,7 @@ void Resize(Reading& reading, Buffer& buffer, uint64_t elements);
 // Gives its index.
 uint32_t AddBuffer(Reading& reading, Buffer buffer);
 // The next word is a path, relative to the script.
-std::string ReadNamedFile(Reading& reading);
+std::string ReadNamedFile(Reading& reading, bool is_text);
 
 void ReadPipeline(Reading& reading);
 void ReadDerivedPipeline(Reading& reading);

@@ -67,7 +67,7 @@ void ReadDataFile(Reading& reading, Buffer& buffer) {
   const bool is_text =
       tokens.OneOf<bool>("TEXT or BINARY", {{"TEXT", true}, {"BINARY", false}}, {"PNG"});
   const std::string path(tokens.Peek());
-  const std::string bytes = ReadNamedFile(reading);
+  const std::string bytes = ReadNamedFile(reading, is_text);
   if (!is_text) {
     if (bytes.size() != buffer.bytes.size()) {
       return tokens.Fail(path, " has ", bytes.size(), " bytes, not ", buffer.bytes.size());

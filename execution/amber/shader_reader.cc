@@ -155,7 +155,7 @@ void ReadShader(Reading& reading) {
   if (language == Language::kPassthrough) {
     if (stage != spv::ExecutionModel::Vertex) tokens.Fail("only a vertex shader is PASSTHROUGH");
   } else if (tokens.Accept("FILE")) {
-    source = ReadNamedFile(reading);
+    source = ReadNamedFile(reading, language != Language::kBinary);
   } else if (tokens.Accept("VIRTUAL_FILE")) {
     if (const std::string* file = reading.Find(reading.virtual_files, "virtual file")) {
       source = *file;

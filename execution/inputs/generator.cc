@@ -16,6 +16,7 @@
 #include "execution/block_layout.h"
 #include "execution/case_check.h"
 #include "execution/format.h"
+#include "execution/inputs/coverage.h"
 #include "execution/inputs/specialization.h"
 #include "execution/inputs/tame_values.h"
 #include "execution/inputs/uniform_facts.h"
@@ -123,18 +124,20 @@ class Generator {
     return absl::OkStatus();
   }
 
-  // Two triangles that cover the picture.
-  absl::Status AddDraw(uint32_t size) {
+  absl::Status AddDraw(const GenerationOptions& options) {
+    const uint32_t size = options.picture_size;
     MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_));
     case_.shaders.insert(case_.shaders.begin(), std::move(vertex_shader));
     grid_ = {size, size, 1};
     constexpr Format kCorner = {Format::Kind::kFloat, 2, 32};
-    constexpr std::array kCorners = {-1, -1, -1, 1, 1, -1, 1, -1, -1, 1, 1, 1};
-    Draw draw = {.width = size, .height = size, .vertex_count = kCorners.size() / 2};
+    const std::vector<float> corners =
+        options.draws_only_patches ? CoverPatches(size, seed_) : CoverAll();
+    Draw draw = {
+        .width = size, .height = size, .vertex_count = static_cast<uint32_t>(corners.size() / 2)};
     size_t next = 0;
-    Bytes corners =
-        Fill(kCorner, draw.vertex_count, [&] { return BitsOf(kCorner, kCorners[next++]); });
-    draw.attributes = {{0, Add({"corners", std::move(corners)}), kCorner, 0, kCorner.size()}};
+    Bytes bytes =
+        Fill(kCorner, draw.vertex_count, [&] { return BitsOf(kCorner, corners[next++]); });
+    draw.attributes = {{0, Add({"corners", std::move(bytes)}), kCorner, 0, kCorner.size()}};
 
     // Components of 32 bits, so that no difference is rounded or clamped away.
     std::map<uint32_t, Resource> pictures;
@@ -322,9 +325,8 @@ absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
   MORPH_ASSIGN_OR_RETURN(const ShaderInterface interface, Reflect(shader));
   TestCase test_case = {{shader}};
   Generator generator(interface, seed, test_case);
-  MORPH_RETURN_IF_ERROR(shader.stage == spv::ExecutionModel::Fragment
-                            ? generator.AddDraw(options.picture_size)
-                            : generator.AddDispatch());
+  MORPH_RETURN_IF_ERROR(shader.stage == spv::ExecutionModel::Fragment ? generator.AddDraw(options)
+                                                                      : generator.AddDispatch());
   MORPH_RETURN_IF_ERROR(generator.AddResources());
   for (const proto::Fact& fact : facts.fact()) {
     if (!fact.has_constant_uniform_fact()) continue;

@@ -20,6 +20,9 @@ struct GenerationOptions {
   std::string entry_point = {};
   // The width and height of a fragment shader's picture.
   uint32_t picture_size = 32;
+  // Shades only 1,024 pixels of a larger picture, in patches scattered all over it. It suits a
+  // shader that is written for a large picture, and does little in the corner of one.
+  bool draws_only_patches = false;
   // Told of each constant-uniform fact that is dropped because it does not fit the module.
   std::function<void(std::string_view)> warn = {};
 };

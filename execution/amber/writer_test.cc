@@ -1,0 +1,120 @@
+#include "execution/amber/writer.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/status/status.h"
+#include "execution/amber/reader.h"
+#include "execution/amber/runner.h"
+#include "execution/format.h"
+#include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
+#include "execution/test_shaders.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace morph::amber {
+namespace {
+
+using ::testing::EndsWith;
+using ::testing::HasSubstr;
+
+// Gives these floats as the first resource, whatever it is asked to run.
+class FixedExecutor : public Executor {
+ public:
+  explicit FixedExecutor(const std::vector<float>& values) : bytes_(BytesOf(values)) {}
+  Outcome Run(const TestCase&) override { return {.outputs = {{bytes_}}}; }
+
+ private:
+  Bytes bytes_;
+};
+
+TEST(Writer, ExpectsOnlyWhatIsCertainAndWithinItsTolerance) {
+  const TestCase test_case = ComputeCase(
+      "layout(binding = 0) buffer B { float x[]; }; void main() { x[0] = 1; }", Bytes(12));
+  Outcome expected = {.outputs = {{BytesOf<float>({1, 2, 3}), std::vector<Certainty>(12)}}};
+  expected.outputs[0].certainty[5] = Certainty::kFragile;
+  expected.outputs[0].tolerances[8] = {ScalarFormat(Format::Kind::kFloat, 32), 1e-5};
+  const std::string text = WriteScript(test_case, &expected).value();
+  EXPECT_THAT(text, EndsWith("RUN pipeline 1 1 1\n"
+                             "COPY data_0 TO data_0_as_float\n"
+                             "EXPECT data_0 IDX 0 EQ 1065353216\n"
+                             "EXPECT data_0_as_float IDX 8 TOLERANCE 1.0e-05 EQ 3.0\n"));
+  const auto passes = [&](const std::vector<float>& values) {
+    FixedExecutor executor(values);
+    return RunScript(ParseScript("t", text).value(), executor).passed();
+  };
+  EXPECT_TRUE(passes({1, 50, 3.000009F}));
+  EXPECT_FALSE(passes({1, 2, 3.00002F}));
+  EXPECT_FALSE(passes({1.0000001F, 2, 3}));
+}
+
+TEST(Writer, AScriptGivesBackItsCase) {
+  const std::vector<uint32_t> words = FragmentModule(R"(
+      layout(constant_id = 3) const int kShift = 4;
+      layout(push_constant) uniform P { float BLENDING; };
+      layout(binding = 0) uniform sampler2D pictures[2];
+      layout(binding = 1) uniform texture2D lone;
+      layout(binding = 2) uniform sampler filtering;
+      layout(set = 1, binding = 0) uniform usamplerBuffer table;
+      layout(location = 2) in vec2 uv;
+      layout(location = 0) out vec4 colour;
+      layout(location = 1) out uint index;
+      void main() {
+        colour = texture(pictures[1], uv) * BLENDING + texture(sampler2D(lone, filtering), uv);
+        index = texelFetch(table, 3).x << kShift;
+      })");
+  TestCase original = GenerateTestCase(words, {}, 1, {.picture_size = 4}).value();
+  original.shaders[1].specialization[3] = BytesOf<int>({9});
+  Interpreter interpreter;
+  const Outcome expected = interpreter.Run(original);
+  ASSERT_EQ(expected.kind, Outcome::Kind::kFinished) << expected.message;
+  const absl::StatusOr<Script> script = ParseScript("t", WriteScript(original, &expected).value());
+  ASSERT_TRUE(script.ok()) << script.status();
+  const ScriptResult result = RunScript(*script, interpreter);
+  ASSERT_TRUE(result.passed()) << result.outcome.message;
+  EXPECT_GE(result.values_compared, 16U);
+
+  const TestCase& read = *result.last_case;
+  // All but the header, which names the assembler.
+  EXPECT_TRUE(std::equal(words.begin() + 5, words.end(), read.shaders[1].words.begin() + 5,
+                         read.shaders[1].words.end()));
+  EXPECT_EQ(read.shaders[1].specialization, original.shaders[1].specialization);
+  EXPECT_EQ(read.push_constants, original.push_constants);
+  const auto contents = [](const TestCase& test_case) {
+    std::vector<Bytes> all;
+    all.reserve(test_case.resources.size());
+    for (const Resource& resource : test_case.resources) all.push_back(resource.bytes);
+    std::ranges::sort(all);
+    return all;
+  };
+  EXPECT_EQ(contents(read), contents(original));
+}
+
+TEST(Writer, AsksForTheFeaturesThatTheModuleNeeds) {
+  const TestCase test_case = ComputeCase(R"(
+      #extension GL_EXT_shader_explicit_arithmetic_types : require
+      layout(binding = 0) buffer B { int64_t wide; int8_t narrow; };
+      void main() { narrow = int8_t(wide) + narrow; })",
+                                         Bytes(16));
+  const std::string text = WriteScript(test_case).value();
+  EXPECT_THAT(text, HasSubstr("DEVICE_FEATURE shaderInt64\n"));
+  EXPECT_THAT(text, HasSubstr("DEVICE_FEATURE Float16Int8Features.shaderInt8\n"));
+  EXPECT_THAT(text, HasSubstr("DEVICE_EXTENSION VK_KHR_8bit_storage\n"));
+}
+
+TEST(Writer, RefusesWhatAmberLacks) {
+  const TestCase test_case = GenerateTestCase(FragmentModule(R"(
+      layout(binding = 0) uniform samplerCube sky;
+      layout(location = 0) out vec4 colour;
+      void main() { colour = texture(sky, vec3(1, 0, 0)); })"),
+                                              {}, 0)
+                                 .value();
+  EXPECT_TRUE(absl::IsUnimplemented(WriteScript(test_case).status()));
+}
+
+}  // namespace
+}  // namespace morph::amber
