@@ -15,12 +15,12 @@ Verdict Check(const Context& context, const Message& step) {
   const bool has_fast_math = module.Has(spv::Capability::FloatControls2) ||
                              HasDecoration(inst, spv::Decoration::FPFastMathMode);
   return Verdict()
-      .Require(inst.block() && ClassOf(inst.opcode()) == OpcodeClass::kArithmetic &&
-                   IsCoreOpcode(inst.opcode()),
-               "the id is not that of an arithmetic instruction")
+      .Require(inst.block(), "the id is not that of a value in a block")
       .Require(module.Has(spv::Capability::Shader), "a kernel has no NoContraction")
       .Vouch(!HasDecoration(inst, spv::Decoration::NoContraction), "it is decorated so already")
-      .Vouch(!has_fast_math, "it may not be mixed with fast-math modes");
+      .Vouch(!has_fast_math, "it may not be mixed with fast-math modes")
+      .Prove(ClassOf(inst.opcode()) == OpcodeClass::kArithmetic && IsCoreOpcode(inst.opcode()),
+             "the decoration has a meaning only on arithmetic");
 }
 
 void Apply(Context& context, const Message& step) {

@@ -18,7 +18,9 @@ TEST(AddNoContractionDecoration, DecoratesOnce) {
 
 TEST(AddNoContractionDecoration, NeedsArithmetic) {
   EXPECT_THAT(Fixture(kShader).Check("add_no_contraction_decoration { result_id: %x }"),
-              IsInapplicable("arithmetic"));
+              IsUnproven("only on arithmetic"));
+  EXPECT_THAT(Fixture(kShader).Check("add_no_contraction_decoration { result_id: %f }"),
+              IsInapplicable("a value in a block"));
 }
 
 TEST(AddNoContractionDecoration, IsNotMixedWithFastMath) {
