@@ -20,7 +20,7 @@ struct ScratchChoice {
 
 // Chooses a storage class, and declares the pointer type and a zero. If the budget for memory is
 // spent, a step that takes the choice is refused.
-ScratchChoice ChooseScratchVariable(PassRun& run, Type pointee);
+ScratchChoice ChooseScratchVariable(PassRun& run, Type pointee, Function function);
 
 }  // namespace morph
 

@@ -125,10 +125,13 @@ bool IsAlwaysInBounds(Inst pointer) {
 bool IsAccessedBefore(const ControlFlow& flow, Op access, Inst pointer, Inst point) {
   int remaining = 64;
   for (Use use : pointer.uses()) {
-    if (use.user().Is(access) && use.position() == at::OpLoad::kPointer &&
-        flow.StrictlyDominates(use.user(), point)) {
-      return true;
-    }
+    // A copy stores to its target and loads from its source.
+    const uint32_t side =
+        access == Op::OpStore ? at::OpCopyMemory::kTarget : at::OpCopyMemory::kSource;
+    const bool accesses = use.user().Is(Op::OpCopyMemory)
+                              ? use.position() == side
+                              : use.user().Is(access) && use.position() == at::OpLoad::kPointer;
+    if (accesses && flow.StrictlyDominates(use.user(), point)) return true;
     if (--remaining == 0) break;
   }
   return false;

@@ -60,6 +60,14 @@ Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Funct
                "the module has too many variables");
 }
 
+Verdict CheckMayUseAGlobal(const Context& context, Function function) {
+  return Verdict()
+      .Prove(!RunsUnderAPromiseOfPurity(context, function),
+             "a Pure or Const function would write a global")
+      // Once it is inlined, a call to it may be added between the copied store and load.
+      .Prove(!context.facts().IsLivesafe(function), "a livesafe function would write a global");
+}
+
 Verdict ScratchVariable::Check(const Context& context) const {
   const auto storage = static_cast<StorageClass>(storage_class);
   const Type type = PointerTypeOf(context, *this);
@@ -70,8 +78,7 @@ Verdict ScratchVariable::Check(const Context& context) const {
       .Require(type, "the variable's pointer type is missing")
       .And(CheckVariableType(context, type))
       .And(CheckInitializer(context.module().value(initializer), type))
-      .Prove(storage == StorageClass::Function || !RunsUnderAPromiseOfPurity(context, function),
-             "a Pure or Const function would write a global");
+      .And(storage == StorageClass::Private ? CheckMayUseAGlobal(context, function) : Verdict());
 }
 
 Inst ScratchVariable::Add(Context& context) const {

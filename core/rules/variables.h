@@ -14,6 +14,9 @@ namespace morph {
 // That the module can take one more variable of that class: in the function, or else as a global.
 Verdict CheckRoomForVariable(const Context& context, spv::StorageClass storage, Function function);
 
+// That the function may keep a value in a Private variable.
+Verdict CheckMayUseAGlobal(const Context& context, Function function);
+
 // A Function or Private variable that a step adds for its own use, as its message describes it. It
 // has the first pointer type that fits.
 struct ScratchVariable {

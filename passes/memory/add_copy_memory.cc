@@ -12,7 +12,8 @@ void AddCopy(PassRun& run, Inst point) {
            CheckLoad(run.context(), value, point).is_certain();
   });
   if (!source) return;
-  const ScratchChoice variable = ChooseScratchVariable(run, source.type().pointee());
+  const ScratchChoice variable =
+      ChooseScratchVariable(run, source.type().pointee(), point.function());
   proto::TransformationAddCopyMemory step;
   step.set_source_id(source.id());
   step.set_storage_class(variable.storage_class);

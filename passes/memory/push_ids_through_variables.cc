@@ -10,7 +10,7 @@ void Push(PassRun& run, Inst point) {
     return FitsAScratchVariable(run, candidate.type()) && CanHaveSynonyms(run.context(), candidate);
   });
   if (!value) return;
-  const ScratchChoice variable = ChooseScratchVariable(run, value.type());
+  const ScratchChoice variable = ChooseScratchVariable(run, value.type(), point.function());
   proto::TransformationPushIdThroughVariable step;
   step.set_value_id(value.id());
   step.set_variable_storage_class(variable.storage_class);

@@ -9,7 +9,7 @@ namespace {
 void Run(PassRun& run) {
   AtSomeMatches(run, Op::OpCopyObject, [&](Inst copy) {
     if (!FitsAScratchVariable(run, copy.type())) return;
-    const ScratchChoice variable = ChooseScratchVariable(run, copy.type());
+    const ScratchChoice variable = ChooseScratchVariable(run, copy.type(), copy.function());
     proto::TransformationReplaceCopyObjectWithStoreLoad step;
     step.set_copy_object_result_id(copy.id());
     step.set_variable_storage_class(variable.storage_class);

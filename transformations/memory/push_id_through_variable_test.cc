@@ -62,6 +62,17 @@ TEST(PushIdThroughVariable, WritesNoGlobalUnderAPureFunction) {
   EXPECT_THAT(shader.Check(Push("%uint_1", 7, "@%sum")), IsApplicable());
 }
 
+TEST(PushIdThroughVariable, WritesNoGlobalInALivesafeFunction) {
+  Fixture shader({.globals = kShader.globals, .functions = R"(%f = OpFunction %void None %fn
+                                  %f_entry = OpLabel
+                                  %sum = OpIAdd %uint %uint_1 %uint_1
+                                  OpReturn
+                                  OpFunctionEnd)"});
+  EXPECT_THAT(shader.Check(Push("%uint_1", 6, "@%sum")), IsApplicable());
+  shader.context().facts().MarkLivesafe(shader["%f"].function());
+  EXPECT_THAT(shader.Check(Push("%uint_1", 6, "@%sum")), IsUnproven("livesafe"));
+}
+
 TEST(PushIdThroughVariable, NeedsAValueAndAVariableForIt) {
   Fixture shader(kShader);
   EXPECT_THAT(shader.Check(Push("%call")), IsInapplicable("value is missing"));

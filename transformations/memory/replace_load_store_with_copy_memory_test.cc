@@ -32,6 +32,16 @@ TEST(ReplaceLoadStoreWithCopyMemory, CopiesAndLeavesTheLoad) {
                                                         + OpCopyMemory %out %a)"));
 }
 
+TEST(ReplaceLoadStoreWithCopyMemory, StillInitialisesTheTarget) {
+  Fixture shader({.variables = "%b = OpVariable %ptr_uint Function",
+                  .body = "%v = OpLoad %uint %in_x\nOpStore %b %v"});
+  shader.Apply(Replace());
+  const Context& context = shader.context();
+  EXPECT_EQ(context.definedness().LevelOfRead(context.flow(), shader["%b"],
+                                              shader.block("%entry").terminator()),
+            Definedness::Level::kDefined);
+}
+
 TEST(ReplaceLoadStoreWithCopyMemory, LooksAtWhatLiesBetween) {
   const auto check = [](std::string_view source, std::string_view between) {
     return With(absl::Substitute("%v = OpLoad %uint $0\n$1\nOpStore %b %v", source, between))
