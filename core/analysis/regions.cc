@@ -42,7 +42,9 @@ bool Region::IsEnteredOnlyAtTheEntry(const ControlFlow& flow) {
       if (!flow.IsReachable(predecessor)) {
         has_unreachable_predecessor_ = true;
       } else if (predecessor == exit_ || !Contains(predecessor)) {
-        return false;
+        const bool is_back_edge_to_exit =
+            block == exit_ && block.is_loop_header() && flow.Dominates(block, predecessor);
+        if (!is_back_edge_to_exit) return false;
       }
     }
   }

@@ -13,20 +13,6 @@ namespace {
 
 Block MergeBlockOf(Inst merge) { return merge.operand(at::OpLoopMerge::kMergeBlock).block(); }
 
-bool AllowsEqualLabels(const Module& module) {
-  if (module.version() >= Version(1, 6)) return false;
-  for (Inst entry_point : module.EntryPoints()) {
-    for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
-      if (use.user().Is(Op::OpExecutionMode) &&
-          use.user().word(at::OpExecutionMode::kMode) ==
-              static_cast<uint32_t>(spv::ExecutionMode::MaximallyReconvergesKHR)) {
-        return false;
-      }
-    }
-  }
-  return true;
-}
-
 Verdict CheckPhiValues(const Context& context, Block from, Block to, absl::Span<const Id> values) {
   const SmallVector<Inst> phis = to.Phis();
   Verdict verdict = Verdict().Require(values.size() >= phis.size(), "a phi has no value");
@@ -63,6 +49,20 @@ Verdict CheckDominance(const Context& context, Block from, Block to, Inst constr
 }
 
 }  // namespace
+
+bool AllowsEqualLabels(const Module& module) {
+  if (module.version() >= Version(1, 6)) return false;
+  for (Inst entry_point : module.EntryPoints()) {
+    for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
+      if (use.user().Is(Op::OpExecutionMode) &&
+          use.user().word(at::OpExecutionMode::kMode) ==
+              static_cast<uint32_t>(spv::ExecutionMode::MaximallyReconvergesKHR)) {
+        return false;
+      }
+    }
+  }
+  return true;
+}
 
 SmallVector<Block> BreakTargets(const Context& context, Block from) {
   const ControlFlow& flow = context.flow();

@@ -10,6 +10,9 @@
 
 namespace morph {
 
+// Whether the two labels of an OpBranchConditional may be the same.
+bool AllowsEqualLabels(const Module& module);
+
 // The merge blocks that structured control flow lets the block break to: those of its innermost
 // selection, switch and loop.
 SmallVector<Block> BreakTargets(const Context& context, Block from);
