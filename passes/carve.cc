@@ -1,0 +1,30 @@
+#include "passes/carve.h"
+
+#include <cstdint>
+
+#include "core/analysis/regions.h"
+#include "core/descriptors.h"
+#include "proto/control_flow.pb.h"
+
+namespace morph {
+
+Block SplitBefore(PassRun& run, Inst first) {
+  if (!first.block()) return first.block();
+  proto::TransformationSplitBlock step;
+  *step.mutable_instruction_to_split_before() = Describe(first);
+  step.set_fresh_id(run.FreshId());
+  return run.module().block(run.Try(step) ? step.fresh_id() : 0);
+}
+
+Block PickExit(PassRun& run, Block entry, uint32_t max_blocks) {
+  Block exit = entry;
+  while (run.random().Percent(70)) {
+    const Block next = NextInSequence(exit);
+    const Region region(run.context().flow(), entry, next, max_blocks);
+    if (next == entry || !region.RespectsConstructs()) break;
+    exit = next;
+  }
+  return exit;
+}
+
+}  // namespace morph
