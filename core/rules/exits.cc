@@ -89,6 +89,16 @@ SmallVector<Block> BreakTargets(const Context& context, Block from) {
   return targets;
 }
 
+Inst LoopToContinue(const Context& context, Block from) {
+  const ControlFlow& flow = context.flow();
+  Inst merge = from.is_loop_header() ? from.merge() : flow.ConstructOf(from);
+  while (merge && !merge.Is(Op::OpLoopMerge)) merge = flow.ConstructOf(merge.block());
+  const bool in_continue = from.is_loop_header()
+                               ? merge.word(at::OpLoopMerge::kContinueTarget) == from.id()
+                               : flow.NestingOf(from).in_continue;
+  return in_continue ? context.module().none() : merge;
+}
+
 Verdict CheckExit(const Context& context, Block from, Block to, Inst construct,
                   absl::Span<const Id> phi_values) {
   const ControlFlow& flow = context.flow();

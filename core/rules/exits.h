@@ -17,6 +17,9 @@ bool AllowsEqualLabels(const Module& module);
 // selection, switch and loop.
 SmallVector<Block> BreakTargets(const Context& context, Block from);
 
+// The OpLoopMerge of the loop that the block may continue, or null.
+Inst LoopToContinue(const Context& context, Block from);
+
 // That Editor::AddExit leaves the module valid, given that the structure allows the edge.
 // `construct` is the merge instruction that names `to`.
 Verdict CheckExit(const Context& context, Block from, Block to, Inst construct,

@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "core/analysis/constant_values.h"
 #include "core/analysis/pointers.h"
 #include "core/plugin.h"
 #include "proto/values.pb.h"
@@ -52,12 +53,8 @@ Inst FindIdentity(const Context& context, Message::SynonymType kind, Type type) 
 
 // Arithmetic may flush a denormal, change a NaN, or lose the sign of a zero.
 bool IsNormalConstant(Inst value) {
-  const uint32_t width = value.type().width();
-  if (!value.Is(Op::OpConstant) || width < 16 || width > 64) return false;
-  const uint32_t exponent_bits = width == 16 ? 5 : width == 32 ? 8 : 11;
-  const uint64_t all_ones = (uint64_t{1} << exponent_bits) - 1;
-  const uint64_t exponent = value.ConstantBits() >> (width - 1 - exponent_bits) & all_ones;
-  return exponent != 0 && exponent != all_ones;
+  const uint64_t bits = value.ConstantBits();
+  return IsOrdinaryFloat(bits, value.type()) && CutToWidth(bits << 1, value.type()) != 0;
 }
 
 bool RecordsAFact(const Context& context, Inst value, Inst point) {
