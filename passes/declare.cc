@@ -128,6 +128,10 @@ Inst Splat(PassRun& run, Type type, uint64_t bits, Relevance relevance) {
     const bool repeats = i > 0 && type.component(i) == type.component(i - 1);
     parts.push_back(repeats ? parts.back() : Splat(run, type.component(i), bits, relevance).id());
   }
+  return CompositeConstant(run, type, parts, relevance);
+}
+
+Inst CompositeConstant(PassRun& run, Type type, absl::Span<const Id> parts, Relevance relevance) {
   const NewInst shape = NewInst{Op::OpConstantComposite, type.id()}.AddIds(parts);
   if (const Inst found = FindConstant(run.context(), shape, relevance)) return found;
   proto::TransformationAddConstantComposite step;

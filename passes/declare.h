@@ -30,6 +30,8 @@ Inst Splat(PassRun& run, Type type, uint64_t bits, Relevance relevance = Relevan
 inline Inst Zero(PassRun& run, Type type, Relevance relevance = Relevance::kRelevant) {
   return Splat(run, type, 0, relevance);
 }
+Inst CompositeConstant(PassRun& run, Type type, absl::Span<const Id> parts,
+                       Relevance relevance = Relevance::kRelevant);
 Inst BoolConstant(PassRun& run, bool value);
 Inst UintConstant(PassRun& run, uint32_t value);
 

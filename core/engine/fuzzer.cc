@@ -65,7 +65,7 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
   Random random(options.seed);
   Recording recording(options.checks);
   const uint32_t drawn_budget = DrawStepBudget(context, random);
-  PassRun run(context, random, recording, options.max_steps.value_or(drawn_budget));
+  PassRun run(context, random, recording, options.max_steps.value_or(drawn_budget), options.donors);
 
   std::vector<uint32_t> chances;
   std::vector<const Pass*> all;
@@ -76,18 +76,23 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
     if (random.Coin()) half.push_back(&pass);
   }
 
+  const auto run_once = [&](const Pass& pass) {
+    run.set_chance(chances[&pass - Pass::All().data()]);
+    pass.run(run);
+  };
   const auto run_until_idle = [&](std::vector<const Pass*> passes) {
     // They all point into Pass::All(), so this is the order of their names.
     std::ranges::sort(passes);
     passes.erase(std::ranges::unique(passes).begin(), passes.end());
+    for (const Pass* pass : passes) {
+      if (pass->opens && !run.is_over()) run_once(*pass);
+    }
     // A pass with a low chance often does nothing, so it takes many idle runs to be sure.
     const size_t patience = passes.empty() ? 0 : 100 + 10 * passes.size();
     Schedule schedule(std::move(passes), options.strategy, random);
     for (size_t idle = 0; idle < patience && !run.is_over();) {
-      const Pass& pass = schedule.Next();
       const uint32_t steps_before = recording.size();
-      run.set_chance(chances[&pass - Pass::All().data()]);
-      pass.run(run);
+      run_once(schedule.Next());
       idle = recording.size() == steps_before ? idle + 1 : 0;
     }
   };

@@ -5,6 +5,7 @@
 #include <optional>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "core/context.h"
 #include "core/engine/pass.h"
 #include "core/engine/recording.h"
@@ -29,6 +30,9 @@ struct FuzzOptions {
   // By default drawn from the seed: 200 to 1,000, and more for a larger module.
   std::optional<uint32_t> max_steps = {};
   StepChecks checks = {};
+  // Valid modules to take functions from. Unlike a Context, a Module has no caches, so any number
+  // of threads may share them.
+  absl::Span<const Module> donors = {};
 };
 
 // Turns the context into a variant. It stops at the step budget, or when no pass finds anything.

@@ -19,11 +19,13 @@ std::vector<Pass>& Passes() {
 
 }  // namespace
 
-PassRun::PassRun(Context& context, Random& random, Recording& recording, uint32_t max_steps)
+PassRun::PassRun(Context& context, Random& random, Recording& recording, uint32_t max_steps,
+                 absl::Span<const Module> donors)
     : context_(context),
       random_(random),
       recording_(recording),
       max_steps_(max_steps),
+      donors_(donors),
       next_id_(context.module().id_bound()) {}
 
 bool PassRun::Try(const Step& step) {

@@ -18,14 +18,27 @@
 
 namespace morph {
 
+// How many more instructions donations and added calls may cost, so that a variant stays cheap to
+// compile and to run.
+struct CodeAllowance {
+  // As they stand in the module. Steps fall evenly on all code, so more would crowd out the input.
+  uint64_t donated = 600;
+  // Once every call is inlined.
+  uint64_t inlined = 5000;
+  // As one invocation runs them, by estimate.
+  uint64_t executed = 30'000;
+};
+
 // What a pass works through. It lasts for a whole variant.
 class PassRun {
  public:
-  PassRun(Context& context, Random& random, Recording& recording, uint32_t max_steps);
+  PassRun(Context& context, Random& random, Recording& recording, uint32_t max_steps,
+          absl::Span<const Module> donors = {});
 
   const Context& context() const { return context_; }
   const Module& module() const { return context_.module(); }
   Random& random() { return random_; }
+  absl::Span<const Module> donors() const { return donors_; }
 
   // The running pass's chance, in percent.
   uint32_t chance() const { return chance_; }
@@ -39,13 +52,16 @@ class PassRun {
   bool Try(const Step& step);
   // Takes that many scalars from the budget for added variables, if it has them.
   bool ReserveMemory(uint32_t scalars);
+  CodeAllowance& allowance() { return allowance_; }
 
  private:
   Context& context_;
   Random& random_;
   Recording& recording_;
   uint32_t max_steps_;
+  absl::Span<const Module> donors_;
   Id next_id_;
+  CodeAllowance allowance_;
   uint32_t chance_ = 0;
   // Every invocation has its own copy of these variables, and a driver may keep them on a stack.
   uint32_t spare_scalars_ = 4096;
@@ -66,6 +82,8 @@ struct Pass {
   } chance;
   // The passes worth running after it.
   std::vector<std::string_view> then = {};
+  // If it is enabled, it also runs once before all others, which then work on what it adds.
+  bool opens = false;
   void (*run)(PassRun&);
 };
 
