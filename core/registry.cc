@@ -1,6 +1,7 @@
 #include "core/registry.h"
 
 #include <algorithm>
+#include <cstdint>
 #include <utility>
 #include <vector>
 
@@ -47,6 +48,22 @@ const Table& TheTable() {
   return *table;
 }
 
+// The validator sees only words. A step with raw instructions also says which of them are ids, and
+// every analysis would be misled if it were wrong.
+bool ReadsBackTheSame(const Module& module, absl::Span<const uint32_t> words, uint32_t first_new) {
+  const absl::StatusOr<Module> parsed = Module::Parse(words);
+  if (!parsed.ok()) return false;
+  Inst twin = *parsed->instructions().begin();
+  for (Inst inst : module.instructions()) {
+    if (inst.id() != twin.id() || inst.type_id() != twin.type_id()) return false;
+    for (uint32_t i = 0; inst.index() >= first_new && i < inst.word_count(); ++i) {
+      if (inst.IsIdWord(i) != twin.IsIdWord(i)) return false;
+    }
+    twin = twin.next();
+  }
+  return true;
+}
+
 }  // namespace
 
 void RegisterPlugin(Plugin plugin) { Plugins().push_back(std::move(plugin)); }
@@ -71,7 +88,10 @@ Verdict Kind::CheckFully(const Context& context, const Step& step) const {
   if (verdict.is_inapplicable() || verdict.doubt() == nullptr) return verdict;
   Context trial = context;
   plugin_.apply(trial, step);
-  return verdict.Require(Validate(trial.module().Write(), context.target()).ok(), verdict.doubt());
+  const std::vector<uint32_t> words = trial.module().Write();
+  if (!Validate(words, context.target()).ok()) return verdict.Require(false, verdict.doubt());
+  return verdict.Require(ReadsBackTheSame(trial.module(), words, context.module().inst_bound()),
+                         "an id is given as a literal, or a literal as an id");
 }
 
 void Kind::Apply(Context& context, const Step& step) const {

@@ -1,4 +1,4 @@
-// corpus_sweep CORPUS [--seeds=N] [--first-seed=S] [--check-analyses]
+// corpus_sweep CORPUS [--seeds=N] [--first-seed=S] [--check-analyses] [--donors=PATH]
 //
 // CORPUS/manifest.tsv lists modules and their environments. Each must write back unchanged, and
 // each of its variants must be valid and replay to the same bytes from binary and from JSON. Every
@@ -11,6 +11,7 @@
 #include <iostream>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -37,6 +38,7 @@ struct Options {
   uint32_t seeds = 5;
   uint32_t first_seed = 1;
   bool check_analyses = false;
+  std::vector<Module> donors;
 };
 
 struct Totals {
@@ -74,11 +76,13 @@ absl::Status CheckReplay(Context context, const proto::TransformationSequence& s
 absl::Status CheckVariant(const Options& options, const Context& original, uint32_t seed,
                           Totals& totals) {
   Context context = original;
-  const Recording steps = Fuzz(context, {.seed = seed});
+  FuzzOptions fuzz = {.seed = seed, .donors = options.donors};
+  const Recording steps = Fuzz(context, fuzz);
   const std::vector<uint32_t> words = context.module().Write();
   if (absl::Status status = Validate(words, context.target()); !status.ok()) {
     context = original;
-    MORPH_RETURN_IF_ERROR(Fuzz(context, {.seed = seed, .checks = {.validity = true}}).fault());
+    fuzz.checks.validity = true;
+    MORPH_RETURN_IF_ERROR(Fuzz(context, fuzz).fault());
     return status;
   }
   if (options.check_analyses) MORPH_RETURN_IF_ERROR(CheckAnalyses(context));
@@ -123,15 +127,18 @@ absl::Status CheckModule(const Options& options, const std::vector<std::string>&
 
 absl::Status Sweep(absl::Span<const std::string> arguments) {
   Options options;
+  std::optional<std::string> donors;
   const std::vector<Flag> flags = {
       {"--seeds", "N", "", SetNumber<uint32_t>(options.seeds, 1, 1000)},
       {"--first-seed", "S", "", SetNumber<uint32_t>(options.first_seed, 0, 1'000'000'000)},
       {"--check-analyses", "", "", SetTrue(options.check_analyses)},
+      {"--donors", "PATH", "", SetText(donors)},
   };
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> folders, ParseFlags(flags, arguments));
   if (folders.size() != 1) return absl::InvalidArgumentError("give one corpus folder");
   options.corpus = folders.front();
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+  MORPH_ASSIGN_OR_RETURN(options.donors, LoadDonors(donors));
   MORPH_ASSIGN_OR_RETURN(const auto rows, ReadTable(options.corpus / "manifest.tsv"));
 
   Totals totals;

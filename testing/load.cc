@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <iostream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -10,10 +12,12 @@
 #include <vector>
 
 #include "absl/strings/str_split.h"
+#include "core/io/donor_files.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "examples/bundled.h"
 
 namespace morph {
 
@@ -30,6 +34,12 @@ absl::StatusOr<Context> LoadContext(const fs::path& path, std::optional<spv_targ
     context.facts().Add(context.module(), fact).IgnoreError();
   }
   return context;
+}
+
+absl::StatusOr<std::vector<Module>> LoadDonors(const std::optional<std::string>& source) {
+  if (!source) return BundledDonors();
+  MORPH_ASSIGN_OR_RETURN(DonorFiles donors, ReadDonors(*source, {}, std::cerr));
+  return std::move(donors.modules);
 }
 
 std::vector<fs::path> ListFolder(const fs::path& folder) {

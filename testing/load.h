@@ -17,6 +17,9 @@ namespace morph {
 absl::StatusOr<Context> LoadContext(const std::filesystem::path& path,
                                     std::optional<spv_target_env> env = std::nullopt);
 
+// What --donors names, or without it the bundled examples. Warnings go to stderr.
+absl::StatusOr<std::vector<Module>> LoadDonors(const std::optional<std::string>& source = {});
+
 // In order of name. Empty if the folder cannot be read.
 std::vector<std::filesystem::path> ListFolder(const std::filesystem::path& folder);
 

@@ -29,15 +29,17 @@ std::vector<Inst> PassRuns::Added(Op opcode) const {
   return added;
 }
 
-PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps) {
+PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps,
+                 absl::Span<const Module> donors) {
   constexpr uint64_t kSeeds = 12;
   CHECK(Pass::Named(pass) != nullptr) << "the test does not depend on " << pass;
   PassRuns runs = {.first_new_id = shader.context().module().id_bound()};
   for (uint64_t seed = 1; seed <= kSeeds; ++seed) {
     SCOPED_TRACE(testing::Message() << pass << ", seed " << seed);
     Context& variant = runs.variants.emplace_back(shader.context());
-    const Recording steps =
-        Fuzz(variant, {.seed = seed, .passes = {Pass::Named(pass)}, .max_steps = max_steps});
+    const Recording steps = Fuzz(
+        variant,
+        {.seed = seed, .passes = {Pass::Named(pass)}, .max_steps = max_steps, .donors = donors});
     EXPECT_LE(steps.size(), max_steps);
     const absl::Status validity = Validate(variant.module().Write(), variant.target());
     EXPECT_EQ(validity, absl::OkStatus());

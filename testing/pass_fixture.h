@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/types/span.h"
 #include "core/context.h"
 #include "testing/fixture.h"  // IWYU pragma: export
 
@@ -28,7 +29,8 @@ struct PassRuns {
 // Runs the pass alone on copies of the shader, with several seeds. The test fails unless every
 // variant is valid, computes the same, has the right analyses, keeps to the budget, and replays
 // with every step applicable.
-PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps = 30);
+PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_steps = 30,
+                 absl::Span<const Module> donors = {});
 
 }  // namespace morph
 

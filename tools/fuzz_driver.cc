@@ -69,6 +69,7 @@ absl::StatusOr<Saved> FuzzAndSave(const FuzzCommand& command, const FuzzInput& i
                                   const fs::path& path, uint32_t& step_count) {
   FuzzOptions options = command.fuzz;
   options.seed = seed;
+  options.donors = input.donors();
   Variant variant = {input.context(), Recording(), input.provenance()};
   variant.steps = Fuzz(variant.context, options);
   variant.provenance.set_seed(seed);
@@ -209,6 +210,7 @@ absl::Status Run(absl::Span<const std::string> arguments, const Console& console
   MORPH_ASSIGN_OR_RETURN(FuzzInput input, FuzzInput::Load(command));
   if (command.replay) return ReplayFile(command, input, console);
   MORPH_RETURN_IF_ERROR(input.AddFactsFile(console.err));
+  MORPH_RETURN_IF_ERROR(input.AddDonors(command, console.err));
   const uint64_t seed = command.seed ? *command.seed : std::random_device()();
   return command.count ? FuzzMany(command, input, seed, console)
                        : FuzzOne(command, input, seed, console);

@@ -9,11 +9,13 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/engine/sequence_file.h"
+#include "core/io/donor_files.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "core/ir/validator.h"
+#include "examples/bundled.h"
 
 namespace morph {
 namespace {
@@ -63,6 +65,17 @@ absl::Status FuzzInput::AddFactsFile(std::ostream& warnings) {
   const fs::path path = FactsPathFor(files_.front());
   MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(path));
   AddFacts(facts.fact(), path, warnings);
+  return absl::OkStatus();
+}
+
+absl::Status FuzzInput::AddDonors(const FuzzCommand& command, std::ostream& warnings) {
+  if (!command.donors) {
+    donors_ = BundledDonors();
+    return absl::OkStatus();
+  }
+  MORPH_ASSIGN_OR_RETURN(DonorFiles donors, ReadDonors(*command.donors, command.target, warnings));
+  donors_ = std::move(donors.modules);
+  for (const fs::path& path : donors.paths) Protect(path);
   return absl::OkStatus();
 }
 

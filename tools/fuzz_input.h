@@ -27,10 +27,13 @@ class FuzzInput {
   void AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,
                 const std::filesystem::path& source, std::ostream& warnings);
   absl::Status AddFactsFile(std::ostream& warnings);
+  // Those that the command names, or else the bundled ones.
+  absl::Status AddDonors(const FuzzCommand& command, std::ostream& warnings);
   // Keeps a file from being overwritten.
   void Protect(const std::filesystem::path& path) { files_.push_back(path); }
 
   const Context& context() const { return context_; }
+  absl::Span<const Module> donors() const { return donors_; }
   size_t size_in_bytes() const { return size_in_bytes_; }
   // With the module's checksum and the facts that were taken.
   const proto::Provenance& provenance() const { return provenance_; }
@@ -44,6 +47,7 @@ class FuzzInput {
   explicit FuzzInput(Context context) : context_(std::move(context)) {}
 
   Context context_;
+  std::vector<Module> donors_;
   size_t size_in_bytes_ = 0;
   proto::Provenance provenance_;
   // The module is first.

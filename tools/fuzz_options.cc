@@ -113,7 +113,6 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
   FuzzCommand command;
   Target& target = command.target;
   bool help = false, version = false, list_passes = false, list_kinds = false, all_passes = false;
-  std::optional<std::string> donors;
   const std::vector<Flag> flags = {
       {"-o", "PATH", "The output module, or with --count its folder.", SetText(command.output)},
       {"--seed", "N", "The seed, or the first of them. By default a random one.",
@@ -153,7 +152,8 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
       {"--relax-struct-store", "", "As for spirv-val.", SetTrue(target.relax_struct_store)},
       {"--scalar-block-layout", "", "As for spirv-val.", SetTrue(target.scalar_block_layout)},
       {"--skip-block-layout", "", "As for spirv-val.", SetTrue(target.skip_block_layout)},
-      {"--donors", "PATH", "Accepted, but no pass uses donors yet.", SetText(donors)},
+      {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
+       SetText(command.donors)},
       {"--fuzzing-target", "T", "Only spir-v, the default, is available.", CheckFuzzingTarget},
       {"--shrink", "FILE", "Not available yet.", NotAvailable},
       {"--mutate", "", "Not available yet.", NotAvailable},

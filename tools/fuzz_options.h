@@ -29,6 +29,7 @@ struct FuzzCommand {
   // Its seed counts only if `seed` is set.
   FuzzOptions fuzz;
   std::optional<uint64_t> seed;
+  std::optional<std::string> donors;
   std::optional<uint32_t> count;
   std::optional<uint32_t> jobs;
   bool json = false;

@@ -36,11 +36,13 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
 
 }  // namespace
 
+bool StartsWithMagicNumber(std::string_view bytes) {
+  return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
 absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  if (!bytes.starts_with("\x03\x02\x23\x07") && !bytes.starts_with("\x07\x23\x02\x03")) {
-    return ReadAssembly(path, bytes);
-  }
+  if (!StartsWithMagicNumber(bytes)) return ReadAssembly(path, bytes);
   if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
     return FileError(path, absl::StrCat("truncated: ", bytes.size(),
                                         " bytes are not a header followed by whole words"));

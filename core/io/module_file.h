@@ -4,12 +4,15 @@
 #include <cstdint>
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
 
 namespace morph {
+
+bool StartsWithMagicNumber(std::string_view bytes);
 
 // A binary of either byte order if it starts with the magic number, and otherwise assembly text,
 // whatever its name. The module is not validated.

@@ -20,7 +20,8 @@ Type PointerTypeOf(const Context& context, const ScratchVariable& variable) {
       {Op::OpTypePointer, 0, 0, {Literal(variable.storage_class), variable.pointee.id()}});
 }
 
-// Whether the function, or one that leads to it, promises the compiler to write no global.
+}  // namespace
+
 bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
   constexpr auto kPromises =
       static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
@@ -35,8 +36,6 @@ bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
   }
   return false;
 }
-
-}  // namespace
 
 Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Function function) {
   const Module& module = context.module();

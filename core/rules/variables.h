@@ -17,6 +17,9 @@ Verdict CheckRoomForVariable(const Context& context, spv::StorageClass storage, 
 // That the function may keep a value in a Private variable.
 Verdict CheckMayUseAGlobal(const Context& context, Function function);
 
+// Whether the function, or one that leads to it, promises the compiler to write no global.
+bool RunsUnderAPromiseOfPurity(const Context& context, Function function);
+
 // A Function or Private variable that a step adds for its own use, as its message describes it. It
 // has the first pointer type that fits.
 struct ScratchVariable {

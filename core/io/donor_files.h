@@ -1,0 +1,29 @@
+#ifndef CORE_IO_DONOR_FILES_H_
+#define CORE_IO_DONOR_FILES_H_
+
+#include <filesystem>
+#include <ostream>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "core/ir/module.h"
+#include "core/ir/validator.h"
+
+namespace morph {
+
+struct DonorFiles {
+  std::vector<Module> modules;
+  // The list and all that it names, readable or not, so that none is overwritten.
+  std::vector<std::filesystem::path> paths;
+};
+
+// `source` is a file with a path on each line, relative to the current folder; or one binary
+// module; or a folder, of which the binary modules and the *.spv and *.spvasm files count, in order
+// of name. A donor that cannot be read, or is not valid under the options in any environment, gets
+// a warning. Only a `source` that cannot be read is an error.
+absl::StatusOr<DonorFiles> ReadDonors(const std::filesystem::path& source, Target options,
+                                      std::ostream& warnings);
+
+}  // namespace morph
+
+#endif  // CORE_IO_DONOR_FILES_H_
