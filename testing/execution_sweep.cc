@@ -1,5 +1,5 @@
 // execution_sweep PATH... [--variants=N] [--subsequences=N] [--on-vulkan=N] [--first-seed=S]
-//                         [--passes=A,B] [--jobs=J] [--keep=DIR]
+//                         [--passes=A,B] [--jobs=J] [--keep=DIR] [--donors=PATH]
 //
 // Runs variants of the modules at or under each PATH, going round those that the interpreter runs
 // to a defined result. Every other round leaves the facts out. All variants, and the random
@@ -181,7 +181,7 @@ absl::Status Sweep::Run() {
 absl::Status Main(absl::Span<const std::string> arguments) {
   constexpr uint32_t kMost = 1'000'000'000;
   Options options;
-  std::optional<std::string> passes;
+  std::optional<std::string> passes, donor_source;
   const std::vector<Flag> flags = {
       {"--variants", "N", "", SetNumber<uint32_t>(options.variants, 1, kMost)},
       {"--subsequences", "N", "", SetNumber<uint32_t>(options.subsequences, 0, kMost)},
@@ -190,6 +190,7 @@ absl::Status Main(absl::Span<const std::string> arguments) {
       {"--jobs", "J", "", SetNumber<uint32_t>(options.jobs, 1, 1024)},
       {"--passes", "A,B", "", SetText(passes)},
       {"--keep", "DIR", "", SetText(options.keep)},
+      {"--donors", "PATH", "", SetText(donor_source)},
   };
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> paths, ParseFlags(flags, arguments));
   for (std::string_view name : absl::StrSplit(passes.value_or(""), ',', absl::SkipEmpty())) {
@@ -198,6 +199,8 @@ absl::Status Main(absl::Span<const std::string> arguments) {
     options.fuzz.passes.push_back(Pass::Named(name));
   }
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+  MORPH_ASSIGN_OR_RETURN(const std::vector<Module> donors, LoadDonors(donor_source));
+  options.fuzz.donors = donors;
   Sweep sweep(options);
   for (const std::string& path : paths) sweep.AddModules(path);
   return sweep.Run();

@@ -51,8 +51,17 @@ void ForSeeds(uint64_t count,
   }
 }
 
+absl::Span<const Module> Donors() {
+  static const std::vector<Module> donors = [] {
+    std::vector<Module> modules;
+    for (const Input& input : Inputs()) modules.push_back(input.context.module());
+    return modules;
+  }();
+  return donors;
+}
+
 proto::TransformationSequence FuzzWithSeed(Context& context, uint64_t seed) {
-  return ToSequence(Fuzz(context, {.seed = seed}));
+  return ToSequence(Fuzz(context, {.seed = seed, .donors = Donors()}));
 }
 
 absl::Status CheckVariantsBehave(uint64_t count) {

@@ -18,6 +18,9 @@ namespace morph {
 void ForSeeds(uint64_t count,
               absl::FunctionRef<void(const Context& original, uint64_t seed)> check);
 
+// The same modules, to donate to each other.
+absl::Span<const Module> Donors();
+
 // Makes the context that seed's variant.
 proto::TransformationSequence FuzzWithSeed(Context& context, uint64_t seed);
 

@@ -37,16 +37,19 @@ TEST(Properties, RecommendationsNameRealPasses) {
 
 TEST(Properties, NoAnalysisGoesStale) {
   ForSeeds(26, [](Context context, uint64_t seed) {
-    EXPECT_EQ(Fuzz(context, {.seed = seed, .max_steps = 200, .checks = {.analyses = true}}).fault(),
-              absl::OkStatus());
+    EXPECT_EQ(
+        Fuzz(context,
+             {.seed = seed, .max_steps = 200, .checks = {.analyses = true}, .donors = Donors()})
+            .fault(),
+        absl::OkStatus());
   });
 }
 
 TEST(Properties, VariantsAreValidAndReplayExactly) {
   ForSeeds(60, [](const Context& original, uint64_t seed) {
     Context variant = original;
-    const Recording steps =
-        Fuzz(variant, {.seed = seed, .strategy = static_cast<Strategy>(seed % 3)});
+    const Recording steps = Fuzz(
+        variant, {.seed = seed, .strategy = static_cast<Strategy>(seed % 3), .donors = Donors()});
     EXPECT_EQ(Validity(variant), absl::OkStatus());
     EXPECT_EQ(CheckAnalyses(variant), absl::OkStatus());
     Context replayed = original;

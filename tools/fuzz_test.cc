@@ -187,6 +187,51 @@ TEST_F(FuzzTool, WritesAllItsFilesOrNoneAndNeverOverAnInput) {
               HasSubstr("it is an input"));
 }
 
+class FuzzToolDonors : public FuzzTool {
+ protected:
+  // The variant, or nothing if the run fails.
+  std::string Donating(const std::string& flag) {
+    const int code = Run({"in.spv", "-o", "out.spv", "--seed=1", "--passes=donate_modules", flag});
+    return code == 0 ? Read("out.spv") : "";
+  }
+};
+
+TEST_F(FuzzToolDonors, AreTheBundledOnesUnlessAListIsEmpty) {
+  EXPECT_GT(Donating("--json").size(), Read("in.spv").size());
+  Write("none.txt", "");
+  EXPECT_EQ(Donating("--donors=none.txt"), Read("in.spv"));
+}
+
+TEST_F(FuzzToolDonors, ComeAlikeFromAListAFolderOrAModule) {
+  fs::create_directories("folder/inner");
+  Write("folder/a donor.spv_orig", Read(runfiles_ / "examples/tiny_vm.spv"));
+  Write("folder/notes.txt", "not a module");
+  Write("list.txt", "\xEF\xBB\xBF\r\nfolder/a donor.spv_orig \t\r\n\r\n");
+  const std::string variant = Donating("--donors=list.txt");
+  EXPECT_GT(variant.size(), Read("in.spv").size());
+  EXPECT_EQ(err_, "");
+  EXPECT_EQ(Donating("--donors=folder/a donor.spv_orig"), variant);
+  EXPECT_EQ(Donating("--donors=folder"), variant);
+  EXPECT_EQ(err_, "");
+}
+
+TEST_F(FuzzToolDonors, ABadOneGetsAWarningButAMissingListIsAnError) {
+  Write("invalid.spvasm", "OpCapability Shader");
+  Write("list.txt", "absent.spv\ninvalid.spvasm\nin.spv\n");
+  EXPECT_GT(Donating("--donors=list.txt").size(), Read("in.spv").size());
+  EXPECT_THAT(err_, AllOf(HasSubstr("warning: skipped the donor absent.spv"),
+                          HasSubstr("warning: skipped the donor invalid.spvasm: not valid")));
+  EXPECT_THAT(Refusal({"in.spv", "--donors=absent.txt"}), HasSubstr("absent.txt"));
+}
+
+TEST_F(FuzzToolDonors, AreNeverOverwritten) {
+  Write("donor.spv", Read("in.spv"));
+  Write("list.txt", "donor.spv");
+  EXPECT_THAT(Refusal({"in.spv", "-o", "donor.spv", "--donors=list.txt"}), HasSubstr("donor.spv"));
+  EXPECT_THAT(Refusal({"in.spv", "-o", "list.txt", "--donors=list.txt"}), HasSubstr("list.txt"));
+  EXPECT_EQ(Read("donor.spv"), Read("in.spv"));
+}
+
 TEST_F(FuzzTool, NamesBadUsage) {
   EXPECT_THAT(Refusal({}), HasSubstr("no input"));
   EXPECT_THAT(Refusal({"in.spv", "--sed=1"}), HasSubstr("--sed: unknown flag"));

@@ -1,0 +1,24 @@
+// The forms of structured control flow that front ends emit, and that are certainly valid.
+
+#ifndef TRANSFORMATIONS_FUNCTIONS_DRAFT_STRUCTURE_H_
+#define TRANSFORMATIONS_FUNCTIONS_DRAFT_STRUCTURE_H_
+
+#include "core/analysis/control_flow.h"
+#include "core/ir/module.h"
+
+namespace morph {
+
+// Whether the block is in the continue construct of any loop.
+bool IsInAContinueConstruct(const ControlFlow& flow, Block block);
+
+// The first block, at or after the header, that branches to it. Null if there is none.
+Block BackEdgeBlock(Block header);
+
+// This is an allow-list. It implies that the only edges that go back in the layout are one for each
+// loop, from a block whose only other successor is the merge block. Merge instructions and
+// terminators must have labels where they take them.
+bool HasPlainStructure(const ControlFlow& flow, Function function);
+
+}  // namespace morph
+
+#endif  // TRANSFORMATIONS_FUNCTIONS_DRAFT_STRUCTURE_H_

@@ -1,0 +1,15 @@
+// Whether a module stays valid when it gets a drafted function, which nothing calls.
+
+#ifndef TRANSFORMATIONS_FUNCTIONS_DRAFT_VALIDITY_H_
+#define TRANSFORMATIONS_FUNCTIONS_DRAFT_VALIDITY_H_
+
+#include "transformations/functions/draft/draft.h"
+
+namespace morph {
+
+// Null if it certainly does. Otherwise only the validator can tell, and this names the doubt.
+const char* DoubtAboutValidity(const Draft& draft);
+
+}  // namespace morph
+
+#endif  // TRANSFORMATIONS_FUNCTIONS_DRAFT_VALIDITY_H_
