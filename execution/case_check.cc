@@ -281,6 +281,9 @@ absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case
                                         ", binding ", binding.binding, "): ", status.message()));
       }
     }
+    if (std::ranges::count(interface.workgroup_size, 0) != 0) {
+      return Misfit("the workgroup has a size of 0");
+    }
     if (interface.uses_push_constants && test_case.push_constants.empty()) {
       return Misfit("the shader reads push constants, but there are none");
     }

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "absl/status/status.h"
 #include "execution/block_layout.h"
@@ -82,6 +83,17 @@ TEST(CheckCase, HoldsAnImageToItsDeclaration) {
   EXPECT_THAT(Verdict(test_case), HasSubstr("it is declared 2D, but 'data' is 1 by 1 by 2"));
   image.depth = 1;
   EXPECT_THAT(Verdict(test_case), HasSubstr("has 8 bytes, which are not 1 by 1 by 1 texels"));
+}
+
+TEST(CheckCase, RefusesSpecializationsThatDoNotFit) {
+  TestCase test_case = ComputeCase("layout(local_size_x_id = 1) in; void main() {}", Bytes(4));
+  const auto specialized = [&](Bytes value) {
+    test_case.shaders[0].specialization[1] = std::move(value);
+    return Verdict(test_case);
+  };
+  EXPECT_EQ(specialized(BytesOf<int>({2})), "OK");
+  EXPECT_THAT(specialized(BytesOf<int>({0})), HasSubstr("the workgroup has a size of 0"));
+  EXPECT_THAT(specialized(Bytes(8)), HasSubstr("constant 1 takes 4 bytes, not 8"));
 }
 
 TEST(Reflect, SpecializesSizes) {

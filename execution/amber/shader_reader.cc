@@ -74,7 +74,8 @@ absl::StatusOr<Words> WordsOfBytes(std::string_view bytes) {
   }
   Words words(bytes.size() / sizeof(uint32_t));
   std::memcpy(words.data(), bytes.data(), bytes.size());
-  return words;
+  if (words[0] == spv::MagicNumber) return words;
+  return absl::InvalidArgumentError("it does not start with the magic number, lowest byte first");
 }
 
 absl::StatusOr<Words> WordsOfHex(std::string_view text) {

@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -58,7 +59,7 @@ class Sweeper {
       return absl::OkStatus();
     }
     const OutputCounts counts = CountOutputs(test_case, outcome);
-    absl::PrintF("%-28s %6d outputs %6d fragile %6d undefined\n", file.filename().string(),
+    absl::PrintF("%-32s %6d outputs %6d fragile %6d undefined\n", file.filename().string(),
                  counts.words, counts.fragile, counts.undefined);
     words_ += counts.words;
     certain_ += counts.words - counts.fragile - counts.undefined;
@@ -105,6 +106,15 @@ absl::StatusOr<bool> Sweep(const fs::path& folder, absl::Span<const std::string>
     const absl::StatusOr<TestCase> test_case = GenerateTestCase(words, facts, seed);
     if (!test_case.ok()) return FileError(file, test_case.status().message());
     MORPH_RETURN_IF_ERROR(sweeper.Measure(file, *test_case, interpreter.Run(*test_case)));
+
+    if (std::holds_alternative<Draw>(test_case->work)) {
+      // The corner of a picture is no fair sample of a shader that is written for a large one.
+      MORPH_ASSIGN_OR_RETURN(
+          const TestCase large,
+          GenerateTestCase(words, facts, seed, {.picture_size = 256, .draws_only_patches = true}));
+      MORPH_RETURN_IF_ERROR(
+          sweeper.Measure(fs::path(file) += " (large)", large, interpreter.Run(large)));
+    }
 
     const fs::path script_file = fs::path(file).replace_extension(".amber");
     if (!fs::exists(script_file)) continue;
