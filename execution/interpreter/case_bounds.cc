@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "execution/format.h"
 #include "execution/interpreter/halt.h"
 
 namespace morph::interpreter {
@@ -38,10 +39,8 @@ void CheckShaders(const TestCase& test_case) {
 
 void CheckFormat(const Format& format) {
   const uint32_t bits = format.component_bits;
-  const bool is_normalized =
-      format.kind == Format::Kind::kUnorm || format.kind == Format::Kind::kSnorm;
   const bool has_known_bits = bits == 16 || (bits == 8 && format.kind != Format::Kind::kFloat) ||
-                              ((bits == 32 || bits == 64) && !is_normalized);
+                              ((bits == 32 || bits == 64) && !IsNormalised(format));
   if (!has_known_bits || format.components < (format.is_bgra ? 3 : 1) || format.components > 4) {
     Unsupported(
         absl::StrCat("this format of ", format.components, " components of ", bits, " bits"));

@@ -1,10 +1,7 @@
 #include "execution/interpreter/interpreter.h"
 
-#include <algorithm>
 #include <bit>
-#include <cmath>
 #include <cstdint>
-#include <cstring>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -15,7 +12,7 @@
 #include "execution/interpreter/dispatch.h"
 #include "execution/interpreter/draw.h"
 #include "execution/interpreter/machine.h"
-#include "execution/interpreter/texel.h"
+#include "execution/interpreter/other_outputs.h"
 
 namespace morph {
 namespace interpreter {
@@ -42,49 +39,6 @@ std::vector<Output> RunCase(const TestCase& test_case, const std::vector<Program
               programs[is_vertex_first ? 1 : 0], machine);
     }
     if (contention.size() == known) return std::move(machine).Finish();
-  }
-}
-
-double ComponentAt(const Output& output, uint32_t offset, const Format& format) {
-  uint64_t bits = 0;
-  std::memcpy(&bits, &output.bytes[offset], format.size());
-  return ComponentValue(bits, format);
-}
-
-// Makes `output` allow for a driver that gives `other`.
-void Admit(const Output& other, Output& output) {
-  const auto doubt = [&](size_t offset, Certainty certainty) {
-    output.certainty.resize(output.bytes.size(), Certainty::kCertain);
-    output.certainty[offset] = std::max(output.certainty[offset], certainty);
-  };
-  std::vector<bool> is_tolerated(output.bytes.size());
-  for (const auto& [offset, tolerance] : other.tolerances) {
-    output.tolerances.try_emplace(offset, Tolerance{tolerance.format});
-  }
-  for (auto& [offset, tolerance] : output.tolerances) {
-    const auto theirs = other.tolerances.find(offset);
-    const bool has_theirs = theirs != other.tolerances.end();
-    if (has_theirs && theirs->second.format != tolerance.format) {
-      doubt(offset, Certainty::kFragile);
-    }
-    const double their_error = has_theirs ? theirs->second.error : 0;
-    const double distance = std::fabs(ComponentAt(output, offset, tolerance.format) -
-                                      ComponentAt(other, offset, tolerance.format));
-    if (!(distance <= tolerance.error + their_error)) continue;
-    tolerance.error = std::max(tolerance.error, distance + their_error);
-    std::fill_n(is_tolerated.begin() + offset, tolerance.format.size(), true);
-  }
-  for (size_t offset = 0; offset < output.bytes.size(); ++offset) {
-    const bool is_certain =
-        other.certainty.empty() || other.certainty[offset] == Certainty::kCertain;
-    if (is_certain && (is_tolerated[offset] || output.bytes[offset] == other.bytes[offset])) {
-      continue;
-    }
-    // We do not know the size of the scalar that differs, so doubt its whole word.
-    const size_t word = offset - offset % 4;
-    for (size_t byte = word; byte < std::min(word + 4, output.bytes.size()); ++byte) {
-      doubt(byte, Certainty::kFragile);
-    }
   }
 }
 

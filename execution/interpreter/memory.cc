@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "execution/format.h"
 #include "execution/interpreter/halt.h"
 
 namespace morph::interpreter {
@@ -205,9 +206,7 @@ Output Memory::Finish(const std::optional<Format>& format) && {
     if (shadow == nullptr || shadow->doubts == 0 || offset < end_of_float) continue;
     if (shadow->size != 0 && Peek(offset, shadow->size).doubts == kInexact) {
       const Format::Kind kind =
-          format && (format->kind == Format::Kind::kUnorm || format->kind == Format::Kind::kSnorm)
-              ? format->kind
-              : Format::Kind::kFloat;
+          format && IsNormalised(*format) ? format->kind : Format::Kind::kFloat;
       output.tolerances.emplace_hint(output.tolerances.end(), offset,
                                      Tolerance{{kind, 1, 8u * shadow->size}, shadow->error});
       end_of_float = offset + shadow->size;

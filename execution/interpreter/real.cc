@@ -30,6 +30,9 @@ constexpr FloatFormat kDouble = {52, 0x1p-52, 0x1p-1022, std::numeric_limits<dou
 // Our rounding is off by up to half a unit, and a driver's, which may go either way, by one.
 constexpr double kRoundingUlps = 1.5;
 
+// The part of the range above which a regrouped product is taken to be able to overflow.
+constexpr double kHeadroom = 0x1p-24;
+
 const FloatFormat& StoredFormat(const FloatRules& rules) {
   return rules.width == 32 ? kSingle : rules.width == 16 ? kHalf : kDouble;
 }
@@ -227,15 +230,20 @@ Real FloatRules::Add(const Real& a, const Real& b) const {
 }
 
 Real FloatRules::Multiply(const Real& a, const Real& b) const {
-  const Real product = {a.value * b.value,
-                        Times(a.value, b.error) + Times(b.value, a.error) + a.error * b.error,
-                        static_cast<Doubts>(a.doubts | b.doubts)};
+  Real product = {a.value * b.value,
+                  Times(a.value, b.error) + Times(b.value, a.error) + a.error * b.error,
+                  static_cast<Doubts>(a.doubts | b.doubts)};
   const FloatFormat& format = WorkingFormat(*this);
   const double magnitude = std::fabs(product.value);
   if ((IsExactPowerOfTwo(a) || IsExactPowerOfTwo(b)) && magnitude >= format.smallest_normal &&
       magnitude <= format.largest) {
     return Limit(product, *this);
   }
+  // Taken in another order, the factors around this one may overflow. Halves have no range to
+  // spare.
+  const double largest = std::max({magnitude, std::fabs(a.value), std::fabs(b.value)});
+  product.doubts |= FragileIf(may_regroup && !is_half() && std::isfinite(largest) &&
+                              largest > kHeadroom * format.largest);
   // Narrower products are exact in a double.
   if (width < 64) return Round(product);
   const bool left_range = std::isfinite(a.value) && std::isfinite(b.value) && a.value != 0 &&
@@ -260,6 +268,7 @@ Real FloatRules::Divide(const Real& a, const Real& b) const {
 Real FloatRules::Sum(absl::Span<const Real> terms) const {
   Real sum = terms[0];
   for (const Real& term : terms.subspan(1)) sum = Add(sum, term);
+  if (terms.size() <= 2) return sum;
 
   double reach = 0;
   double error = 0;

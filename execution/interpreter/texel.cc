@@ -15,11 +15,6 @@ bool IsInteger(const Format& format) {
   return format.kind == Kind::kUint || format.kind == Kind::kSint;
 }
 
-// The stored value that stands for 1.
-double Scale(const Format& format) {
-  return static_cast<double>(Mask(format.component_bits - (format.kind == Kind::kSnorm)));
-}
-
 FloatRules RulesOf(uint32_t width) { return {.width = static_cast<uint8_t>(width)}; }
 
 Cell ConvertFloat(const Cell& cell, uint32_t from, uint32_t to) {
@@ -39,7 +34,7 @@ Cell Resize(const Cell& cell, uint32_t from, uint32_t to, bool is_signed) {
 // A driver may round to either neighbour.
 Cell Normalize(const Real& value, const Format& format) {
   const Real x = Clamp(value, {format.kind == Kind::kSnorm ? -1.0 : 0.0}, {1});
-  const double scale = Scale(format);
+  const double scale = static_cast<double>(UnitOf(format));
   const double nearest = std::nearbyint(x.value * scale);
   const double steps =
       std::max(nearest - std::floor(x.lowest() * scale), std::ceil(x.highest() * scale) - nearest);
@@ -54,17 +49,6 @@ Cell Normalize(const Real& value, const Format& format) {
 
 }  // namespace
 
-uint32_t ComponentOffset(const Format& format, uint32_t component) {
-  return (format.is_bgra && component < 3 ? 2 - component : component) * ComponentSize(format);
-}
-
-double ComponentValue(uint64_t bits, const Format& format) {
-  if (format.kind == Kind::kFloat) return FloatFromBits(bits, format.component_bits);
-  if (format.kind == Kind::kUnorm) return static_cast<double>(bits) / Scale(format);
-  return std::max(static_cast<double>(SignExtend(bits, format.component_bits)) / Scale(format),
-                  -1.0);
-}
-
 Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scalar) {
   if (IsInteger(format) == scalar.is_float) return kUndefinedCell;
   if (IsInteger(format)) {
@@ -72,7 +56,7 @@ Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scal
   }
   if (format.kind == Kind::kFloat) return ConvertFloat(stored, format.component_bits, scalar.width);
   const FloatRules rules = RulesOf(scalar.width);
-  const Real x = {ComponentValue(stored.bits, format), stored.error, stored.doubts};
+  const Real x = {static_cast<double>(ValueOf(format, stored.bits)), stored.error, stored.doubts};
   const bool is_exact = x.error == 0 && x.value == std::trunc(x.value);
   return rules.Store(is_exact ? x : rules.Approximate(x, 1));
 }

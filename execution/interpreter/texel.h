@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 
+#include "execution/format.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/program.h"
 #include "execution/test_case.h"
@@ -15,12 +16,10 @@ namespace morph::interpreter {
 // Red, green, blue and alpha.
 using Texel = std::array<Cell, 4>;
 
-inline uint32_t ComponentSize(const Format& format) { return format.component_bits / 8; }
-// From the start of the texel.
-uint32_t ComponentOffset(const Format& format, uint32_t component);
-
-// The number that a float or a normalised component stands for.
-double ComponentValue(uint64_t bits, const Format& format);
+// From the start of the texel, for a component that the format has.
+inline uint32_t ComponentOffset(const Format& format, uint32_t component) {
+  return *ChannelOffset(format, component);
+}
 
 // `scalar` gives the type of the shader's side, and a value of the wrong kind is undefined. The
 // error of a stored component is in the units of its value.

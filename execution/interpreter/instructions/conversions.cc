@@ -40,18 +40,13 @@ void IntegerToFloat(const Instruction& op, Invocation& self) {
       const __int128 exact = IsSigned ? __int128{x.s()} : __int128{x.u};
       residual = static_cast<double>(exact - static_cast<__int128>(value));
     }
-    self[op.result][i] = x.u == 0
-                             ? Result(0, x.doubts)
-                             : op.floats.Store(op.floats.Round({value, 0, x.doubts}, residual));
+    self[op.result][i] = op.floats.Store(op.floats.Round({value, 0, x.doubts}, residual));
   }
 }
 
+// The literal says whether the operand's type preserves special values.
 void FConvert(const Instruction& op, Invocation& self) {
-  // Nothing is assumed of the execution modes for the operand's width, but that they match.
-  FloatRules source = op.floats;
-  source.width = op.in[0].width;
-  source.is_relaxed = false;
-  source.denormals = FloatRules::Denormals::kEither;
+  const FloatRules source = {.width = op.in[0].width, .preserves_specials = op.literal != 0};
   for (uint32_t i = 0; i < op.result.count; ++i) {
     const Real x = source.Load(self[op.in[0]][i]);
     self[op.result][i] = op.floats.Store(op.floats.Round({x.value, x.error, x.doubts}));
@@ -165,7 +160,7 @@ void EmitRelaxation(Decoder& decoder, Inst inst) {
 }
 
 // clang-format off
-Handler DecodeConversion(Decoder&, const Operation& operation, Instruction& op) {
+Handler DecodeConversion(Decoder& decoder, const Operation& operation, Instruction& op) {
   switch (operation.opcode) {
     case Op::OpConvertFToU: return FloatToInteger<false>;
     case Op::OpConvertFToS: return FloatToInteger<true>;
@@ -173,7 +168,9 @@ Handler DecodeConversion(Decoder&, const Operation& operation, Instruction& op) 
     case Op::OpConvertSToF: return IntegerToFloat<true>;
     case Op::OpUConvert: return OnIntegers<[](Int a) { return a.u; }>;
     case Op::OpSConvert: return OnIntegers<[](Int a) { return a.s(); }>;
-    case Op::OpFConvert: return FConvert;
+    case Op::OpFConvert:
+      op.literal = decoder.RulesFor(operation.inst, op.in[0].width).preserves_specials;
+      return FConvert;
     case Op::OpQuantizeToF16: return OnFloats<QuantizeToF16>;
     // A float keeps its error as an integer, for shaders that store floats in integer buffers.
     case Op::OpBitcast: return op.in[0].width == op.result.width ? CopyObject : Repack;

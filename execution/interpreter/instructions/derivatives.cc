@@ -19,7 +19,7 @@ Real Difference(const Instruction& op, const Group& quad, uint32_t lane, uint32_
   return op.floats.Subtract(at(lane | axis), at(lane & ~axis));
 }
 
-// The width is along both axes.
+// With both axes, it is Fwidth.
 template <uint32_t Axes, bool IsFine>
 void Derivative(const Instruction& op, const Group& quad) {
   const bool is_whole = std::ranges::count(quad.lanes, nullptr) == 0;

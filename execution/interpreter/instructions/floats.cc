@@ -79,7 +79,7 @@ Real SmoothStep(Rules f, Real low, Real high, Real x) {
   return WithDoubts(result, OrderDoubts(low, high) | UndefinedIf(low.lowest() >= high.highest()));
 }
 
-// A driver may round the product or not. We do not, so that OpFmaKHR can share this.
+// The result is the fused one, and the error allows for a driver that rounds the product.
 Real Fma(Rules f, Real a, Real b, Real c) {
   return f.Inherit(std::fma(a.value, b.value, c.value), f.Add(f.Multiply(a, b), c));
 }

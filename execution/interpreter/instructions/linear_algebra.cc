@@ -58,15 +58,18 @@ Reals WithDoubts(Reals v, Doubts doubts) {
 void Product(const Instruction& op, Invocation& self) {
   const uint32_t inner = op.literal;
   const uint32_t rows = op.in[0].count / inner;
-  std::array<Real, 4> row;
-  std::array<Real, 4> column;
+  // The left is laid out by rows.
+  std::array<Real, 16> left;
+  std::array<Real, 16> right;
+  for (uint32_t i = 0; i < op.in[0].count; ++i) {
+    left[i % rows * inner + i / rows] = op.floats.Load(self[op.in[0]][i]);
+  }
+  for (uint32_t i = 0; i < op.in[1].count; ++i) right[i] = op.floats.Load(self[op.in[1]][i]);
   for (uint32_t i = 0; i < op.result.count; ++i) {
-    for (uint32_t k = 0; k < inner; ++k) {
-      row[k] = op.floats.Load(self[op.in[0]][k * rows + i % rows]);
-      column[k] = op.floats.Load(self[op.in[1]][i / rows * inner + k]);
-    }
+    const uint32_t row = i % rows * inner;
+    const uint32_t column = i / rows * inner;
     self[op.result][i] =
-        op.floats.Store(op.floats.Dot({row.data(), inner}, {column.data(), inner}));
+        op.floats.Store(op.floats.Dot({&left[row], inner}, {&right[column], inner}));
   }
 }
 

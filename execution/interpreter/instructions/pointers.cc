@@ -31,12 +31,12 @@ void AccessChain(const Instruction& op, Invocation& self) {
     doubts |= operand.doubts;
     const bool is_descriptor = step.kind == Index::Kind::kDescriptor;
     const int64_t end = is_descriptor ? self.program->variables[variable].elements : step.length;
-    if (index >= end || index < (step.kind == Index::Kind::kSigned ? -kMaxOffset : 0)) {
+    const int64_t start = step.kind == Index::Kind::kSigned ? -kMaxOffset : 0;
+    if (index < start || index >= end ||
+        __builtin_add_overflow(offset, index * step.stride, &offset)) {
       doubts |= kOutOfBounds;
     } else if (is_descriptor) {
       variable += index;
-    } else if (__builtin_add_overflow(offset, index * step.stride, &offset)) {
-      doubts |= kOutOfBounds;
     }
   }
   if (offset < 0 || offset > kMaxOffset) doubts |= kOutOfBounds;

@@ -180,8 +180,7 @@ double TexelFilter::FilterError(double value) const {
   const Format& format = image_.format;
   const double unit = format.kind == Format::Kind::kFloat
                           ? std::fabs(value) * (format.component_bits == 16 ? 0x1p-10 : 0x1p-22)
-                          : 1 / static_cast<double>(Mask(format.component_bits -
-                                                         (format.kind == Format::Kind::kSnorm)));
+                          : 1 / static_cast<double>(UnitOf(format));
   return op_.image.dimensions * unit;
 }
 

@@ -71,6 +71,10 @@ TEST(Floats, RegroupingIsAllowedForUnlessForbidden) {
   EXPECT_GE(ToleranceOf("OpDot %f32 %f32x3_1e8_n1e8_1 %f32x3_1_1_1"), 1);
 }
 
+TEST(Floats, AProductNearOverflowIsFragile) {
+  EXPECT_EQ(Evaluate("OpFMul %f32x2 %f32x2_1e30_1e36 %f32x2_0p001_0p001"), "1e+27~ 1e+33?");
+}
+
 TEST(Floats, IdentitiesChangeNeitherBitsNorTolerance) {
   const std::string third = "%q = OpFDiv %f32 %f32_1 %f32_3\n";
   const std::string plain = third + "%r = OpCopyObject %f32 %q";
@@ -100,6 +104,11 @@ TEST(Floats, SpecialValuesAreFragileUnlessPreserved) {
       %r = OpShiftRightLogical %u32 %b %u32_31)";
   EXPECT_EQ(Evaluate(sign), "1?");
   EXPECT_EQ(Evaluate(sign, preserve), "1");
+}
+
+// Drivers turn float(int(x)) into trunc(x), which keeps the sign.
+TEST(Floats, EvenAConvertedZeroMayHaveEitherSign) {
+  EXPECT_EQ(ToleranceOf("%i = OpConvertFToS %i32 %f32_n0p5\n%r = OpConvertSToF %f32 %i"), 0);
 }
 
 TEST(Floats, DenormalsMayBeFlushed) {
