@@ -1,8 +1,10 @@
 // corpus_sweep CORPUS [--seeds=N] [--first-seed=S] [--check-analyses] [--donors=PATH]
+//              [--enable-all-passes]
 //
 // CORPUS/manifest.tsv lists modules and their environments. Each must write back unchanged, and
 // each of its variants must be valid and replay to the same bytes from binary and from JSON. Every
-// kind must occur, and 95% of the variants of modules with code must differ inside a function.
+// kind and pass must occur, and 95% of the variants of modules with code must differ inside a
+// function.
 
 #include <algorithm>
 #include <atomic>
@@ -13,6 +15,7 @@
 #include <mutex>
 #include <optional>
 #include <string>
+#include <string_view>
 #include <thread>
 #include <vector>
 
@@ -38,6 +41,7 @@ struct Options {
   uint32_t seeds = 5;
   uint32_t first_seed = 1;
   bool check_analyses = false;
+  bool all_passes = false;
   std::vector<Module> donors;
 };
 
@@ -49,6 +53,7 @@ struct Totals {
   uint32_t with_changed_code = 0;
   uint32_t failures = 0;
   std::map<int, uint64_t> steps_by_kind;
+  std::map<std::string_view, uint64_t> steps_by_pass;
 };
 
 std::vector<uint32_t> CodeOf(const Module& module) {
@@ -77,6 +82,13 @@ absl::Status CheckVariant(const Options& options, const Context& original, uint3
                           Totals& totals) {
   Context context = original;
   FuzzOptions fuzz = {.seed = seed, .donors = options.donors};
+  for (const Pass& pass : Pass::All()) {
+    if (options.all_passes) fuzz.passes.push_back(&pass);
+  }
+  fuzz.on_run = [&](const Pass& pass, uint32_t steps) {
+    const std::lock_guard lock(totals.mutex);
+    totals.steps_by_pass[pass.name] += steps;
+  };
   const Recording steps = Fuzz(context, fuzz);
   const std::vector<uint32_t> words = context.module().Write();
   if (absl::Status status = Validate(words, context.target()); !status.ok()) {
@@ -132,6 +144,7 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
       {"--seeds", "N", "", SetNumber<uint32_t>(options.seeds, 1, 1000)},
       {"--first-seed", "S", "", SetNumber<uint32_t>(options.first_seed, 0, 1'000'000'000)},
       {"--check-analyses", "", "", SetTrue(options.check_analyses)},
+      {"--enable-all-passes", "", "", SetTrue(options.all_passes)},
       {"--donors", "PATH", "", SetText(donors)},
   };
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> folders, ParseFlags(flags, arguments));
@@ -158,6 +171,10 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
   workers.clear();
 
   bool all_occur = true;
+  for (const Pass& pass : Pass::All()) {
+    std::cout << absl::StrFormat("%9d by pass %s\n", totals.steps_by_pass[pass.name], pass.name);
+    all_occur &= totals.steps_by_pass[pass.name] > 0;
+  }
   for (const Kind& kind : Kind::All()) {
     std::cout << absl::StrFormat("%9d %s\n", totals.steps_by_kind[kind.number()], kind.name());
     all_occur &= totals.steps_by_kind[kind.number()] > 0;
@@ -168,7 +185,7 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
       totals.round_trips, rows.size(), totals.variants, totals.failures, totals.with_changed_code,
       totals.with_code);
   if (totals.failures > 0) return absl::InternalError("some modules failed");
-  if (!all_occur) return absl::InternalError("some kinds never occurred");
+  if (!all_occur) return absl::InternalError("some kinds or passes never occurred");
   if (totals.with_changed_code * 100 < totals.with_code * 95)
     return absl::InternalError("too few variants differ inside a function");
   return absl::OkStatus();

@@ -20,8 +20,10 @@
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
+#include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "tools/command_line.h"
+#include "tools/force_render_red.h"
 #include "tools/fuzz_input.h"
 #include "tools/fuzz_options.h"
 
@@ -163,6 +165,8 @@ absl::Status ReplayFile(const FuzzCommand& command, FuzzInput& input, const Cons
   const std::string& file = *command.replay;
   input.Protect(file);
   MORPH_ASSIGN_OR_RETURN(const proto::TransformationSequence sequence, ReadSequenceFile(file));
+  if (sequence.transformation().empty())
+    console.err << "warning: " << file << ": it holds no steps\n";
   ReplayOptions options = {command.replay_range.value_or(0),
                            command.skip_unproven,
                            {command.replay_validation, command.fuzz.checks.analyses}};
@@ -200,6 +204,21 @@ absl::Status ReplayFile(const FuzzCommand& command, FuzzInput& input, const Cons
   return absl::OkStatus();
 }
 
+absl::Status RenderRed(const FuzzCommand& command, const FuzzInput& input, const Console& console) {
+  Context context = input.context();
+  if (const absl::Status status = ForceRenderRed(context); !status.ok()) {
+    return FileError(command.input, status.message());
+  }
+  const std::vector<uint32_t> words = context.module().Write();
+  const fs::path path = OutputPath(command);
+  MORPH_RETURN_IF_ERROR(WriteFiles({{path, ModuleBytes(words)}}, input.files()));
+  if (const absl::Status status = Validate(words, context.target()); !status.ok()) {
+    return absl::InternalError(absl::StrCat(path.string(), " is invalid: ", status.message()));
+  }
+  console.out << SizesAndFiles(input, {words.size() * sizeof(uint32_t), {path}});
+  return absl::OkStatus();
+}
+
 absl::Status Run(absl::Span<const std::string> arguments, const Console& console) {
   MORPH_ASSIGN_OR_RETURN(const FuzzCommand command, ParseFuzzCommand(arguments));
   if (command.text_to_print) {
@@ -210,6 +229,7 @@ absl::Status Run(absl::Span<const std::string> arguments, const Console& console
   MORPH_ASSIGN_OR_RETURN(FuzzInput input, FuzzInput::Load(command));
   if (command.replay) return ReplayFile(command, input, console);
   MORPH_RETURN_IF_ERROR(input.AddFactsFile(console.err));
+  if (command.force_render_red) return RenderRed(command, input, console);
   MORPH_RETURN_IF_ERROR(input.AddDonors(command, console.err));
   const uint64_t seed = command.seed ? *command.seed : std::random_device()();
   return command.count ? FuzzMany(command, input, seed, console)

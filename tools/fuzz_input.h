@@ -34,6 +34,8 @@ class FuzzInput {
 
   const Context& context() const { return context_; }
   absl::Span<const Module> donors() const { return donors_; }
+  // Those that must not be overwritten.
+  absl::Span<const std::filesystem::path> files() const { return files_; }
   size_t size_in_bytes() const { return size_in_bytes_; }
   // With the module's checksum and the facts that were taken.
   const proto::Provenance& provenance() const { return provenance_; }

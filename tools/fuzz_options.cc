@@ -76,9 +76,12 @@ absl::Status NotAvailable(std::string_view /*value*/) {
   return Refuse("not available in this version");
 }
 
-absl::Status CheckFuzzingTarget(std::string_view name) {
-  if (name == "wgsl") return Refuse("wgsl is not available in this version");
-  return name == "spir-v" ? absl::OkStatus() : Refuse("'", name, "' is not spir-v or wgsl");
+Flag::Setter SetFuzzingTarget(bool& is_wgsl) {
+  return [&is_wgsl](std::string_view name) {
+    is_wgsl = name == "wgsl";
+    return is_wgsl || name == "spir-v" ? absl::OkStatus()
+                                       : Refuse("'", name, "' is not spir-v or wgsl");
+  };
 }
 
 std::string ListPasses() {
@@ -101,6 +104,9 @@ absl::Status CheckCombination(const FuzzCommand& command) {
   if (!command.replay &&
       (command.replay_range || command.replay_validation || command.skip_unproven)) {
     return Refuse("--replay-range, --replay-validation and --skip-unproven need --replay");
+  }
+  if (command.force_render_red && (command.replay || command.count)) {
+    return Refuse("--force-render-red cannot be used with --replay or --count");
   }
   if (command.count && !command.output) return Refuse("--count needs a folder to write to: -o DIR");
   return absl::OkStatus();
@@ -154,10 +160,12 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
       {"--skip-block-layout", "", "As for spirv-val.", SetTrue(target.skip_block_layout)},
       {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
        SetText(command.donors)},
-      {"--fuzzing-target", "T", "Only spir-v, the default, is available.", CheckFuzzingTarget},
+      {"--fuzzing-target", "T", "spir-v (default), or wgsl to add only what WGSL can express.",
+       SetFuzzingTarget(command.fuzz.keep_within_wgsl)},
       {"--shrink", "FILE", "Not available yet.", NotAvailable},
       {"--mutate", "", "Not available yet.", NotAvailable},
-      {"--force-render-red", "", "Not available yet.", NotAvailable},
+      {"--force-render-red", "", "Do not fuzz; make a fragment shader skip its code and write red.",
+       SetTrue(command.force_render_red)},
       {"--list-passes", "", "List the passes.", SetTrue(list_passes)},
       {"--list-transformations", "", "List the kinds of step.", SetTrue(list_kinds)},
       {"--version", "", "Print the version.", SetTrue(version)},

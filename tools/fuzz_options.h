@@ -25,6 +25,7 @@ struct FuzzCommand {
   Target target;
   std::optional<std::string> env_name;
   bool no_validate = false;
+  bool force_render_red = false;
 
   // Its seed counts only if `seed` is set.
   FuzzOptions fuzz;

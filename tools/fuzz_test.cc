@@ -241,6 +241,28 @@ TEST_F(FuzzTool, NamesBadUsage) {
   EXPECT_THAT(Refusal({"in.spv", "--count=2"}), HasSubstr("-o DIR"));
 }
 
+TEST_F(FuzzTool, AddsNoExtendedArithmeticForWgsl) {
+  const auto has_carry = [&](const std::string& target) {
+    EXPECT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--fuzzing-target=" + target,
+                   "--max-transformations=100",
+                   "--passes=replace_adds_subs_muls_with_carrying_extended,split_blocks"}),
+              0);
+    const std::string text = Disassemble(ReadModuleFile("out.spv").value()).value();
+    return text.find("OpIAddCarry") != std::string::npos ||
+           text.find("MulExtended") != std::string::npos;
+  };
+  EXPECT_TRUE(has_carry("spir-v"));
+  EXPECT_FALSE(has_carry("wgsl"));
+}
+
+TEST_F(FuzzTool, ForcesOnlyAFragmentShaderToRenderRed) {
+  EXPECT_THAT(Refusal({"in.spv", "--force-render-red"}),
+              HasSubstr("in.spv: --force-render-red needs"));
+  Write("frag.spv", Read(runfiles_ / "examples/sdf_shapes.spv"));
+  EXPECT_EQ(Run({"frag.spv", "-o", "red.spv", "--force-render-red"}), 0) << err_;
+  EXPECT_THAT(Files(), UnorderedElementsAre("in.spv", "frag.spv", "red.spv"));
+}
+
 TEST_F(FuzzTool, ListsAndHelps) {
   EXPECT_EQ(Run({"--list-passes"}), 0);
   EXPECT_THAT(out_, HasSubstr("\nsplit_blocks "));

@@ -66,6 +66,7 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
   Recording recording(options.checks);
   const uint32_t drawn_budget = DrawStepBudget(context, random);
   PassRun run(context, random, recording, options.max_steps.value_or(drawn_budget), options.donors);
+  if (options.keep_within_wgsl) run.KeepWithinWgsl();
 
   std::vector<uint32_t> chances;
   std::vector<const Pass*> all;
@@ -78,7 +79,9 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
 
   const auto run_once = [&](const Pass& pass) {
     run.set_chance(chances[&pass - Pass::All().data()]);
+    const uint32_t steps_before = recording.size();
     pass.run(run);
+    if (options.on_run) options.on_run(pass, recording.size() - steps_before);
   };
   const auto run_until_idle = [&](std::vector<const Pass*> passes) {
     // They all point into Pass::All(), so this is the order of their names.

@@ -2,6 +2,7 @@
 #define CORE_ENGINE_FUZZER_H_
 
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <vector>
 
@@ -33,6 +34,9 @@ struct FuzzOptions {
   // Valid modules to take functions from. Unlike a Context, a Module has no caches, so any number
   // of threads may share them.
   absl::Span<const Module> donors = {};
+  bool keep_within_wgsl = false;
+  // Told of each run of a pass, and how many steps it took.
+  std::function<void(const Pass&, uint32_t)> on_run = {};
 };
 
 // Turns the context into a variant. It stops at the step budget, or when no pass finds anything.

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "absl/base/no_destructor.h"
+#include "core/engine/wgsl.h"
 #include "glog/logging.h"
 
 namespace morph {
@@ -33,8 +34,15 @@ bool PassRun::Try(const Step& step) {
   const Kind* kind = Kind::Of(step);
   CHECK(kind != nullptr) << step.GetTypeName() << " is missing from the pass's `emits`";
   const Verdict verdict = kind->Check(context_, step);
-  if (verdict.is_certain()) recording_.Apply(context_, *kind, step, verdict, recording_.size() + 1);
-  return verdict.is_certain();
+  if (!verdict.is_certain()) return false;
+  // Judging the result, rather than the message, covers every kind and donated code alike.
+  if (keeps_within_wgsl_) {
+    Context trial = context_;
+    kind->Apply(trial, step);
+    if (CountOutsideWgsl(trial.module()) > CountOutsideWgsl(module())) return false;
+  }
+  recording_.Apply(context_, *kind, step, verdict, recording_.size() + 1);
+  return true;
 }
 
 bool PassRun::ReserveMemory(uint32_t scalars) {

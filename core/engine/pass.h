@@ -53,6 +53,8 @@ class PassRun {
   // Takes that many scalars from the budget for added variables, if it has them.
   bool ReserveMemory(uint32_t scalars);
   CodeAllowance& allowance() { return allowance_; }
+  // From now on Try refuses steps that add what WGSL cannot express.
+  void KeepWithinWgsl() { keeps_within_wgsl_ = true; }
 
  private:
   Context& context_;
@@ -63,6 +65,7 @@ class PassRun {
   Id next_id_;
   CodeAllowance allowance_;
   uint32_t chance_ = 0;
+  bool keeps_within_wgsl_ = false;
   // Every invocation has its own copy of these variables, and a driver may keep them on a stack.
   uint32_t spare_scalars_ = 4096;
 };
