@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
+#include "absl/functional/function_ref.h"
 #include "core/context.h"
 #include "core/ir/module.h"
 #include "core/rules/memory.h"
@@ -20,21 +21,30 @@ Type PointerTypeOf(const Context& context, const ScratchVariable& variable) {
       {Op::OpTypePointer, 0, 0, {Literal(variable.storage_class), variable.pointee.id()}});
 }
 
-}  // namespace
-
-bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
-  constexpr auto kPromises =
-      static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
+// Whether the function, or one that leads to it, passes the test.
+bool RunsUnder(const Context& context, Function function, absl::FunctionRef<bool(Function)> test) {
   absl::flat_hash_set<uint32_t> seen;
   for (std::vector<Function> pending = {function}; !pending.empty();) {
-    const Inst definition = pending.back().definition();
+    const Function callee = pending.back();
     pending.pop_back();
-    if (definition.word(at::OpFunction::kFunctionControl) & kPromises) return true;
-    for (Function caller : context.calls().Referrers(definition)) {
+    if (test(callee)) return true;
+    for (Function caller : context.calls().Referrers(callee.definition())) {
       if (seen.insert(caller.index()).second) pending.push_back(caller);
     }
   }
   return false;
+}
+
+bool PromisesToWriteNoGlobal(Function function) {
+  constexpr auto kPromises =
+      static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
+  return (function.definition().word(at::OpFunction::kFunctionControl) & kPromises) != 0;
+}
+
+}  // namespace
+
+bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
+  return RunsUnder(context, function, PromisesToWriteNoGlobal);
 }
 
 Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Function function) {
@@ -60,11 +70,13 @@ Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Funct
 }
 
 Verdict CheckMayUseAGlobal(const Context& context, Function function) {
+  const auto is_livesafe = [&](Function caller) { return context.facts().IsLivesafe(caller); };
   return Verdict()
       .Prove(!RunsUnderAPromiseOfPurity(context, function),
              "a Pure or Const function would write a global")
       // Once it is inlined, a call to it may be added between the copied store and load.
-      .Prove(!context.facts().IsLivesafe(function), "a livesafe function would write a global");
+      .Prove(!RunsUnder(context, function, is_livesafe),
+             "a livesafe function would write a global");
 }
 
 Verdict ScratchVariable::Check(const Context& context) const {

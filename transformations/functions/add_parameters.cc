@@ -53,12 +53,10 @@ Verdict Check(const Context& context, const Message& step) {
 void Apply(Context& context, const Message& step) {
   const Function function = context.module().function(step.function_id());
   Editor editor = context.Edit();
-  const SmallVector<Inst> parameters = function.Parameters();
-  Inst last = parameters.empty() ? function.definition() : parameters.back();
   for (int i = 0; i < step.new_parameter_id_size(); ++i) {
-    last = editor.InsertAfter(
-        last, {Op::OpFunctionParameter, step.new_parameter_type(i), step.new_parameter_id(i)});
-    if (!last.type().is_pointer()) context.facts().MarkIrrelevant(last);
+    const Inst added =
+        AppendParameter(context, function, step.new_parameter_type(i), step.new_parameter_id(i));
+    if (!added.type().is_pointer()) context.facts().MarkIrrelevant(added);
   }
   editor.SetOperand(function.definition().use(at::OpFunction::kFunctionType), step.new_type_id());
   const SmallVector<Operand> arguments(step.constant_id().begin(), step.constant_id().end());
