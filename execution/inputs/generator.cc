@@ -34,8 +34,7 @@ constexpr uint64_t kMaxInvocations = 1 << 20;
 constexpr uint32_t kMaxDescriptorsInArray = 256;
 // Long enough for any generated integer but those of the widest range.
 constexpr uint32_t kRuntimeDescriptorCount = 16;
-// They are odd, so that the centre of a pixel is never on the edge of a texel.
-constexpr uint32_t kLeastImageSize = 33;
+constexpr uint32_t kLeastImageSize = 32;
 constexpr uint32_t kLeastImageDepth = 5;
 // For a shader that gives each invocation several elements.
 constexpr uint32_t kElementsPerInvocation = 4;
@@ -224,11 +223,16 @@ class Generator {
 
   // There is a texel for each invocation, since shaders often address one by the other.
   void SetExtent(const ImageShape& shape, bool is_storage, Resource& image) const {
-    image.width = std::max(grid_[0] | 1, kLeastImageSize);
-    image.height = shape.dim == spv::Dim::Dim1D ? 1 : std::max(grid_[1] | 1, kLeastImageSize);
+    // A sample on the edge of a texel is fragile. At the picture's size, pixels fall on the centres
+    // of texels, and at an odd size, so does a coordinate of one half.
+    const bool follows_pixels = interface_.UsesBuiltIn(spv::BuiltIn::FragCoord);
+    const auto side = [&](uint32_t invocations) {
+      return std::max(invocations, kLeastImageSize) | (follows_pixels ? 0 : 1);
+    };
+    image.width = side(grid_[0]);
+    image.height = shape.dim == spv::Dim::Dim1D ? 1 : side(grid_[1]);
     if (shape.dim == spv::Dim::Cube) {
-      image.width = image.height =
-          is_storage ? std::max(image.width, image.height) : kLeastImageSize;
+      image.width = image.height = is_storage ? std::max(image.width, image.height) : side(0);
       image.depth = shape.is_arrayed ? 12 : 6;
     } else if (shape.dim == spv::Dim::Dim3D || shape.is_arrayed) {
       image.depth = std::max(grid_[2] | 1, kLeastImageDepth);

@@ -174,6 +174,17 @@ TEST(Generator, PatchesSampleTheWholeOfALargePicture) {
   EXPECT_THAT(drawn_by_cell, Each(16));
 }
 
+TEST(Generator, KeepsCommonSamplesOffTheEdgesOfTexels) {
+  for (std::string_view place : {"vec2(0.5)", "gl_FragCoord.xy / 32"}) {
+    const std::vector<uint32_t> words = FragmentModule(
+        absl::StrCat("layout(binding = 0) uniform sampler2D t; layout(location = 0) out vec4 c;"
+                     "void main() { c = texture(t, ",
+                     place, "); }"));
+    const Outcome outcome = Interpreter().Run(GenerateTestCase(words, {}, 0).value());
+    EXPECT_THAT(outcome.outputs.at(1).certainty, Each(Certainty::kCertain)) << place;
+  }
+}
+
 TEST(Generator, NamesWhatItCannotSupply) {
   const auto obstacle = [](const std::vector<uint32_t>& words) {
     const absl::Status status = GenerateTestCase(words, {}, 0).status();

@@ -61,6 +61,7 @@ void AddWithDependencies(const PhysicalDevice& device, std::string_view extensio
 
 absl::StatusOr<PhysicalDevice> Describe(VkPhysicalDevice handle) {
   PhysicalDevice device = {handle};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
   device.properties_1_2 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   device.properties_1_1 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                            &device.properties_1_2};

@@ -39,6 +39,7 @@ struct PhysicalDevice {
   VkPhysicalDeviceVulkan12Features features_1_2 = {};
   VkPhysicalDeviceProperties properties = {};
   VkPhysicalDeviceVulkan11Properties properties_1_1 = {};
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
   VkPhysicalDeviceVulkan12Properties properties_1_2 = {};
   VkPhysicalDeviceMemoryProperties memory = {};
 };
