@@ -14,7 +14,10 @@
 namespace morph {
 namespace {
 
-constexpr uint64_t kMostOriginalSteps = 5'000'000;
+constexpr uint64_t kMostOriginalSteps = 20'000'000;
+
+// A shader that is written for a large picture may draw nothing in a small one.
+const GenerationOptions kPicture = {.picture_size = 256, .draws_only_patches = true};
 
 // A variant may be slower than its original, but not without end.
 uint64_t MostVariantSteps(uint64_t original_steps) { return 200 * original_steps + 20'000'000; }
@@ -37,9 +40,9 @@ proto::FactSequence UniformFacts(const Context& context) {
 }  // namespace
 
 absl::StatusOr<Reference> Reference::Of(const Context& original, uint64_t seed) {
-  MORPH_ASSIGN_OR_RETURN(TestCase test_case,
-                         GenerateTestCase(original.module().Write(), UniformFacts(original), seed,
-                                          {.picture_size = 8}));
+  MORPH_ASSIGN_OR_RETURN(
+      TestCase test_case,
+      GenerateTestCase(original.module().Write(), UniformFacts(original), seed, kPicture));
   Outcome outcome = Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
   if (outcome.kind != Outcome::Kind::kFinished)
     return absl::FailedPreconditionError(outcome.message);
