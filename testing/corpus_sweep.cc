@@ -93,7 +93,7 @@ absl::Status CheckVariant(const Options& options, const Context& original, uint3
   MORPH_RETURN_IF_ERROR(CheckReplay(original, from_json, words));
 
   const std::vector<uint32_t> code = CodeOf(original.module());
-  const bool has_changed = code != CodeOf(context.module());
+  const bool has_changed = !code.empty() && code != CodeOf(context.module());
   const std::lock_guard lock(totals.mutex);
   ++totals.variants;
   totals.with_code += !code.empty();
