@@ -33,7 +33,10 @@ Inst Choose(const Module& module, const Message& step) {
     const bool fits = inst.block() == block && IsPureValue(inst) && NeedsOnlyPhisOfItsBlock(inst);
     return fits ? inst : module.none();
   }
+  const bool takes_pointers = module.Has(spv::Capability::VariablePointersStorageBuffer);
   for (Inst inst : block.instructions()) {
+    const Type type = inst.type();
+    if (type.Is(Op::OpTypeSampledImage) || (type.is_pointer() && !takes_pointers)) continue;
     if (IsNominallyPure(inst.opcode()) && !inst.Is(Op::OpPhi) && NeedsOnlyPhisOfItsBlock(inst)) {
       return inst;
     }
