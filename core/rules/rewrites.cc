@@ -25,6 +25,10 @@ bool IsBitwise(Inst inst) {
   return inst.Is(Op::OpBitwiseOr, Op::OpBitwiseXor, Op::OpBitwiseAnd, Op::OpNot);
 }
 
+bool HasBitFields(const Module& module) {
+  return module.Has(spv::Capability::Shader) || module.Has(spv::Capability::BitInstructions);
+}
+
 uint32_t IdsToGoBitByBit(Inst inst) {
   // For each bit: an extract from each operand, the operation, and but for the first an insert.
   return inst.type().scalar().width() * (inst.word_count() + 2) - 1;

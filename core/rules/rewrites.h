@@ -17,6 +17,9 @@ bool IsCommutative(Inst inst);
 // Whether each bit of its result depends only on that bit of its operands.
 bool IsBitwise(Inst inst);
 
+// Whether the module may use OpBitFieldUExtract and OpBitFieldInsert.
+bool HasBitFields(const Module& module);
+
 // How many instructions it takes to repeat a bitwise one a bit at a time.
 uint32_t IdsToGoBitByBit(Inst inst);
 

@@ -73,9 +73,10 @@ Verdict CheckNewUse(Inst value) {
 
 Verdict CheckReplacement(const Context& context, Use use, Inst replacement) {
   const Role role = RoleOf(context.types(), use);
+  const bool swaps_initializer = use.user().Is(Op::OpVariable) && replacement.IsConstant();
   return Verdict()
       .Require(use, "the described use is missing")
-      .Require(role != Role::kFixed, "the operand cannot be replaced")
+      .Require(role != Role::kFixed || swaps_initializer, "the operand cannot be replaced")
       .Require(context.IsAvailable(replacement, use.point()),
                "the replacement is missing, or not available there")
       .Vouch(role != Role::kUnknown, "the instruction does not take that replacement")

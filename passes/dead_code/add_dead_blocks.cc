@@ -21,7 +21,8 @@ const RegisterPass kPass({
     .name = "add_dead_blocks",
     .summary = "Adds blocks that never run.",
     .chance = {20, 90},
-    .then = {"add_stores", "add_loads", "add_dead_breaks", "split_blocks"},
+    .then = {"obfuscate_constants", "add_stores", "add_loads", "add_dead_breaks", "split_blocks",
+             "replace_branches_from_dead_blocks_with_exits"},
     .run = Run,
 });
 

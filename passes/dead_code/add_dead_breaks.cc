@@ -29,7 +29,7 @@ const RegisterPass kPass({
     .name = "add_dead_breaks",
     .summary = "Adds breaks that are never taken.",
     .chance = {5, 80},
-    .then = {"replace_irrelevant_ids"},
+    .then = {"obfuscate_constants", "replace_irrelevant_ids"},
     .run = Run,
 });
 

@@ -1,6 +1,7 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "passes/equal_values.h"
 #include "passes/services.h"
 #include "proto/values.pb.h"
 
@@ -13,24 +14,16 @@ Inst PickSynonym(PassRun& run, Inst value) {
   return synonym == value ? run.module().none() : synonym;
 }
 
-bool Replace(PassRun& run, Use use, Inst synonym) {
-  if (!run.context().IsAvailable(synonym, use.point())) return false;
-  proto::TransformationReplaceIdWithSynonym step;
-  *step.mutable_id_use_descriptor() = Describe(use);
-  step.set_synonymous_id(synonym.id());
-  return run.Try(step);
-}
-
 // Puts synonyms into the instruction, and its result into another.
 bool ReplaceAround(PassRun& run, Inst inst) {
   constexpr uint32_t kMostTries = 8;
   bool replaced = false;
   for (uint32_t i = 0; i < std::min(inst.word_count(), kMostTries); ++i) {
-    replaced |= Replace(run, inst.use(i), PickSynonym(run, inst.operand(i)));
+    replaced |= UseSynonym(run, inst.use(i), PickSynonym(run, inst.operand(i)));
   }
   uint32_t tries = 0;
   for (Use use : PickSynonym(run, inst).uses()) {
-    if (Replace(run, use, inst)) return true;
+    if (UseSynonym(run, use, inst)) return true;
     if (++tries == kMostTries) break;
   }
   return replaced;

@@ -34,9 +34,7 @@ Verdict Check(const Context& context, const Message& step) {
           .Require(IsBitwise(inst), "the instruction is missing, or not a bitwise operation")
           .Require(inst.type().scalar().is_int() && context.TraitsOf(inst.type()).is_data(),
                    "the type has rules of its own")
-          .Require(
-              module.Has(spv::Capability::Shader) || module.Has(spv::Capability::BitInstructions),
-              "the module's capabilities allow no bit fields")
+          .Require(HasBitFields(module), "the module's capabilities allow no bit fields")
           .Require(static_cast<uint32_t>(step.fresh_ids_size()) == IdsToGoBitByBit(inst),
                    "the number of fresh ids is wrong")
           .Vouch(width == 32, "the environment has no bit fields of that width");

@@ -61,5 +61,13 @@ TEST(ReplaceIdWithSynonym, NeedsTheUse) {
               IsInapplicable("use is missing"));
 }
 
+TEST(ReplaceIdWithSynonym, ReplacesAnInitialiserWithAConstant) {
+  Fixture shader({.globals = "%null = OpConstantNull %uint",
+                  .variables = "%variable = OpVariable %ptr_uint Function %uint_0"});
+  EXPECT_THAT(shader.GivenSynonyms("%uint_0", "%null").Apply(Replace("@%variable:1", "%null")),
+              testing::HasSubstr("+ %variable = OpVariable %ptr_uint Function %null"));
+  EXPECT_THAT(shader.Check(Replace("@%variable:1", "%x")), IsInapplicable("cannot be replaced"));
+}
+
 }  // namespace
 }  // namespace morph
