@@ -59,7 +59,8 @@ bool MergeReturns(PassRun& run, Function function) {
   const std::vector<Block> returning = ReturningBlocks(flow, function);
   const bool has_early_return =
       returning.size() > 1 || (!returning.empty() && flow.NestingOf(returning.front()).depth > 0);
-  if (!has_early_return) return false;
+  // Even a lone final return gains a loop around its function, which later steps may break from.
+  if (returning.empty() || (!has_early_return && !run.random().Percent(15))) return false;
   const std::vector<Block> exits = LoopExitsAround(flow, returning);
   const Block entry = function.entry();
   if (!entry.terminator().Is(Op::OpBranch)) {

@@ -27,8 +27,8 @@ TEST(MergeFunctionReturns, PreparesLoopsAndWrapsKills) {
   EXPECT_GT(runs.Count("wrap_early_terminator_in_function"), 0);
 }
 
-TEST(MergeFunctionReturns, LeavesASingleFinalReturnAlone) {
-  EXPECT_THAT(RunPass("merge_function_returns", Fixture({})).kinds, testing::IsEmpty());
+TEST(MergeFunctionReturns, SometimesWrapsALoneReturnInALoop) {
+  EXPECT_GT(RunPass("merge_function_returns", Fixture({})).Count("merge_function_returns"), 0);
 }
 
 }  // namespace

@@ -71,8 +71,11 @@ void Run(PassRun& run) {
     }
     if (!entry) return;
     Block exit = PickExit(run, entry, kMostBlocks);
-    // A region may hold a whole loop, but not end at its header.
-    if (exit.is_loop_header()) exit = NextInSequence(exit);
+    // No region ends at a loop's header, so PickExit stops short of a loop.
+    if (const Block header = NextInSequence(exit); header.is_loop_header()) {
+      const Region longer(run.context().flow(), entry, NextInSequence(header), kMostBlocks);
+      if (longer.RespectsConstructs()) exit = longer.exit();
+    }
     if (exit.is_loop_header()) return;
     Shorten(run, exit);
     const Region region(run.context().flow(), entry, exit, kMostBlocks);

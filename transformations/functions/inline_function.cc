@@ -41,6 +41,12 @@ std::vector<Inst> BodyOf(Function callee) {
   return body;
 }
 
+// Null if the callee never returns.
+Inst ReturnOf(Inst call, absl::Span<const Inst> body) {
+  const auto found = std::ranges::find_if(body, IsReturn);
+  return found == body.end() ? call.module().none() : *found;
+}
+
 // Each use of an irrelevant id may be changed on its own, while those of a parameter must agree.
 bool LoosensUses(const Context& context, Inst call, Inst parameter, Inst argument) {
   return context.facts().IsIrrelevant(argument) && !context.facts().IsIrrelevant(parameter) &&
@@ -115,10 +121,11 @@ Verdict Check(const Context& context, const Message& step) {
                                  "the callee is imported, or is the caller");
   if (verdict.is_inapplicable()) return verdict;
   const std::vector<Inst> body = BodyOf(callee);
-  if (std::ranges::count_if(body, IsReturn) != 1) {
-    return verdict.Require(false, "the callee does not have exactly one return");
-  }
-  const Inst exit = *std::ranges::find_if(body, IsReturn);
+  const Inst exit = ReturnOf(call, body);
+  verdict =
+      verdict.Require(std::ranges::count_if(body, IsReturn) <= 1, "the callee has several returns")
+          .Require(exit || call.uses().empty(), "the callee never returns, but its result is used")
+          .Vouch(exit, "the callee never returns, and the caller needs the edge that would go");
   const Inst returned = exit.operand(at::OpReturnValue::kValue);
   const FreshIdMap fresh(step.result_id_map());
   for (Inst parameter : callee.Parameters()) {
@@ -140,6 +147,8 @@ Verdict Check(const Context& context, const Message& step) {
              "the callee is marked dead, but the call is not")
       .Prove(context.IsDead(call) || !WouldSpoil(context, returned, call),
              "the returned value may be undefined")
+      .Prove(flow.NestingOf(exit.block()).depth == 0,
+             "the rest of the caller would run inside a construct of the callee")
       .Vouch(flow.IsReachable(call.block()) && flow.IsReachable(exit.block()) &&
                  flow.NestingOf(exit.block()).depth == 0,
              "the call or the return is unreachable, or the return is inside a construct")
@@ -163,8 +172,9 @@ class Inliner {
     for (Inst inst : body_) {
       if (inst.IsVariable()) Copy(call_.function().entry().label(), inst, Renamed(inst));
     }
-    const Inst exit = *std::ranges::find_if(body_, IsReturn);
+    const Inst exit = ReturnOf(call_, body_);
     CopyCode(exit);
+    if (!exit) return;
     if (exit.Is(Op::OpReturn)) return editor_.Remove(call_);
     if (!step_.is_faithful()) editor_.Transfer(Annotations::kDrop, call_, 0);
     editor_.Replace(call_, {Op::OpCopyObject, call_.type_id(), 0, Renamed(exit).operands});
@@ -189,10 +199,13 @@ class Inliner {
     }
   }
 
-  // The call and its branch become the end of the copy of the block that returns.
+  // The call and its branch become the end of the copy of the block that returns, if any.
   void CopyCode(Inst exit) {
     Inst last = call_.previous();
-    if (exit.block() != exit.function().entry()) {
+    if (!exit) {
+      editor_.Remove(call_.next());
+      editor_.Remove(call_);
+    } else if (exit.block() != exit.function().entry()) {
       editor_.Inherit(editor_.SplitBlock(call_, ids_[exit.block().id()]).label(),
                       exit.block().label());
       editor_.Remove(last.next());

@@ -128,6 +128,21 @@ TEST(InlineFunction, NeedsACallBeforeABranchAndAnIdForEachCopy) {
   EXPECT_THAT(Shader(kAdds).GivenDead("%start").Check(Step("%sum")), IsUnproven("marked dead"));
 }
 
+TEST(InlineFunction, DropsTheBranchAfterACalleeThatNeverReturns) {
+  EXPECT_THAT(Shader("OpUnreachable").Check(Step("")), IsInapplicable("result is used"));
+  Fixture shader = Shader("OpUnreachable", R"(OpSelectionMerge %next None
+                                              OpBranchConditional %true %next %never
+                                              %never = OpLabel
+                                              %call = OpFunctionCall %uint %f %x
+                                              OpBranch %next
+                                              %next = OpLabel)");
+  EXPECT_THAT(shader.Apply(Step("")), Changes(R"(
+        %never = OpLabel
+      - %call = OpFunctionCall %uint %f %x
+      - OpBranch %next
+      + OpUnreachable)"));
+}
+
 TEST(InlineFunction, NeedsOneReturnOutsideEveryConstruct) {
   const auto ending_in = [](std::string_view terminator) {
     return Shader(absl::StrCat(R"(OpBranch %loop
@@ -143,8 +158,8 @@ TEST(InlineFunction, NeedsOneReturnOutsideEveryConstruct) {
                                terminator));
   };
   const std::string step = Step("%loop %inside %back %merge");
-  EXPECT_THAT(ending_in("OpReturnValue %p").Check(step), IsInapplicable("exactly one return"));
-  EXPECT_THAT(ending_in("OpUnreachable").Check(step), IsInapplicable("inside a construct"));
+  EXPECT_THAT(ending_in("OpReturnValue %p").Check(step), IsInapplicable("several returns"));
+  EXPECT_THAT(ending_in("OpUnreachable").Check(step), IsUnproven("inside a construct"));
 }
 
 }  // namespace
