@@ -62,7 +62,7 @@ struct Plan {
     const Block block = inst.block();
     for (Block successor : block.Successors()) {
       const auto is_available = [&](Inst value) {
-        return context.IsAvailable(value, StartOf(successor));
+        return context.IsAvailable(value, successor.label());
       };
       if (AllOperands(inst, is_available) && !std::ranges::count(homes, successor)) {
         homes.insert(homes.begin(), successor);

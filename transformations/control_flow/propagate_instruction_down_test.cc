@@ -71,6 +71,11 @@ TEST(PropagateInstructionDown, LeavesAnArmOnlyIfThatIsSafe) {
               IsInapplicable("no successor can take"));
 }
 
+TEST(PropagateInstructionDown, NeverFollowsABackEdgeToThePhisThatItUses) {
+  Fixture shader({.body = TwoTripLoop()});
+  EXPECT_THAT(shader.Check(Down("", "%latch")), IsInapplicable("no successor can take"));
+}
+
 TEST(PropagateInstructionDown, NeverSplitsAnIrrelevantValueInTwo) {
   EXPECT_THAT(Fixture({.body = Body()}).GivenIrrelevant("%y").Check(Down()),
               IsUnproven("different irrelevant values"));
