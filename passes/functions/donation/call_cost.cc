@@ -33,7 +33,7 @@ uint64_t RunsOf(const Context& context, Block block, uint64_t entries, uint64_t 
 }
 
 bool AddCallee(const Context& context, Function callee, uint64_t entries, CallCost& cost) {
-  if ((cost.inlined += kGrowth) > kLargestCallee) return false;
+  cost.inlined += kGrowth;
   for (Block block : callee.blocks()) {
     const uint64_t runs = RunsOf(context, block, entries, kTripsInCallee);
     for (Inst inst : block.instructions()) {
@@ -58,7 +58,8 @@ bool AddPaths(const Context& context, Block block, uint64_t runs, uint64_t& call
     count.executed += runs;
   }
   return std::ranges::all_of(calls, [&](Inst call) {
-    return ++calls_seen <= kMostCallsAbove &&
+    ++calls_seen;
+    return calls_seen <= kMostCallsAbove &&
            AddPaths(context, call.block(), runs, calls_seen, count);
   });
 }

@@ -41,10 +41,11 @@ Verdict LimitLoop(const Message& step, Draft& draft, Block header, Block last) {
                        (info->logical_op_id() || !is_conditional),
                    "a limiter lacks a fresh id")
           .Require(!draft.Defines(info->load_id()), "a loop is limited twice")
-          .Require(std::cmp_greater_equal(info->phi_id_size(), phis.size()) &&
-                       std::all_of(info->phi_id().begin(), info->phi_id().begin() + phis.size(),
-                                   [&](Id id) { return !!draft.TypeOf(id); }),
-                   "a phi after a loop has no value");
+          .Require(
+              std::cmp_greater_equal(info->phi_id_size(), phis.size()) &&
+                  std::all_of(info->phi_id().begin(), info->phi_id().begin() + std::ssize(phis),
+                              [&](Id id) { return !!draft.TypeOf(id); }),
+              "a phi after a loop has no value");
   if (verdict.is_inapplicable()) return verdict;
 
   const Id counter = step.loop_limiter_variable_id();
