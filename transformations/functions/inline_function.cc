@@ -173,7 +173,15 @@ class Inliner {
       if (inst.IsVariable()) Copy(call_.function().entry().label(), inst, Renamed(inst));
     }
     const Inst exit = ReturnOf(call_, body_);
+    const Block head = call_.block();
+    const Block following = head.next();
+    const Inst successor = call_.next().operand(at::OpBranch::kTargetLabel);
     CopyCode(exit);
+    // The new blocks go just before the successor, unless that comes earlier.
+    while (following.label() != successor && head.label().IsBefore(successor) &&
+           head.next() != following) {
+      editor_.MoveBlockBefore(successor, head.next());
+    }
     if (!exit) return;
     if (exit.Is(Op::OpReturn)) return editor_.Remove(call_);
     if (!step_.is_faithful()) editor_.Transfer(Annotations::kDrop, call_, 0);

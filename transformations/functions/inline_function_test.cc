@@ -93,6 +93,20 @@ TEST(InlineFunction, CarriesBlocksPhisAndFacts) {
   EXPECT_TRUE(shader.facts().IsIrrelevant(shader["%unused2"]));
 }
 
+TEST(InlineFunction, PutsTheNewBlocksBeforeTheSuccessor) {
+  Fixture shader = Shader("OpBranch %end\n%end = OpLabel\nOpReturnValue %p",
+                          R"(OpSelectionMerge %next None
+                             OpBranchConditional %true %then %else
+                             %then = OpLabel
+                             %call = OpFunctionCall %uint %f %x
+                             OpBranch %next
+                             %else = OpLabel
+                             OpBranch %next
+                             %next = OpLabel)");
+  shader.Apply(Step("%end"));
+  EXPECT_EQ(shader.block("%else").next(), shader.block("%end2"));
+}
+
 TEST(InlineFunction, InitialisesVariablesAtEveryRun) {
   EXPECT_THAT(Shader(kAccumulates).Check(Step("%v %old %sum")), IsApplicable());
   Fixture shader = Shader(kAccumulates, kCallInLoop);
