@@ -8,7 +8,6 @@
 #include "core/rules/rewrites.h"
 #include "passes/matches.h"
 #include "passes/services.h"
-#include "proto/declarations.pb.h"
 #include "proto/values.pb.h"
 
 namespace morph {
@@ -35,14 +34,7 @@ Inst ConstantWithBits(PassRun& run, Type type, absl::Span<const uint64_t> bits) 
   SmallVector<Id> parts;
   for (uint64_t part : bits) parts.push_back(Splat(run, type.scalar(), part).id());
   if (!type.is_vector()) return run.module().def(parts.empty() ? 0 : parts.front());
-  const NewInst shape = NewInst{Op::OpConstantComposite, type.id()}.AddIds(parts);
-  if (const Inst found = FindConstant(run.context(), shape, Relevance::kRelevant)) return found;
-  proto::TransformationAddConstantComposite step;
-  step.set_type_id(type.id());
-  step.mutable_constituent_id()->Add(parts.begin(), parts.end());
-  step.set_fresh_id(run.FreshId());
-  run.Try(step);
-  return run.module().def(step.fresh_id());
+  return CompositeConstant(run, type, parts);
 }
 
 Inst AddEquation(PassRun& run, Inst point, Op opcode, absl::Span<const Inst> operands) {

@@ -31,6 +31,14 @@ bool StartsUninitialised(Inst pointer) {
 
 Level SuspectUnless(bool is_safe) { return is_safe ? Level::kDefined : Level::kSuspect; }
 
+bool HasFieldInRange(Inst bit_field) {
+  const Inst offset = bit_field.operand(bit_field.word_count() - 2);
+  const Inst count = bit_field.operand(bit_field.word_count() - 1);
+  const uint32_t width = bit_field.type().scalar().width();
+  return offset.Is(Op::OpConstant) && count.Is(Op::OpConstant) && offset.ConstantBits() <= width &&
+         count.ConstantBits() <= width - offset.ConstantBits();
+}
+
 // What the operation adds to the levels of its operands.
 Level OwnLevel(Inst inst) {
   if (PromisesSomethingOfItsOperands(inst)) return Level::kSuspect;
@@ -52,6 +60,10 @@ Level OwnLevel(Inst inst) {
     case Op::OpShiftRightArithmetic:
       return SuspectUnless(second.Is(Op::OpConstant) &&
                            second.ConstantBits() < inst.type().scalar().width());
+    case Op::OpBitFieldInsert:
+    case Op::OpBitFieldSExtract:
+    case Op::OpBitFieldUExtract:
+      return SuspectUnless(HasFieldInRange(inst));
     // Vulkan leaves the signed remainders of negative numbers undefined.
     case Op::OpSRem:
     case Op::OpSMod:
@@ -59,9 +71,6 @@ Level OwnLevel(Inst inst) {
     case Op::OpFMod:
     case Op::OpConvertFToS:
     case Op::OpConvertFToU:
-    case Op::OpBitFieldInsert:
-    case Op::OpBitFieldSExtract:
-    case Op::OpBitFieldUExtract:
     case Op::OpVectorExtractDynamic:
     case Op::OpVectorInsertDynamic:
     case Op::OpSpecConstantOp:

@@ -36,6 +36,24 @@ Role RoleOfPointer(Use use) {
              : Role::kUnknown;
 }
 
+Role RoleInImageAccess(Inst user, uint32_t position) {
+  if (position == at::OpImageRead::kCoordinate) return Role::kConstrained;
+  // A gather's component must be constant, and so must a kernel's level of detail.
+  if (user.Is(Op::OpImageGather, Op::OpImageSparseGather) ||
+      !user.module().Has(spv::Capability::Shader)) {
+    return Role::kUnknown;
+  }
+  // A texel or a depth reference comes before the mask. Of what follows it, offsets and scopes have
+  // rules of their own.
+  using Mask = spv::ImageOperandsMask;
+  constexpr auto kComputable =
+      static_cast<uint32_t>(Mask::Bias | Mask::Lod | Mask::Grad | Mask::Sample | Mask::MinLod);
+  for (uint32_t i = 0; i < position; ++i) {
+    if (!user.IsIdWord(i) && (user.word(i) & ~kComputable) != 0) return Role::kUnknown;
+  }
+  return Role::kConstrained;
+}
+
 Role RoleOfData(Inst user, uint32_t position) {
   const auto free_below = [position](uint32_t first_constrained) {
     return position < first_constrained ? Role::kFree : Role::kConstrained;
@@ -95,8 +113,7 @@ Role RoleOfData(Inst user, uint32_t position) {
     case OpcodeClass::kAtomic:
       return Role::kConstrained;
     case OpcodeClass::kImage:
-      // The coordinate. Several of the operands after it must be constants.
-      return position == at::OpImageRead::kCoordinate ? Role::kConstrained : Role::kUnknown;
+      return RoleInImageAccess(user, position);
     default:
       return Role::kUnknown;
   }

@@ -14,7 +14,8 @@ TEST(InvertComparisonOperators, InvertsAgainAndAgain) {
       %else = OpLabel
       OpBranch %end
       %end = OpLabel
-      OpStore %out %x)"}), 3);
+      OpStore %out %x)"}),
+                                3);
   EXPECT_THAT(runs.Added(Op::OpUGreaterThanEqual), testing::Not(testing::IsEmpty()));
   EXPECT_THAT(runs.Added(Op::OpLogicalNot), testing::Not(testing::IsEmpty()));
 }

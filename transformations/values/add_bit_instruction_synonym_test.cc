@@ -33,6 +33,7 @@ TEST(AddBitInstructionSynonym, RepeatsABinaryOperation) {
   EXPECT_THAT(diff,
               testing::HasSubstr("%n126 = OpBitFieldInsert %uint %n125 %n95 %uint_31 %uint_1"));
   EXPECT_TRUE(shader.AreSynonyms("%n126", "%xor"));
+  EXPECT_TRUE(shader.context().definedness().IsDefined(shader["%n126"]));
 }
 
 TEST(AddBitInstructionSynonym, RepeatsAUnaryOperation) {

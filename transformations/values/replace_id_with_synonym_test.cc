@@ -69,5 +69,23 @@ TEST(ReplaceIdWithSynonym, ReplacesAnInitialiserWithAConstant) {
   EXPECT_THAT(shader.Check(Replace("@%variable:1", "%x")), IsInapplicable("cannot be replaced"));
 }
 
+TEST(ReplaceIdWithSynonym, ReplacesALevelOfDetailButNotAConstantOffset) {
+  Fixture shader(
+      {.annotations = "OpDecorate %texture DescriptorSet 0\nOpDecorate %texture Binding 1",
+       .globals = R"(%v4float = OpTypeVector %float 4
+                                %Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+                                %ptr_Image = OpTypePointer UniformConstant %Image
+                                %texture = OpVariable %ptr_Image UniformConstant
+                                %origin = OpConstantComposite %v2uint %uint_0 %uint_0)",
+       .body = R"(%image = OpLoad %Image %texture
+                             %level = OpCopyObject %uint %uint_0
+                             %offset = OpCopyObject %v2uint %origin
+                             %plain = OpImageFetch %v4float %image %origin Lod %uint_0
+                             %moved = OpImageFetch %v4float %image %origin ConstOffset %origin)"});
+  shader.GivenSynonyms("%level", "%uint_0").GivenSynonyms("%offset", "%origin");
+  EXPECT_TRUE(shader.IsCertain(Replace("@%plain:3", "%level")));
+  EXPECT_THAT(shader.Check(Replace("@%moved:3", "%offset")), IsInapplicable("does not take"));
+}
+
 }  // namespace
 }  // namespace morph
