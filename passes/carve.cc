@@ -18,11 +18,15 @@ Block SplitBefore(PassRun& run, Inst first) {
 
 Block PickExit(PassRun& run, Block entry, uint32_t max_blocks) {
   Block exit = entry;
-  while (run.random().Percent(70)) {
-    const Block next = NextInSequence(exit);
-    const Region region(run.context().flow(), entry, next, max_blocks);
-    if (next == entry || !region.RespectsConstructs()) break;
-    exit = next;
+  for (Block next = entry; run.random().Percent(70);) {
+    next = NextInSequence(next);
+    if (next == entry) break;
+    if (Region(run.context().flow(), entry, next, max_blocks).RespectsConstructs()) {
+      exit = next;
+    } else if (!next.is_loop_header()) {
+      // A region cannot end at a loop's header, but may go on to take the whole loop.
+      break;
+    }
   }
   return exit;
 }

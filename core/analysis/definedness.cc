@@ -161,8 +161,16 @@ void Definedness::Judge(const ControlFlow& flow, Inst inst) {
       return Raise(row.value, inst.function().entry() ? Level::kDefined : Level::kUndefined);
     case Op::OpFunctionParameter:
       return JudgeParameter(flow, inst);
-    case Op::OpFunctionCall:
-      return Raise(row.value, Of(inst.operand(at::OpFunctionCall::kFunction)));
+    case Op::OpFunctionCall: {
+      const Inst callee = inst.operand(at::OpFunctionCall::kFunction);
+      uint32_t position = at::OpFunctionCall::kArgument0;
+      for (Inst parameter : callee.function().Parameters()) {
+        const Inst argument = inst.operand(position++);
+        if (argument.type().is_pointer())
+          Raise(rows_[RootOf(argument).index()].contents, RowOf(parameter).contents);
+      }
+      return Raise(row.value, Of(callee));
+    }
     case Op::OpVariable:
       return Raise(row.contents, Of(inst.operand(at::OpVariable::kInitializer)));
     case Op::OpReturnValue:

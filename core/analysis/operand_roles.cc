@@ -37,7 +37,14 @@ Role RoleOfPointer(Use use) {
 }
 
 Role RoleInImageAccess(Inst user, uint32_t position) {
-  if (position == at::OpImageRead::kCoordinate) return Role::kConstrained;
+  if (position == at::OpImageRead::kCoordinate) {
+    // Vulkan reads an input attachment only at a constant (0, 0).
+    const Type image = user.operand(at::OpImageRead::kImage).type();
+    const bool is_attachment =
+        image.Is(Op::OpTypeImage) &&
+        image.word(at::OpTypeImage::kDim) == static_cast<uint32_t>(spv::Dim::SubpassData);
+    return is_attachment ? Role::kUnknown : Role::kConstrained;
+  }
   // A gather's component must be constant, and so must a kernel's level of detail.
   if (user.Is(Op::OpImageGather, Op::OpImageSparseGather) ||
       !user.module().Has(spv::Capability::Shader)) {

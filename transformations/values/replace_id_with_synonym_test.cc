@@ -55,6 +55,25 @@ TEST(ReplaceIdWithSynonym, NeedsAPhisOperandAtTheEndOfItsParent) {
               testing::HasSubstr("OpPhi %uint %copy %entry"));
 }
 
+TEST(ReplaceIdWithSynonym, LeavesAnInputAttachmentsCoordinateConstant) {
+  Fixture shader({.capabilities = "OpCapability InputAttachment",
+                  .annotations = R"(OpDecorate %attachment DescriptorSet 0
+                                    OpDecorate %attachment Binding 1
+                                    OpDecorate %attachment InputAttachmentIndex 0)",
+                  .globals = R"(%Image = OpTypeImage %float SubpassData 0 0 0 2 Unknown
+                                %ptr_Image = OpTypePointer UniformConstant %Image
+                                %attachment = OpVariable %ptr_Image UniformConstant
+                                %v4float = OpTypeVector %float 4
+                                %origin = OpConstantComposite %v2uint %uint_0 %uint_0)",
+                  .body = R"(%copy = OpCopyObject %v2uint %origin
+                             %image = OpLoad %Image %attachment
+                             %texel = OpImageRead %v4float %image %origin)",
+                  .is_fragment = true});
+  shader.GivenSynonyms("%origin", "%copy");
+  EXPECT_FALSE(shader.IsCertain(Replace("@%texel:1", "%copy")));
+  EXPECT_THAT(shader.Check(Replace("@%texel:1", "%copy")), IsInapplicable("does not take"));
+}
+
 TEST(ReplaceIdWithSynonym, NeedsTheUse) {
   EXPECT_THAT(Fixture(kShader).Check(
                   Replace("{ id_of_interest: %y enclosing_instruction @%sum }", "%copy")),
