@@ -30,6 +30,7 @@
 #include "core/io/json.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "core/ir/decorations.h"
 #include "testing/load.h"
 #include "tools/command_line.h"
 
@@ -64,6 +65,26 @@ std::vector<uint32_t> CodeOf(const Module& module) {
     for (uint32_t word : inst.WordsFrom(0)) code.push_back(word);
   }
   return code;
+}
+
+// Real modules come without facts, and one kind can do nothing without them. So this states that
+// the first number of each uniform buffer is 0.
+Context WithUniformFacts(Context context) {
+  for (Inst variable : context.module().globals()) {
+    if (variable.type().storage_class() != spv::StorageClass::Uniform) continue;
+    proto::Fact fact;
+    proto::FactConstantUniform& uniform = *fact.mutable_constant_uniform_fact();
+    auto& element = *uniform.mutable_uniform_buffer_element_descriptor();
+    element.set_descriptor_set(
+        FindDecoration(variable, spv::Decoration::DescriptorSet).value_or(0));
+    element.set_binding(FindDecoration(variable, spv::Decoration::Binding).value_or(0));
+    for (Type type = variable.type().pointee(); type.is_composite(); type = type.component(0)) {
+      element.add_index(0);
+    }
+    uniform.add_constant_word(0);
+    context.facts().Add(context.module(), fact).IgnoreError();
+  }
+  return context;
 }
 
 absl::Status CheckReplay(Context context, const proto::TransformationSequence& sequence,
@@ -130,7 +151,9 @@ absl::Status CheckModule(const Options& options, const std::vector<std::string>&
   for (uint32_t i = 0; i < options.seeds; ++i) {
     // Mixing in the module keeps a few seeds from deciding which passes the whole sweep sees.
     const uint32_t seed = options.first_seed + i + ModuleChecksum(words) % 100'000 * 1000;
-    if (const absl::Status status = CheckVariant(options, original, seed, totals); !status.ok()) {
+    if (const absl::Status status =
+            CheckVariant(options, seed % 2 ? WithUniformFacts(original) : original, seed, totals);
+        !status.ok()) {
       return absl::InternalError(absl::StrCat("seed ", seed, ": ", status.message()));
     }
   }

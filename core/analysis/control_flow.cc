@@ -14,14 +14,21 @@ uint32_t Enter(Block block) { return 2 * block.number() + 1; }
 uint32_t Leave(Block block) { return 2 * block.number() + 2; }
 uint32_t NumberOf(uint32_t tour_node) { return (tour_node - 1) / 2; }
 
-std::vector<Block> ReversePostorder(Function function) {
+Nesting Within(Inst merge, Nesting outer, bool in_continue) {
+  if (!outer.is_known) return outer;
+  return {true, in_continue, outer.depth + 1, merge.index()};
+}
+
+}  // namespace
+
+std::vector<Block> ReversePostorder(Function function, SmallVector<Block> (*successors_of)(Block)) {
   std::vector<Block> order;
   std::vector<bool> seen(function.block_bound());
   std::vector<std::pair<Block, SmallVector<Block>>> path;
   const auto visit = [&](Block block) {
     if (!block || seen[block.number()]) return;
     seen[block.number()] = true;
-    path.emplace_back(block, block.Successors());
+    path.emplace_back(block, successors_of(block));
   };
   for (visit(function.entry()); !path.empty();) {
     auto& [block, successors] = path.back();
@@ -37,13 +44,6 @@ std::vector<Block> ReversePostorder(Function function) {
   std::ranges::reverse(order);
   return order;
 }
-
-Nesting Within(Inst merge, Nesting outer, bool in_continue) {
-  if (!outer.is_known) return outer;
-  return {true, in_continue, outer.depth + 1, merge.index()};
-}
-
-}  // namespace
 
 bool ControlFlow::Dominates(Block a, Block b) const {
   if (a.function() != b.function() || !IsReachable(a) || !IsReachable(b)) return false;
@@ -118,7 +118,8 @@ void ControlFlow::OnControlFlowChanged(Function function) {
 
 // The iterative algorithm of Cooper, Harvey and Kennedy, on ranks in reverse postorder.
 void ControlFlow::FindDominators(Function function, Graph& graph) {
-  const std::vector<Block> order = ReversePostorder(function);
+  const std::vector<Block> order =
+      ReversePostorder(function, [](Block block) { return block.Successors(); });
   constexpr uint32_t kNone = ~uint32_t{0};
   std::vector<uint32_t> rank(function.block_bound(), kNone);
   for (uint32_t i = 0; i < order.size(); ++i) rank[order[i].number()] = i;

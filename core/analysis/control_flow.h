@@ -13,6 +13,9 @@
 
 namespace morph {
 
+// The blocks that those edges reach from the entry. A block's last successor is visited first.
+std::vector<Block> ReversePostorder(Function function, SmallVector<Block> (*successors_of)(Block));
+
 // Where a block lies. A header counts as outside its own construct.
 struct Nesting {
   // Whether branches, merge declarations and continue declarations lead to it from the entry. If

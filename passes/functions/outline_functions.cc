@@ -50,7 +50,7 @@ void Outline(PassRun& run, const Region& region) {
   proto::TransformationOutlineFunction step;
   step.set_entry_block(region.entry().id());
   step.set_exit_block(region.exit().id());
-  step.set_keeps_decorations(true);
+  step.set_keep_decorations(true);
   step.set_new_function_struct_return_type_id(run.FreshId());
   step.set_new_function_type_id(run.FreshId());
   step.set_new_function_id(run.FreshId());

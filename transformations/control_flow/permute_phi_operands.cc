@@ -3,7 +3,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <vector>
+#include <ranges>
 
 #include "core/plugin.h"
 #include "proto/control_flow.pb.h"
@@ -13,18 +13,13 @@ namespace {
 
 using Message = proto::TransformationPermutePhiOperands;
 
-bool IsPermutation(const Message& step, uint32_t size) {
-  std::vector<uint32_t> sorted(step.permutation().begin(), step.permutation().end());
-  std::ranges::sort(sorted);
-  return sorted.size() == size && (sorted.empty() || sorted.back() == size - 1) &&
-         std::ranges::adjacent_find(sorted) == sorted.end();
-}
-
 Verdict Check(const Context& context, const Message& step) {
   const Inst phi = context.module().def(step.result_id());
+  const uint32_t parents = phi.word_count() / 2;
   return Verdict()
       .Require(phi.Is(Op::OpPhi), "the instruction is missing, or not a phi")
-      .Require(IsPermutation(step, phi.word_count() / 2), "the list does not permute its parents");
+      .Require(std::ranges::is_permutation(step.permutation(), std::views::iota(0U, parents)),
+               "the list does not permute its parents");
 }
 
 void Apply(Context& context, const Message& step) {

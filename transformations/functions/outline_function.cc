@@ -62,7 +62,7 @@ Verdict CheckCrossing(const Context& context, const Message& step, const FreshId
   return Verdict()
       .Require(value.IsValue(), "an input or an output is not a value")
       .Require(fresh.CanMap(context, value.id()), "an input or an output has no fresh id")
-      .Prove(step.keeps_decorations() || DecorationsOf(value).empty(), "a decoration would be lost")
+      .Prove(step.keep_decorations() || DecorationsOf(value).empty(), "a decoration would be lost")
       .Prove(!value.type().is_pointer() ||
                  HasOnlyDecorations(value,
                                     {RelaxedPrecision, spv::Decoration::Restrict,
@@ -141,7 +141,7 @@ SmallVector<Id> Detach(Context& context, const Message& step, const Region& regi
     if (!input.type().is_pointer()) editor.Inherit(parameter, input);
     if (context.facts().HasIrrelevantPointee(input))
       context.facts().MarkPointeeIrrelevant(parameter);
-    if (step.keeps_decorations()) ShareValueDecorations(editor, input, parameter);
+    if (step.keep_decorations()) ShareValueDecorations(editor, input, parameter);
     editor.ReplaceUsesIf(input, parameter.id(), is_in_body);
   }
   FreshIdMap results(step.output_id_to_fresh_id());
@@ -152,7 +152,7 @@ SmallVector<Id> Detach(Context& context, const Message& step, const Region& regi
     const Inst inner = editor.InsertBefore(output, copy);
     editor.Inherit(inner, output);
     editor.ReplaceUsesIf(output, inner.id(), is_in_body);
-    if (!step.keeps_decorations()) continue;
+    if (!step.keep_decorations()) continue;
     editor.Transfer(Annotations::kMove, output, inner.id());
     ShareValueDecorations(editor, inner, output);
   }

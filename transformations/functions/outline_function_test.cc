@@ -96,7 +96,7 @@ TEST(OutlineFunction, LetsDecorationsFollowTheirValues) {
   text.annotations = "OpDecorate %x RelaxedPrecision\nOpDecorate %phi RelaxedPrecision";
   Fixture shader(text);
   EXPECT_THAT(shader.Check(Step("%a", "%c", "%x %v", "%phi")), IsUnproven("would be lost"));
-  shader.Apply(Step("%a", "%c", "%x %v", "%phi", "keeps_decorations: true"));
+  shader.Apply(Step("%a", "%c", "%x %v", "%phi", "keep_decorations: true"));
   for (std::string_view name : {"%x", "%x2", "%phi", "%phi2"}) {
     EXPECT_TRUE(HasDecoration(shader[name], spv::Decoration::RelaxedPrecision)) << name;
   }

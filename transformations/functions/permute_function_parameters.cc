@@ -1,6 +1,8 @@
 // Parameter i becomes the one that was at permutation[i], in the function, its type and every call.
 
+#include <algorithm>
 #include <cstdint>
+#include <ranges>
 #include <vector>
 
 #include "core/plugin.h"
@@ -12,19 +14,11 @@ namespace {
 
 using Message = proto::TransformationPermuteFunctionParameters;
 
-bool IsPermutation(absl::Span<const uint32_t> list, size_t size) {
-  std::vector<bool> seen(size);
-  for (uint32_t index : list) {
-    if (index >= size || seen[index]) return false;
-    seen[index] = true;
-  }
-  return list.size() == size;
-}
-
 Verdict Check(const Context& context, const Message& step) {
   const Function function = context.module().function(step.function_id());
   return CheckSignatureIsFree(function).Require(
-      IsPermutation(step.permutation(), function.Parameters().size()),
+      std::ranges::is_permutation(step.permutation(),
+                                  std::views::iota(size_t{0}, function.Parameters().size())),
       "the list is not a permutation of the parameters");
 }
 

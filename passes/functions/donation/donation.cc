@@ -39,29 +39,12 @@ struct Donation {
 
 // An order in which only back edges go back, and a construct's blocks come before its merge block.
 std::vector<Block> StructuredOrder(Function function) {
-  std::vector<Block> order;
-  std::vector<bool> seen(function.block_bound());
-  std::vector<std::pair<Block, SmallVector<Block>>> path;
-  const auto visit = [&](Block block) {
-    if (!block || seen[block.number()]) return;
-    seen[block.number()] = true;
+  return ReversePostorder(function, [](Block block) {
     SmallVector<Block> next = block.Successors();
     next.push_back(block.merge().operand(at::OpLoopMerge::kContinueTarget).block());
     next.push_back(block.merge().operand(at::OpLoopMerge::kMergeBlock).block());
-    path.emplace_back(block, next);
-  };
-  for (visit(function.entry()); !path.empty();) {
-    if (auto& [block, next] = path.back(); next.empty()) {
-      order.push_back(block);
-      path.pop_back();
-    } else {
-      const Block last = next.back();
-      next.pop_back();
-      visit(last);
-    }
-  }
-  std::ranges::reverse(order);
-  return order;
+    return next;
+  });
 }
 
 // Drafts one function. A block that nothing branches to, because the donor is so or because the
