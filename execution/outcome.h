@@ -49,6 +49,7 @@ struct Outcome {
     // From a driver only.
     kRejected,
     kCrashed,
+    // Or it used too much memory.
     kTimedOut,
   };
 

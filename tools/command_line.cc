@@ -26,6 +26,14 @@ Flag::Setter SetText(std::optional<std::string>& target) {
   };
 }
 
+Flag::Setter SetDuration(absl::Duration& target) {
+  return [&target](std::string_view text) {
+    if (absl::ParseDuration(text, &target) && target > absl::ZeroDuration())
+      return absl::OkStatus();
+    return absl::InvalidArgumentError(absl::StrCat("'", text, "' is not a time such as 30s or 2m"));
+  };
+}
+
 absl::StatusOr<std::vector<std::string>> ParseFlags(absl::Span<const Flag> flags,
                                                     absl::Span<const std::string> arguments) {
   std::vector<std::string> others;

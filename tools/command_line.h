@@ -6,6 +6,7 @@
 
 #include <functional>
 #include <optional>
+#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -14,11 +15,24 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/time/time.h"
 #include "absl/types/span.h"
 
 namespace morph {
 
 inline constexpr int kExitBadInput = 2;
+
+struct Console {
+  // Replaces the last line of status. It is shown only on a terminal, and an empty one clears it.
+  void ShowStatus(std::string_view line) const {
+    if (is_interactive) err << "\r" << line << "\033[K" << std::flush;
+  }
+
+  std::ostream& out;
+  std::ostream& err;
+  // Whether `err` is a terminal.
+  bool is_interactive = false;
+};
 
 struct Flag {
   using Setter = std::function<absl::Status(std::string_view)>;
@@ -33,6 +47,7 @@ struct Flag {
 
 Flag::Setter SetTrue(bool& target);
 Flag::Setter SetText(std::optional<std::string>& target);
+Flag::Setter SetDuration(absl::Duration& target);
 
 // `target` is a T or an optional T.
 template <typename T, typename Target>

@@ -15,17 +15,18 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "absl/strings/str_join.h"
 #include "core/engine/fuzzer.h"
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "execution/process/signals.h"
 #include "tools/command_line.h"
 #include "tools/force_render_red.h"
 #include "tools/fuzz_input.h"
 #include "tools/fuzz_options.h"
+#include "tools/fuzz_shrink.h"
 
 namespace morph {
 namespace {
@@ -41,7 +42,7 @@ struct Variant {
 };
 
 struct Saved {
-  size_t bytes;
+  size_t words;
   std::vector<fs::path> files;
 };
 
@@ -61,7 +62,7 @@ absl::StatusOr<Saved> Save(const FuzzCommand& command, const FuzzInput& input,
       fault.Update(invalid);
     }
   }
-  if (fault.ok()) return Saved{words.size() * sizeof(uint32_t), files};
+  if (fault.ok()) return Saved{words.size(), files};
   return absl::InternalError(absl::StrCat(
       path.string(), ": the variant is invalid: ", fault.message(),
       "\nThis is a bug in spirv-morph. Please report it, with the input and ", files[1].string()));
@@ -83,33 +84,22 @@ absl::StatusOr<Saved> FuzzAndSave(const FuzzCommand& command, const FuzzInput& i
   });
 }
 
-fs::path OutputPath(const FuzzCommand& command) {
-  return command.output.value_or(command.input.stem().string() + ".variant.spv");
-}
-
-std::string SizesAndFiles(const FuzzInput& input, const Saved& saved) {
-  const auto name = [](std::string* out, const fs::path& path) { out->append(path.string()); };
-  return absl::StrCat(input.size_in_bytes(), " -> ", saved.bytes, " bytes; wrote ",
-                      absl::StrJoin(saved.files, ", ", name), "\n");
-}
-
 absl::Status FuzzOne(const FuzzCommand& command, const FuzzInput& input, uint64_t seed,
                      const Console& console) {
   uint32_t steps = 0;
   MORPH_ASSIGN_OR_RETURN(const Saved saved,
-                         FuzzAndSave(command, input, seed, OutputPath(command), steps));
-  console.out << "seed " << seed << ": " << steps << " steps, " << SizesAndFiles(input, saved);
+                         FuzzAndSave(command, input, seed, command.OutputPath(), steps));
+  console.out << "seed " << seed << ": " << steps << " steps, "
+              << input.SizesAndFiles(saved.words, saved.files);
   return absl::OkStatus();
 }
 
 void DrawProgress(const Console& console, uint64_t done, uint64_t total) {
   constexpr uint64_t kWidth = 40;
   constexpr uint64_t kMostDrawings = 1000;
-  if (!console.is_interactive || done * kMostDrawings / total == (done - 1) * kMostDrawings / total)
-    return;
-  console.err << absl::StrFormat("\r[%-*s] %d/%d", kWidth, std::string(done * kWidth / total, '#'),
-                                 done, total)
-              << std::flush;
+  if (done * kMostDrawings / total == (done - 1) * kMostDrawings / total) return;
+  console.ShowStatus(absl::StrFormat("[%-*s] %d/%d", kWidth,
+                                     std::string(done * kWidth / total, '#'), done, total));
 }
 
 absl::Status FuzzMany(const FuzzCommand& command, const FuzzInput& input, uint64_t first_seed,
@@ -135,7 +125,7 @@ absl::Status FuzzMany(const FuzzCommand& command, const FuzzInput& input, uint64
       status.Update(saved.status());
       if (!status.ok()) return;
       total_steps += steps;
-      total_bytes += saved->bytes;
+      total_bytes += saved->words * sizeof(uint32_t);
       DrawProgress(console, ++done, count);
     }
   };
@@ -145,7 +135,7 @@ absl::Status FuzzMany(const FuzzCommand& command, const FuzzInput& input, uint64
     while (others.size() + 1 < std::min(jobs, count)) others.emplace_back(work);
     work();
   }
-  if (console.is_interactive) console.err << "\r\033[K" << std::flush;
+  console.ShowStatus("");
   MORPH_RETURN_IF_ERROR(status);
   console.out << absl::StrFormat(
       "seeds %d to %d: on average %d steps, %d -> %d bytes; wrote %s and its steps for each\n",
@@ -163,44 +153,31 @@ void Report(const StepNote& note, const std::string& file, std::ostream& err) {
 
 absl::Status ReplayFile(const FuzzCommand& command, FuzzInput& input, const Console& console) {
   const std::string& file = *command.replay;
-  input.Protect(file);
-  MORPH_ASSIGN_OR_RETURN(const proto::TransformationSequence sequence, ReadSequenceFile(file));
-  if (sequence.transformation().empty())
-    console.err << "warning: " << file << ": it holds no steps\n";
   ReplayOptions options = {command.replay_range.value_or(0),
                            command.skip_unproven,
                            {command.replay_validation, command.fuzz.checks.analyses}};
-  if (!sequence.has_provenance()) {
-    MORPH_RETURN_IF_ERROR(input.AddFactsFile(console.err));
-  } else if (sequence.provenance().input_checksum() != input.provenance().input_checksum()) {
-    console.err << "warning: " << file << ": it was made from another module than "
-                << command.input.string() << '\n';
-  }
-  input.AddFacts(sequence.provenance().fact(), file, console.err);
-  if (!options.skip_unproven && WasEdited(sequence)) {
-    console.err << "warning: " << file
-                << ": its steps have been edited, so unproven ones are skipped\n";
-    options.skip_unproven = true;
-  }
+  MORPH_ASSIGN_OR_RETURN(const proto::TransformationSequence sequence,
+                         input.AddSequence(file, options.skip_unproven, console.err));
 
   Context context = input.context();
   absl::StatusOr<Replayed> replayed = Replay(context, sequence, options);
   if (!replayed.ok()) return FileError(file, replayed.status().message());
   for (const StepNote& note : replayed->notes) Report(note, file, console.err);
   Variant variant = {std::move(context), std::move(replayed->applied), input.provenance()};
-  variant.provenance.set_seed(sequence.provenance().seed());
   if (variant.steps.size() < static_cast<uint32_t>(sequence.transformation_size()) ||
       sequence.provenance().first_overflow_id()) {
     variant.provenance.set_first_overflow_id(replayed->first_overflow_id);
   }
-  MORPH_ASSIGN_OR_RETURN(const Saved saved, Save(command, input, variant, OutputPath(command), [&] {
+  MORPH_ASSIGN_OR_RETURN(const Saved saved,
+                         Save(command, input, variant, command.OutputPath(), [&] {
                            Context again = input.context();
                            options.checks.validity = true;
                            return Replay(again, sequence, options)->applied.fault();
                          }));
   const auto unproven = std::ranges::count(replayed->notes, true, &StepNote::was_applied);
   console.out << "replayed " << variant.steps.size() << " of " << sequence.transformation_size()
-              << " steps (" << unproven << " unproven), " << SizesAndFiles(input, saved);
+              << " steps (" << unproven << " unproven), "
+              << input.SizesAndFiles(saved.words, saved.files);
   return absl::OkStatus();
 }
 
@@ -210,12 +187,12 @@ absl::Status RenderRed(const FuzzCommand& command, const FuzzInput& input, const
     return FileError(command.input, status.message());
   }
   const std::vector<uint32_t> words = context.module().Write();
-  const fs::path path = OutputPath(command);
+  const fs::path path = command.OutputPath();
   MORPH_RETURN_IF_ERROR(WriteFiles({{path, ModuleBytes(words)}}, input.files()));
   if (const absl::Status status = Validate(words, context.target()); !status.ok()) {
     return absl::InternalError(absl::StrCat(path.string(), " is invalid: ", status.message()));
   }
-  console.out << SizesAndFiles(input, {words.size() * sizeof(uint32_t), {path}});
+  console.out << input.SizesAndFiles(words.size(), {path});
   return absl::OkStatus();
 }
 
@@ -227,6 +204,7 @@ absl::Status Run(absl::Span<const std::string> arguments, const Console& console
   }
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
   MORPH_ASSIGN_OR_RETURN(FuzzInput input, FuzzInput::Load(command));
+  if (command.shrink) return ShrinkFile(command, input, console);
   if (command.replay) return ReplayFile(command, input, console);
   MORPH_RETURN_IF_ERROR(input.AddFactsFile(console.err));
   if (command.force_render_red) return RenderRed(command, input, console);
@@ -241,6 +219,7 @@ absl::Status Run(absl::Span<const std::string> arguments, const Console& console
 int RunFuzzTool(absl::Span<const std::string> arguments, const Console& console) {
   const absl::Status status = Run(arguments, console);
   if (status.ok()) return 0;
+  if (absl::IsCancelled(status)) return kExitInterrupted;
   console.err << "error: " << status.message() << '\n';
   return absl::IsInternal(status) ? kExitOurFault : kExitBadInput;
 }

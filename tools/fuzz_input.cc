@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/donor_files.h"
 #include "core/io/facts_file.h"
@@ -26,6 +27,11 @@ absl::StatusOr<Target> ChooseTarget(const FuzzCommand& command, absl::Span<const
   if (!command.env_name) return InferTarget(words, command.target);
   MORPH_RETURN_IF_ERROR(Validate(words, command.target));
   return command.target;
+}
+
+absl::Status CheckModuleName(const fs::path& path) {
+  if (!path.extension().string().starts_with(".transformations")) return absl::OkStatus();
+  return FileError(path, "cannot write the module there: that name is for its sequence");
 }
 
 }  // namespace
@@ -75,8 +81,39 @@ absl::Status FuzzInput::AddDonors(const FuzzCommand& command, std::ostream& warn
   }
   MORPH_ASSIGN_OR_RETURN(DonorFiles donors, ReadDonors(*command.donors, command.target, warnings));
   donors_ = std::move(donors.modules);
-  for (const fs::path& path : donors.paths) Protect(path);
+  files_.insert(files_.end(), donors.paths.begin(), donors.paths.end());
   return absl::OkStatus();
+}
+
+absl::StatusOr<proto::TransformationSequence> FuzzInput::AddSequence(const fs::path& file,
+                                                                     bool& skip_unproven,
+                                                                     std::ostream& warnings) {
+  files_.push_back(file);
+  MORPH_ASSIGN_OR_RETURN(proto::TransformationSequence sequence, ReadSequenceFile(file));
+  const auto warn = [&](const std::string& text) {
+    warnings << "warning: " << file.string() << ": " << text << '\n';
+  };
+  if (sequence.transformation().empty()) warn("it holds no steps");
+  if (!sequence.has_provenance()) {
+    MORPH_RETURN_IF_ERROR(AddFactsFile(warnings));
+  } else if (sequence.provenance().input_checksum() != provenance_.input_checksum()) {
+    warn("it was made from another module than " + files_.front().string());
+  }
+  AddFacts(sequence.provenance().fact(), file, warnings);
+  provenance_.set_seed(sequence.provenance().seed());
+  if (!skip_unproven && WasEdited(sequence)) {
+    warn("its steps have been edited, so unproven ones are skipped");
+    skip_unproven = true;
+  }
+  return sequence;
+}
+
+absl::Status FuzzInput::CheckOutput(const fs::path& path) const {
+  MORPH_RETURN_IF_ERROR(CheckModuleName(path));
+  for (const char* extension : {".transformations", ".transformations_json"}) {
+    MORPH_RETURN_IF_ERROR(CheckWritable(fs::path(path).replace_extension(extension), files_));
+  }
+  return CheckWritable(path, files_);
 }
 
 absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& path,
@@ -84,9 +121,7 @@ absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& pa
                                                               const Recording& steps,
                                                               const proto::Provenance& provenance,
                                                               bool with_json) const {
-  if (path.extension().string().starts_with(".transformations")) {
-    return FileError(path, "cannot write the module there: that name is for its sequence");
-  }
+  MORPH_RETURN_IF_ERROR(CheckModuleName(path));
   std::vector<OutputFile> files = {
       {path, ModuleBytes(words)},
       {fs::path(path).replace_extension(".transformations"), SerializeSequence(steps, provenance)}};
@@ -99,6 +134,12 @@ absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& pa
   paths.reserve(files.size());
   for (const OutputFile& file : files) paths.push_back(file.path);
   return paths;
+}
+
+std::string FuzzInput::SizesAndFiles(size_t words, absl::Span<const fs::path> written) const {
+  const auto name = [](std::string* out, const fs::path& path) { out->append(path.string()); };
+  return absl::StrCat(size_in_bytes_, " -> ", words * sizeof(uint32_t), " bytes; wrote ",
+                      absl::StrJoin(written, ", ", name), "\n");
 }
 
 }  // namespace morph

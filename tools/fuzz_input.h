@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <ostream>
+#include <string>
 #include <vector>
 
 #include "absl/status/status.h"
@@ -23,14 +24,13 @@ class FuzzInput {
   // Reads and validates the module.
   static absl::StatusOr<FuzzInput> Load(const FuzzCommand& command);
 
-  // Takes the facts that fit, and warns of the others. `source` is the file that they are from.
-  void AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,
-                const std::filesystem::path& source, std::ostream& warnings);
   absl::Status AddFactsFile(std::ostream& warnings);
   // Those that the command names, or else the bundled ones.
   absl::Status AddDonors(const FuzzCommand& command, std::ostream& warnings);
-  // Keeps a file from being overwritten.
-  void Protect(const std::filesystem::path& path) { files_.push_back(path); }
+  // Reads a sequence and takes its facts. If it has been edited, this sets `skip_unproven`.
+  absl::StatusOr<proto::TransformationSequence> AddSequence(const std::filesystem::path& file,
+                                                            bool& skip_unproven,
+                                                            std::ostream& warnings);
 
   const Context& context() const { return context_; }
   absl::Span<const Module> donors() const { return donors_; }
@@ -40,13 +40,21 @@ class FuzzInput {
   // With the module's checksum and the facts that were taken.
   const proto::Provenance& provenance() const { return provenance_; }
 
+  // That WriteVariant can be expected to succeed.
+  absl::Status CheckOutput(const std::filesystem::path& path) const;
   // Writes the module and its sequence, all or none, and returns their paths.
   absl::StatusOr<std::vector<std::filesystem::path>> WriteVariant(
       const std::filesystem::path& path, absl::Span<const uint32_t> words, const Recording& steps,
       const proto::Provenance& provenance, bool with_json) const;
+  // The end of a summary line, for a variant of that many words.
+  std::string SizesAndFiles(size_t words, absl::Span<const std::filesystem::path> written) const;
 
  private:
   explicit FuzzInput(Context context) : context_(std::move(context)) {}
+
+  // Takes the facts that fit, and warns of the others. `source` is the file that they are from.
+  void AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,
+                const std::filesystem::path& source, std::ostream& warnings);
 
   Context context_;
   std::vector<Module> donors_;

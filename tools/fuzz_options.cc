@@ -27,9 +27,11 @@ constexpr std::string_view kUsage =
   fuzz in.spv -o out.spv --seed=N              makes the same variant every time
   fuzz in.spv -o DIR --count=N [--jobs=J]      writes DIR/in.SEED.spv for N seeds
   fuzz in.spv -o out.spv --replay=x.transformations
+  fuzz in.spv -o out.spv --shrink=x.transformations -- TEST [ARGS...]
 
 The input is a binary or assembly text. Facts about it are read from in.facts, if that exists. The
 steps are written beside the output as .transformations and .transformations_json; either replays.
+TEST gets a candidate's path as its last argument, and exits with 0 if it is interesting.
 Exits with 2 on bad input or usage, and with 1 if spirv-morph itself made an invalid module.
 
 )";
@@ -101,9 +103,15 @@ std::string ListTransformations() {
 absl::Status CheckCombination(const FuzzCommand& command) {
   if (command.replay && command.count)
     return Refuse("--replay and --count cannot be used together");
-  if (!command.replay &&
-      (command.replay_range || command.replay_validation || command.skip_unproven)) {
-    return Refuse("--replay-range, --replay-validation and --skip-unproven need --replay");
+  if (command.shrink && (command.replay || command.count || command.force_render_red)) {
+    return Refuse("--shrink cannot be used with --replay, --count or --force-render-red");
+  }
+  if (command.shrink && command.test.empty()) {
+    return Refuse("--shrink needs a test: end the command with -- TEST [ARGS...]");
+  }
+  if (!command.replay && command.replay_range) return Refuse("--replay-range needs --replay");
+  if (!command.replay && !command.shrink && (command.replay_validation || command.skip_unproven)) {
+    return Refuse("--replay-validation and --skip-unproven need --replay or --shrink");
   }
   if (command.force_render_red && (command.replay || command.count)) {
     return Refuse("--force-render-red cannot be used with --replay or --count");
@@ -162,7 +170,15 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
        SetText(command.donors)},
       {"--fuzzing-target", "T", "spir-v (default), or wgsl to add only what WGSL can express.",
        SetFuzzingTarget(command.fuzz.keep_within_wgsl)},
-      {"--shrink", "FILE", "Not available yet.", NotAvailable},
+      {"--shrink", "FILE", "Drop steps of a stored sequence while TEST exits with 0.",
+       SetText(command.shrink)},
+      {"--shrinker-step-limit", "N",
+       "The most calls of TEST, besides the first two. By default 1,000.",
+       SetNumber<uint32_t>(command.shrinker_step_limit, 0, kMost32)},
+      {"--shrinker-timeout", "TIME", "A call that takes longer is not interesting. By default 5m.",
+       SetDuration(command.shrinker_timeout)},
+      {"--shrinker-temp-file-prefix", "P", "Keep the candidates, as P0000.spv and so on.",
+       SetText(command.shrinker_temp_file_prefix)},
       {"--mutate", "", "Not available yet.", NotAvailable},
       {"--force-render-red", "", "Do not fuzz; make a fragment shader skip its code and write red.",
        SetTrue(command.force_render_red)},
@@ -184,7 +200,9 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
   if (command.text_to_print) return command;
 
   if (inputs.empty()) return Refuse("no input module; see --help");
-  if (inputs.size() > 1) return Refuse("more than one input: ", inputs[0], " and ", inputs[1]);
+  if (command.shrink) command.test.assign(inputs.begin() + 1, inputs.end());
+  if (!command.shrink && inputs.size() > 1)
+    return Refuse("more than one input: ", inputs[0], " and ", inputs[1]);
   command.input = inputs.front();
   if (all_passes && command.fuzz.passes.empty()) {
     for (const Pass& pass : Pass::All()) command.fuzz.passes.push_back(&pass);

@@ -7,8 +7,10 @@
 #include <filesystem>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/status/statusor.h"
+#include "absl/time/time.h"
 #include "absl/types/span.h"
 #include "core/engine/fuzzer.h"
 #include "core/ir/validator.h"
@@ -16,6 +18,10 @@
 namespace morph {
 
 struct FuzzCommand {
+  std::filesystem::path OutputPath() const {
+    return output.value_or(input.stem().string() + ".variant.spv");
+  }
+
   // If set, it is all that is asked for: the help, the version or a list.
   std::optional<std::string> text_to_print;
 
@@ -39,6 +45,13 @@ struct FuzzCommand {
   std::optional<int64_t> replay_range;
   bool replay_validation = false;
   bool skip_unproven = false;
+
+  std::optional<std::string> shrink;
+  // A program and its first arguments.
+  std::vector<std::string> test;
+  uint32_t shrinker_step_limit = 1000;
+  absl::Duration shrinker_timeout = absl::Minutes(5);
+  std::optional<std::string> shrinker_temp_file_prefix;
 };
 
 absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> arguments);

@@ -48,13 +48,6 @@ absl::Status SetExecutor(std::string_view text, RunOptions& options) {
       absl::StrCat("'", text, "' is not interpreter, vulkan or vulkan:ICD_FILE"));
 }
 
-absl::Status SetTimeout(std::string_view text, absl::Duration& timeout) {
-  if (absl::ParseDuration(text, &timeout) && timeout > absl::ZeroDuration()) {
-    return absl::OkStatus();
-  }
-  return absl::InvalidArgumentError(absl::StrCat("'", text, "' is not a time such as 30s or 2m"));
-}
-
 Flag::Setter SetString(std::string& target) {
   return [&target](std::string_view text) {
     target = text;
@@ -94,7 +87,7 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
       {"--max-steps", "N", "the interpreter's budget of instructions (default 100000000)",
        SetNumber<uint64_t>(options.interpreter.max_steps, 1, UINT64_MAX)},
       {"--timeout", "TIME", "the driver's time for one dispatch or draw (default 60s)",
-       [&](std::string_view text) { return SetTimeout(text, options.vulkan.timeout); }},
+       SetDuration(options.vulkan.limits.time)},
       {"--help", "", "prints this", SetTrue(options.wants_help)},
       {"-h", "", "the same", SetTrue(options.wants_help)},
   };

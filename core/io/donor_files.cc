@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <ostream>
 #include <string>
 #include <string_view>
@@ -23,23 +22,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool IsBinaryModule(const fs::path& path) {
-  std::string start(sizeof(uint32_t), '\0');
-  std::ifstream(path, std::ios::binary).read(start.data(), sizeof(uint32_t));
-  return StartsWithMagicNumber(start);
-}
-
 absl::StatusOr<std::vector<fs::path>> ModulesInFolder(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    const fs::path& path = entry->path();
-    std::error_code ignored;
-    if (entry->is_regular_file(ignored) &&
-        (path.extension() == ".spv" || path.extension() == ".spvasm" || IsBinaryModule(path))) {
-      paths.push_back(path);
-    }
+    if (IsModuleFile(entry->path())) paths.push_back(entry->path());
   }
   if (error) return FileError(folder, "cannot read the folder: " + error.message());
   std::ranges::sort(paths);

@@ -96,6 +96,12 @@ absl::Status WriteFiles(absl::Span<const OutputFile> files, absl::Span<const fs:
   return absl::OkStatus();
 }
 
+absl::Status CheckWritable(const fs::path& path, absl::Span<const fs::path> inputs) {
+  if (access((fs::absolute(path).parent_path() / ".").c_str(), W_OK) != 0)
+    return SystemError(path, "cannot write");
+  return CheckReplaceable(path, inputs);
+}
+
 absl::Status EnterUsersDirectory() {
   const char* directory = std::getenv("BUILD_WORKING_DIRECTORY");
   if (directory != nullptr && chdir(directory) != 0) return SystemError(directory, "cannot enter");

@@ -31,6 +31,10 @@ struct OutputFile {
 absl::Status WriteFiles(absl::Span<const OutputFile> files,
                         absl::Span<const std::filesystem::path> inputs = {});
 
+// That WriteFiles can be expected to succeed, for use before long work.
+absl::Status CheckWritable(const std::filesystem::path& path,
+                           absl::Span<const std::filesystem::path> inputs);
+
 // Under `bazel run`, moves to the folder where the user typed the command.
 absl::Status EnterUsersDirectory();
 

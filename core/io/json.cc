@@ -24,13 +24,24 @@ absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes
                    absl::StrJoin(absl::StrSplit(status.message(), ' ', absl::SkipEmpty()), " "));
 }
 
-std::string ToJson(const google::protobuf::Message& message) {
-  google::protobuf::json::PrintOptions options;
+namespace {
+
+std::string Print(const google::protobuf::Message& message,
+                  google::protobuf::json::PrintOptions options) {
   options.add_whitespace = true;
   std::string text;
   const absl::Status status = google::protobuf::json::MessageToJsonString(message, &text, options);
   CHECK(status.ok()) << status;
   return text;
+}
+
+}  // namespace
+
+std::string ToJson(const google::protobuf::Message& message) { return Print(message, {}); }
+
+std::string ToFullJson(const google::protobuf::Message& message) {
+  return Print(message,
+               {.always_print_fields_with_no_presence = true, .preserve_proto_field_names = true});
 }
 
 }  // namespace morph

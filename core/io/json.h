@@ -15,6 +15,8 @@ absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes
                        google::protobuf::Message& message);
 
 std::string ToJson(const google::protobuf::Message& message);
+// With the fields that are zero or empty too, so that a script can count on finding them.
+std::string ToFullJson(const google::protobuf::Message& message);
 
 }  // namespace morph
 

@@ -3,8 +3,10 @@
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -38,6 +40,15 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
 
 bool StartsWithMagicNumber(std::string_view bytes) {
   return bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03");
+}
+
+bool IsModuleFile(const std::filesystem::path& path) {
+  std::error_code ignored;
+  if (!std::filesystem::is_regular_file(path, ignored)) return false;
+  if (path.extension() == ".spv" || path.extension() == ".spvasm") return true;
+  std::string start(sizeof(uint32_t), '\0');
+  std::ifstream(path, std::ios::binary).read(start.data(), sizeof(uint32_t));
+  return StartsWithMagicNumber(start);
 }
 
 absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path) {

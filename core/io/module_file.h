@@ -14,6 +14,9 @@ namespace morph {
 
 bool StartsWithMagicNumber(std::string_view bytes);
 
+// Whether a file in a folder is meant as a module: it is binary SPIR-V, or *.spv or *.spvasm.
+bool IsModuleFile(const std::filesystem::path& path);
+
 // A binary of either byte order if it starts with the magic number, and otherwise assembly text,
 // whatever its name. The module is not validated.
 absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path);

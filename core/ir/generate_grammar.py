@@ -23,7 +23,7 @@ def in_operands(instruction: Entry) -> list[Entry]:
 def operand_positions(instruction: Entry) -> str:
     positions: dict[str, int] = {}
     for index, operand in enumerate(in_operands(instruction)):
-        positions.setdefault(constant_name(operand.get("name", operand["kind"])), index)
+        positions.setdefault(constant_name(operand.get("name") or operand["kind"]), index)
     if not positions:
         return ""
     constants = ", ".join(f"{name} = {index}" for name, index in positions.items())

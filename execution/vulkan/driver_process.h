@@ -1,21 +1,18 @@
 #ifndef EXECUTION_VULKAN_DRIVER_PROCESS_H_
 #define EXECUTION_VULKAN_DRIVER_PROCESS_H_
 
-#include <sys/types.h>
-
 #include <map>
 #include <memory>
 #include <string>
 #include <string_view>
 
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
+#include "execution/process/child.h"
 
 namespace morph::vulkan {
 
 // A child that runs ServeDriver. It is this very program started again, which turns into the server
 // before main(), so there is no second binary to install, and starting one is safe among threads.
-// It ends when this is destroyed, or when its parent dies.
 class DriverProcess {
  public:
   // These variables replace those of the same names in the child's environment.
@@ -24,21 +21,18 @@ class DriverProcess {
   DriverProcess(const DriverProcess&) = delete;
   ~DriverProcess();
 
-  // After an error the child is dead. The error is DeadlineExceeded, or else says how it died.
-  absl::StatusOr<std::string> Ask(std::string_view request, absl::Duration patience);
+  // After an error the child is dead. The error is DeadlineExceeded if it broke a limit, and else
+  // says how it died.
+  absl::StatusOr<std::string> Ask(std::string_view request, const Limits& limits);
 
-  // The last of what it printed since the latest request, on new lines, or nothing.
+  // What it printed since the latest request, on new lines, or nothing.
   std::string Output() const;
 
  private:
   DriverProcess() = default;
 
-  // Gives its wait status.
-  int Stop();
-
-  pid_t pid_ = 0;
   int socket_ = -1;
-  int log_ = -1;
+  std::unique_ptr<Child> child_;
 };
 
 }  // namespace morph::vulkan

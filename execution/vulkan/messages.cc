@@ -27,10 +27,10 @@ auto FieldsOf(T& value) {
   if constexpr (Is<T, Reply>) {
     auto& [a, b, c] = value;
     return std::tie(a, b, c);
-  } else if constexpr (Is<T, Greeting> || Is<T, Shader>) {
+  } else if constexpr (Is<T, Shader>) {
     auto& [a, b, c, d] = value;
     return std::tie(a, b, c, d);
-  } else if constexpr (Is<T, TestCase>) {
+  } else if constexpr (Is<T, Greeting> || Is<T, TestCase>) {
     auto& [a, b, c, d, e] = value;
     return std::tie(a, b, c, d, e);
   } else {

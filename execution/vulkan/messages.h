@@ -19,6 +19,7 @@ struct Greeting {
   // Empty if there is a device.
   std::string error;
   std::string device_name;
+  std::string driver;
   bool is_vulkan_1_4 = false;
   bool has_scalar_block_layout = false;
 };

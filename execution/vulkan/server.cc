@@ -7,6 +7,7 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
+#include "absl/strings/str_cat.h"
 #include "execution/case_check.h"
 #include "execution/vulkan/channel.h"
 #include "execution/vulkan/job.h"
@@ -59,6 +60,8 @@ Reply ReplyFor(absl::StatusOr<std::vector<Bytes>> result) {
 Greeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) {
   if (!device.ok()) return {.error = std::string(device.status().message())};
   return {.device_name = device->properties.deviceName,
+          .driver = absl::StrCat(device->properties_1_2.driverName, " ",
+                                 device->properties_1_2.driverInfo),
           .is_vulkan_1_4 = device->version >= VK_API_VERSION_1_4,
           .has_scalar_block_layout = device->features_1_2.scalarBlockLayout == VK_TRUE};
 }

@@ -20,7 +20,7 @@ namespace {
 
 using Kind = Outcome::Kind;
 
-constexpr absl::Duration kStartTimeout = absl::Minutes(2);
+constexpr Limits kStartLimits = {.time = absl::Minutes(2)};
 
 std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options) {
   std::map<std::string, std::string> variables = {
@@ -72,7 +72,7 @@ absl::Status VulkanExecutor::Start() {
   MORPH_ASSIGN_OR_RETURN(std::unique_ptr<vulkan::DriverProcess> process,
                          vulkan::DriverProcess::Start(LoaderVariables(options_)));
   MORPH_ASSIGN_OR_RETURN(const std::string answer,
-                         process->Ask(options_.device_name, kStartTimeout));
+                         process->Ask(options_.device_name, kStartLimits));
   const vulkan::Greeting greeting =
       vulkan::Unpack<vulkan::Greeting>(answer).value_or(vulkan::Greeting{"its answer is damaged"});
   if (!greeting.error.empty()) {
@@ -80,6 +80,7 @@ absl::Status VulkanExecutor::Start() {
         absl::StrCat("cannot use the Vulkan driver: ", greeting.error, process->Output()));
   }
   device_name_ = greeting.device_name;
+  driver_ = greeting.driver;
   target_ = {.env = greeting.is_vulkan_1_4 ? SPV_ENV_VULKAN_1_4 : SPV_ENV_VULKAN_1_3,
              .scalar_block_layout = greeting.has_scalar_block_layout};
   process_ = std::move(process);
@@ -114,8 +115,7 @@ Outcome VulkanExecutor::RunOnce(const TestCase& test_case) {
   // It is put back only if all goes well.
   std::unique_ptr<vulkan::DriverProcess> process = std::move(process_);
   process_has_run_a_case_ = true;
-  const absl::StatusOr<std::string> answer =
-      process->Ask(vulkan::Pack(test_case), options_.timeout);
+  const absl::StatusOr<std::string> answer = process->Ask(vulkan::Pack(test_case), options_.limits);
   if (!answer.ok()) {
     return {absl::IsDeadlineExceeded(answer.status()) ? Kind::kTimedOut : Kind::kCrashed,
             std::string(answer.status().message())};

@@ -7,9 +7,9 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/time/time.h"
 #include "core/ir/validator.h"
 #include "execution/outcome.h"
+#include "execution/process/child.h"
 #include "execution/test_case.h"
 
 namespace morph {
@@ -25,7 +25,7 @@ struct VulkanOptions {
   // Part of a name, in any case. Without an ICD file it is sought among all installed drivers.
   std::string device_name = {};
   // For compiling and running one case.
-  absl::Duration timeout = absl::Seconds(60);
+  Limits limits = {};
 };
 
 // Runs cases on a driver in a child process, which is reused until it crashes or hangs. The driver
@@ -40,6 +40,9 @@ class VulkanExecutor : public Executor {
   Outcome Run(const TestCase& test_case) override;
 
   const std::string& device_name() const { return device_name_; }
+  // Its name and version.
+  const std::string& driver() const { return driver_; }
+  void set_limits(const Limits& limits) { options_.limits = limits; }
 
  private:
   explicit VulkanExecutor(VulkanOptions options);
@@ -49,6 +52,7 @@ class VulkanExecutor : public Executor {
 
   VulkanOptions options_;
   std::string device_name_;
+  std::string driver_;
   // What a shader must be valid for.
   Target target_;
   // Null after a failure, until the next case.

@@ -60,9 +60,9 @@ TEST(VulkanExecutor, GoesOnAfterEachKindOfFailure) {
 }
 
 TEST(VulkanExecutor, AHangIsAResult) {
-  const auto executor =
-      VulkanExecutor::Create({.icd_file = vulkan::kFaultyDriver, .timeout = absl::Milliseconds(50)})
-          .value();
+  const auto executor = VulkanExecutor::Create(
+                            {.icd_file = vulkan::kFaultyDriver, .limits = {absl::Milliseconds(50)}})
+                            .value();
   // The second shows that a new process takes over.
   for (int i = 0; i < 2; ++i) {
     const Outcome outcome = executor->Run(Doubling(Fault::kHang));

@@ -1,0 +1,91 @@
+#include "core/engine/shrinker/timeline.h"
+
+#include <algorithm>
+#include <optional>
+#include <ranges>
+#include <utility>
+#include <vector>
+
+#include "absl/container/flat_hash_map.h"
+
+namespace morph::shrinker {
+
+Timeline::Timeline(const Context& start, Entries entries)
+    : entries_(std::move(entries)), stride_(std::max<size_t>(16, size() / 32)) {
+  Context context = start;
+  absl::flat_hash_map<Id, size_t> definer_of;
+  for (size_t i = 0; i <= size(); ++i) {
+    if (i % stride_ == 0) checkpoints_.push_back(context);
+    if (i == size()) break;
+    const Entry& entry = entries_[i];
+    entry.kind->Apply(context, *entry.step);
+    std::vector<size_t>& definers = definers_.emplace_back();
+    for (Id id : MentionedIds(entry)) {
+      if (const auto found = definer_of.find(id); found != definer_of.end()) {
+        definers.push_back(found->second);
+      }
+    }
+    for (Id id : FreshIds(entry)) definer_of[id] = i;
+  }
+}
+
+Context Timeline::After(size_t count) const {
+  Context context = checkpoints_[count / stride_];
+  for (size_t i = count - count % stride_; i < count; ++i) {
+    entries_[i].kind->Apply(context, *entries_[i].step);
+  }
+  return context;
+}
+
+std::optional<size_t> Timeline::FirstFailure(size_t prefix, const Selection& selection,
+                                             size_t last) const {
+  Context context = After(prefix);
+  for (auto i = selection.lower_bound(prefix); i != selection.end() && *i <= last; ++i) {
+    const Entry& entry = entries_[*i];
+    if (!Applies(context, entry)) return *i;
+    entry.kind->Apply(context, *entry.step);
+  }
+  return std::nullopt;
+}
+
+void Timeline::AddWithDefiners(size_t position, size_t prefix, Selection& selection) const {
+  for (std::vector<size_t> waiting = {position}; !waiting.empty();) {
+    const size_t next = waiting.back();
+    waiting.pop_back();
+    if (next < prefix || !selection.insert(next).second) continue;
+    waiting.insert(waiting.end(), definers_[next].begin(), definers_[next].end());
+  }
+}
+
+Selection Timeline::WithSupport(size_t prefix, const Selection& goals,
+                                const Selection& hints) const {
+  Selection selection;
+  for (size_t goal : goals) AddWithDefiners(goal, prefix, selection);
+  selection.insert(hints.lower_bound(prefix), hints.end());
+  // Facts, unnamed constants and the shape of the code leave no trace in a message. A step applies
+  // after all that came before it, so bisection finds the last one that it misses.
+  while (const std::optional<size_t> failure = FirstFailure(prefix, selection, size())) {
+    size_t too_few = prefix;
+    for (size_t enough = *failure; enough - too_few > 1;) {
+      const size_t middle = (too_few + enough) / 2;
+      (FirstFailure(middle, selection, *failure) ? too_few : enough) = middle;
+    }
+    AddWithDefiners(too_few, prefix, selection);
+  }
+  for (size_t position : std::vector(selection.rbegin(), selection.rend())) {
+    if (goals.contains(position)) continue;
+    selection.erase(position);
+    if (FirstFailure(prefix, selection, size())) selection.insert(position);
+  }
+  return selection;
+}
+
+Entries Timeline::Pick(size_t prefix, const Selection& selection) const {
+  Entries picked;
+  for (size_t i = 0; i < size(); ++i) {
+    if (i < prefix || selection.contains(i)) picked.push_back(entries_[i]);
+  }
+  return picked;
+}
+
+}  // namespace morph::shrinker

@@ -1,0 +1,50 @@
+#ifndef CORE_ENGINE_SHRINKER_TIMELINE_H_
+#define CORE_ENGINE_SHRINKER_TIMELINE_H_
+
+#include <cstdint>
+#include <optional>
+#include <set>
+#include <vector>
+
+#include "core/context.h"
+#include "core/engine/shrinker/entry.h"
+
+namespace morph::shrinker {
+
+// Positions in a timeline.
+using Selection = std::set<size_t>;
+
+// Steps that all apply in turn, with checkpoints along them and the dependencies between them.
+class Timeline {
+ public:
+  Timeline(const Context& start, Entries entries);
+
+  const Entries& entries() const { return entries_; }
+  size_t size() const { return entries_.size(); }
+  // What the first `count` steps give.
+  Context After(size_t count) const;
+
+  // The goals and the later steps that they need, if the first `prefix` steps are all applied.
+  // `hints` are steps that are likely to be needed.
+  Selection WithSupport(size_t prefix, const Selection& goals, const Selection& hints = {}) const;
+  // Adds the step and those that define its ids, from `prefix` on. That is most of what it needs.
+  void AddWithDefiners(size_t position, size_t prefix, Selection& selection) const;
+
+  // The first `prefix` steps and the selected ones.
+  Entries Pick(size_t prefix, const Selection& selection) const;
+
+ private:
+  // The first selected step up to `last` that does not apply after the first `prefix`.
+  std::optional<size_t> FirstFailure(size_t prefix, const Selection& selection, size_t last) const;
+
+  Entries entries_;
+  size_t stride_;
+  // Before steps 0, stride_, 2 * stride_ and so on.
+  std::vector<Context> checkpoints_;
+  // For each step, the earlier ones whose fresh ids it mentions.
+  std::vector<std::vector<size_t>> definers_;
+};
+
+}  // namespace morph::shrinker
+
+#endif  // CORE_ENGINE_SHRINKER_TIMELINE_H_

@@ -1,0 +1,46 @@
+#ifndef EXECUTION_PROCESS_SCRATCH_FOLDER_H_
+#define EXECUTION_PROCESS_SCRATCH_FOLDER_H_
+
+#include <cerrno>
+#include <cstdlib>
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "absl/status/statusor.h"
+#include "core/io/files.h"
+
+namespace morph {
+
+// A new folder for the files that a child reads and writes, which goes when this does.
+class ScratchFolder {
+ public:
+  // By default in the system's temporary folder.
+  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create(std::filesystem::path parent = {}) {
+    std::error_code error;
+    if (parent.empty()) parent = std::filesystem::temp_directory_path(error);
+    std::string name = std::filesystem::absolute(parent / "spirv-morph.XXXXXX");
+    if (mkdtemp(name.data()) == nullptr) {
+      return FileError(name, "cannot make the folder: " + std::generic_category().message(errno));
+    }
+    return std::unique_ptr<ScratchFolder>(new ScratchFolder(name));
+  }
+  ScratchFolder(const ScratchFolder&) = delete;
+  ~ScratchFolder() {
+    std::error_code ignored;
+    std::filesystem::remove_all(path_, ignored);
+  }
+
+  const std::filesystem::path& path() const { return path_; }
+
+ private:
+  explicit ScratchFolder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  std::filesystem::path path_;
+};
+
+}  // namespace morph
+
+#endif  // EXECUTION_PROCESS_SCRATCH_FOLDER_H_
