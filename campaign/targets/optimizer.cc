@@ -1,0 +1,149 @@
+// spirv-opt[:FLAGS]. The linked library runs in this very program started again, which turns into
+// it before main().
+
+#include "spirv-tools/optimizer.hpp"
+
+#include <unistd.h>
+
+#include <array>
+#include <cstdint>
+#include <cstdio>
+#include <cstdlib>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_split.h"
+#include "campaign/targets/kinds.h"
+#include "campaign/text.h"
+#include "core/engine/random.h"
+#include "core/io/files.h"
+#include "core/io/module_file.h"
+#include "execution/process/signals.h"
+
+namespace morph::campaign {
+namespace {
+
+constexpr char kChildMark[] = "SPIRV_MORPH_IS_OPTIMIZER_PROCESS";
+
+// Passes outside -O that claim to keep both behaviour and interface.
+constexpr std::array kOtherPasses = {
+    "--cfg-cleanup",
+    "--code-sink",
+    "--eliminate-dead-const",
+    "--eliminate-dead-variables",
+    "--local-redundancy-elimination",
+    "--loop-invariant-code-motion",
+    "--loop-peeling",
+    "--loop-unswitch",
+    "--strength-reduction",
+    "--unify-const",
+    "--fold-spec-const-op-composite",
+};
+
+// Its arguments are the environment's number, the two files, and the flags.
+[[gnu::constructor]] void BecomeOptimizerIfChild(int argc, char** argv) {
+  if (std::getenv(kChildMark) == nullptr) return;
+  PrintStackOnCrash();
+  spvtools::Optimizer optimizer(static_cast<spv_target_env>(std::stoi(argv[1])));
+  optimizer.SetMessageConsumer([](spv_message_level_t level, auto, const auto&, const char* text) {
+    std::fprintf(stderr, "%s: %s\n", level <= SPV_MSG_ERROR ? "error" : "note", text);
+  });
+  optimizer.RegisterPassesFromFlags({argv + 4, argv + argc});
+  // The campaign validates any input that leads to a finding.
+  spvtools::OptimizerOptions options;
+  options.set_run_validator(false);
+  const std::vector<uint32_t> in = ReadModuleFile(argv[2]).value();
+  std::vector<uint32_t> out;
+  const bool is_done = optimizer.Run(in.data(), in.size(), &out, options) &&
+                       WriteFiles({{argv[3], ModuleBytes(out)}}).ok();
+  _exit(is_done ? 0 : 1);
+}
+
+// The error is the library's complaint.
+absl::StatusOr<Flags> PassesOf(const Flags& flags) {
+  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
+  std::string complaint;
+  optimizer.SetMessageConsumer(
+      [&](auto, auto, const auto&, const char* text) { complaint = text; });
+  if (!optimizer.RegisterPassesFromFlags(flags)) return absl::InvalidArgumentError(complaint);
+  Flags passes;
+  for (const char* name : optimizer.GetPassNames()) passes.push_back(absl::StrCat("--", name));
+  return passes;
+}
+
+class Optimizer final : public Compiler {
+ public:
+  Optimizer(Flags flags, Exchange exchange)
+      : flags_(std::move(flags)), pool_(PassesOf({"-O"}).value()), exchange_(std::move(exchange)) {
+    pool_.insert(pool_.end(), kOtherPasses.begin(), kOtherPasses.end());
+  }
+
+  Product product() const override { return Product::kModule; }
+  std::string Version() override { return spvSoftwareVersionDetailsString(); }
+
+  absl::StatusOr<Response> Run(const Request& request) override {
+    Launch launch = {{kThisProgram, absl::StrCat(request.env), exchange_.in(), exchange_.out()},
+                     {{kChildMark, "1"}}};
+    launch.arguments.insert(launch.arguments.end(), request.flags.begin(), request.flags.end());
+    return exchange_.Run(launch, request, /*emits=*/true);
+  }
+
+  std::string PlainCommand(const Flags& flags, spv_target_env env) const override {
+    std::string command = "spirv-opt";
+    if (env == SPV_ENV_VULKAN_1_3) command += " --target-env=vulkan1.3";
+    if (env == SPV_ENV_VULKAN_1_4) command += " --target-env=vulkan1.4";
+    for (const std::string& flag : flags) absl::StrAppend(&command, " ", ShellWord(flag));
+    return command + " variant.spv -o out.spv";
+  }
+
+  Flags UsualFlags() const override { return flags_.empty() ? Flags{"-O"} : flags_; }
+
+  Flags FlagsFor(uint64_t seed) const override {
+    // Other bits than those that choose the variant's passes.
+    Random random(~seed);
+    if (!flags_.empty() || random.Percent(30)) return UsualFlags();
+    if (random.Percent(15)) return {"-Os"};
+    Flags flags;
+    for (uint32_t count = random.Between(2, 24); count > 0; --count) {
+      const std::string flag = random.Pick(pool_);
+      // It says that it needs this, so refusing to run without it is no fault.
+      if (flag == "--merge-return") flags.emplace_back("--eliminate-dead-branches");
+      flags.push_back(flag);
+    }
+    return flags;
+  }
+
+  Flags Spelled(const Flags& flags) const override {
+    Flags spelled;
+    for (const std::string& flag : flags) {
+      // Only a recipe is spelled out, since a pass's name omits its flag's argument.
+      const Flags passes = PassesOf({flag}).value_or(Flags());
+      if (passes.size() > 1 && PassesOf(passes).ok()) {
+        spelled.insert(spelled.end(), passes.begin(), passes.end());
+      } else {
+        spelled.push_back(flag);
+      }
+    }
+    return spelled;
+  }
+
+ private:
+  Flags flags_;
+  Flags pool_;
+  Exchange exchange_;
+};
+
+}  // namespace
+
+absl::StatusOr<std::unique_ptr<Compiler>> MakeOptimizer(std::string_view flags, Exchange exchange) {
+  Flags split = absl::StrSplit(flags, absl::ByAnyChar(" ,"), absl::SkipEmpty());
+  if (const absl::Status status = PassesOf(split).status(); !status.ok()) return status;
+  return std::make_unique<Optimizer>(std::move(split), std::move(exchange));
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,169 @@
+#include "execution/stored_case.h"
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+#include <variant>
+
+#include "core/io/status_macros.h"
+#include "core/ir/validator.h"
+#include "execution/case_check.h"
+#include "proto/test_case.pb.h"
+
+namespace morph {
+namespace {
+
+using Stored = proto::TestCase;
+
+std::string Text(const Bytes& bytes) { return {bytes.begin(), bytes.end()}; }
+Bytes BytesIn(std::string_view text) { return {text.begin(), text.end()}; }
+
+void Store(const Format& format, Stored::Format& stored) {
+  stored.set_kind(static_cast<uint32_t>(format.kind));
+  stored.set_components(format.components);
+  stored.set_component_bits(format.component_bits);
+  stored.set_is_bgra(format.is_bgra);
+}
+
+Format Load(const Stored::Format& stored) {
+  return {static_cast<Format::Kind>(stored.kind()), stored.components(), stored.component_bits(),
+          stored.is_bgra()};
+}
+
+void Store(const Shader& shader, Stored::Shader& stored) {
+  stored.set_stage(static_cast<uint32_t>(shader.stage));
+  stored.mutable_words()->Add(shader.words.begin(), shader.words.end());
+  stored.set_entry_point(shader.entry_point);
+  for (const auto& [id, value] : shader.specialization) {
+    (*stored.mutable_specialization())[id] = Text(value);
+  }
+}
+
+Shader Load(const Stored::Shader& stored) {
+  Shader shader = {static_cast<spv::ExecutionModel>(stored.stage()),
+                   {stored.words().begin(), stored.words().end()},
+                   stored.entry_point()};
+  for (const auto& [id, value] : stored.specialization())
+    shader.specialization[id] = BytesIn(value);
+  return shader;
+}
+
+void Store(const Resource& resource, Stored::Resource& stored) {
+  stored.set_name(resource.name);
+  stored.set_contents(Text(resource.bytes));
+  if (resource.format) Store(*resource.format, *stored.mutable_format());
+  stored.set_width(resource.width);
+  stored.set_height(resource.height);
+  stored.set_depth(resource.depth);
+}
+
+Resource Load(const Stored::Resource& stored) {
+  Resource resource = {
+      stored.name(), BytesIn(stored.contents()), {}, stored.width(), stored.height(),
+      stored.depth()};
+  if (stored.has_format()) resource.format = Load(stored.format());
+  return resource;
+}
+
+void Store(const Descriptor& descriptor, Stored::Binding& stored) {
+  stored.set_kind(static_cast<uint32_t>(descriptor.kind));
+  stored.set_set(descriptor.set);
+  stored.set_binding(descriptor.binding);
+  stored.set_array_element(descriptor.array_element);
+  stored.set_resource(descriptor.resource);
+  stored.set_offset(descriptor.offset);
+  stored.set_range(descriptor.range);
+  stored.set_filter(static_cast<uint32_t>(descriptor.sampler.filter));
+  stored.set_address_u(static_cast<uint32_t>(descriptor.sampler.address_u));
+  stored.set_address_v(static_cast<uint32_t>(descriptor.sampler.address_v));
+  stored.set_address_w(static_cast<uint32_t>(descriptor.sampler.address_w));
+  stored.set_normalized_coordinates(descriptor.sampler.normalized_coordinates);
+}
+
+Descriptor Load(const Stored::Binding& stored) {
+  return {static_cast<Descriptor::Kind>(stored.kind()),
+          stored.set(),
+          stored.binding(),
+          stored.array_element(),
+          stored.resource(),
+          stored.offset(),
+          stored.range(),
+          {static_cast<Sampler::Filter>(stored.filter()),
+           static_cast<Sampler::Address>(stored.address_u()),
+           static_cast<Sampler::Address>(stored.address_v()), stored.normalized_coordinates(),
+           static_cast<Sampler::Address>(stored.address_w())}};
+}
+
+void Store(const Dispatch& dispatch, Stored& test_case) {
+  test_case.mutable_dispatch()->set_x(dispatch.workgroups[0]);
+  test_case.mutable_dispatch()->set_y(dispatch.workgroups[1]);
+  test_case.mutable_dispatch()->set_z(dispatch.workgroups[2]);
+}
+
+void Store(const Draw& draw, Stored& test_case) {
+  Stored::Draw& stored = *test_case.mutable_draw();
+  for (const Draw::Attribute& attribute : draw.attributes) {
+    Stored::Attribute& added = *stored.add_attributes();
+    added.set_location(attribute.location);
+    added.set_resource(attribute.resource);
+    Store(attribute.format, *added.mutable_format());
+    added.set_offset(attribute.offset);
+    added.set_stride(attribute.stride);
+  }
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    Stored::Attachment& added = *stored.add_attachments();
+    added.set_location(attachment.location);
+    added.set_resource(attachment.resource);
+  }
+  stored.set_width(draw.width);
+  stored.set_height(draw.height);
+  stored.set_first_vertex(draw.first_vertex);
+  stored.set_vertex_count(draw.vertex_count);
+}
+
+Draw Load(const Stored::Draw& stored) {
+  Draw draw = {
+      {}, {}, stored.width(), stored.height(), stored.first_vertex(), stored.vertex_count()};
+  for (const Stored::Attribute& attribute : stored.attributes()) {
+    draw.attributes.push_back({attribute.location(), attribute.resource(), Load(attribute.format()),
+                               attribute.offset(), attribute.stride()});
+  }
+  for (const Stored::Attachment& attachment : stored.attachments()) {
+    draw.attachments.push_back({attachment.location(), attachment.resource()});
+  }
+  return draw;
+}
+
+}  // namespace
+
+std::string SerializeCase(const TestCase& test_case) {
+  Stored stored;
+  for (const Shader& shader : test_case.shaders) Store(shader, *stored.add_shaders());
+  for (const Resource& resource : test_case.resources) Store(resource, *stored.add_resources());
+  for (const Descriptor& descriptor : test_case.descriptors)
+    Store(descriptor, *stored.add_bindings());
+  stored.set_push_constants(Text(test_case.push_constants));
+  std::visit([&](const auto& work) { Store(work, stored); }, test_case.work);
+  return stored.SerializeAsString();
+}
+
+absl::StatusOr<TestCase> ParseCase(std::string_view bytes) {
+  Stored stored;
+  if (!stored.ParseFromString(bytes) || stored.work_case() == Stored::WORK_NOT_SET) {
+    return absl::InvalidArgumentError("not a test case, or a truncated one");
+  }
+  TestCase test_case;
+  for (const auto& shader : stored.shaders()) {
+    test_case.shaders.push_back(Load(shader));
+    MORPH_RETURN_IF_ERROR(InferTarget(test_case.shaders.back().words).status());
+  }
+  for (const auto& resource : stored.resources()) test_case.resources.push_back(Load(resource));
+  for (const auto& binding : stored.bindings()) test_case.descriptors.push_back(Load(binding));
+  test_case.push_constants = BytesIn(stored.push_constants());
+  test_case.work = Dispatch{{stored.dispatch().x(), stored.dispatch().y(), stored.dispatch().z()}};
+  if (stored.has_draw()) test_case.work = Load(stored.draw());
+  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  return test_case;
+}
+
+}  // namespace morph

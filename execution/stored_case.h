@@ -1,0 +1,21 @@
+// Test cases as bytes that later versions can read. AmberScript cannot express every case.
+
+#ifndef EXECUTION_STORED_CASE_H_
+#define EXECUTION_STORED_CASE_H_
+
+#include <string>
+#include <string_view>
+
+#include "absl/status/statusor.h"
+#include "execution/test_case.h"
+
+namespace morph {
+
+std::string SerializeCase(const TestCase& test_case);
+
+// Its shaders are valid, and it fits them.
+absl::StatusOr<TestCase> ParseCase(std::string_view bytes);
+
+}  // namespace morph
+
+#endif  // EXECUTION_STORED_CASE_H_

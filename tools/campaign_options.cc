@@ -1,0 +1,107 @@
+#include "tools/campaign_options.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <limits>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/numbers.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "core/engine/sequence_file.h"
+#include "core/io/status_macros.h"
+#include "tools/command_line.h"
+
+namespace morph {
+namespace {
+
+constexpr std::string_view kUsage =
+    R"(Makes variants of shaders, gives them to compilers, and shrinks each distinct failure.
+
+  campaign [MODULE_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
+  campaign --out=DIR                       goes on with the campaign in DIR
+  campaign --out=DIR --recheck [--target=T]...
+
+Inputs are modules and .amber scripts; with none, the bundled examples. T is one of:
+
+  spirv-opt[:FLAGS]    the linked library (the default); without flags, also in random orders
+  vulkan[:ICD_FILE]    a driver; by default the bundled lavapipe
+  cmd:PROGRAM ARGS     {in} stands for the module's file, and {out} for SPIR-V that it writes
+
+Open DIR/report.html for the findings. Each has a folder in DIR/findings.
+
+)";
+
+constexpr std::string_view kExitCodes = R"(
+Exit codes:
+  0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad variant
+  1  confirmed findings                         130  interrupted
+  2  bad input, usage or set-up
+)";
+
+absl::Status SetShard(std::string_view text, CampaignCommand& command) {
+  const std::pair<std::string_view, std::string_view> parts =
+      absl::StrSplit(text, absl::MaxSplits('/', 1));
+  auto& [index, count] = command.shard.emplace();
+  if (absl::SimpleAtoi(parts.first, &index) && absl::SimpleAtoi(parts.second, &count) &&
+      index < count) {
+    return absl::OkStatus();
+  }
+  return absl::InvalidArgumentError(absl::StrCat("'", text, "' is not I/N with I from 0 to N-1"));
+}
+
+}  // namespace
+
+absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::string> arguments) {
+  CampaignCommand command;
+  bool help = false, version = false;
+  const std::vector<Flag> flags = {
+      {"--out", "DIR", "The campaign's folder.", SetText(command.out)},
+      {"--target", "T", "A compiler to test. It may be repeated.",
+       [&](std::string_view name) {
+         if (std::ranges::count(command.targets, name) == 0) command.targets.emplace_back(name);
+         return absl::OkStatus();
+       }},
+      {"--variants", "N", "Stop at N, counting earlier runs and all shards.",
+       SetNumber<uint32_t>(command.variants, 0, std::numeric_limits<uint32_t>::max())},
+      {"--time", "TIME", "Stop this run after so long. By default 10m, without --variants.",
+       SetDuration(command.time)},
+      {"--jobs", "J", "Threads. By default one for each core.",
+       SetNumber<uint32_t>(command.jobs, 1, 1024)},
+      {"--seed", "S", "That of the first variant. By default a random one.",
+       SetNumber<uint64_t>(command.seed, 0, std::numeric_limits<uint64_t>::max())},
+      {"--shard", "I/N", "Take only every Nth variant, from number I, which counts from 0.",
+       [&](std::string_view text) { return SetShard(text, command); }},
+      {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
+       SetText(command.donors)},
+      {"--timeout", "TIME", "A target's time for one module. By default 10s.",
+       SetDuration(command.timeout)},
+      {"--memory", "MB", "A target's resident memory. By default 4096.",
+       SetNumber<uint32_t>(command.megabytes, 1, 1 << 24)},
+      {"--recheck", "", "Run the stored findings again, and say which are fixed.",
+       SetTrue(command.recheck)},
+      {"--reproduce", "DIR",
+       "What a finding's repro.sh runs: exits with 0 while its fault is there.",
+       SetText(command.reproduce)},
+      {"--version", "", "Print the version.", SetTrue(version)},
+      {"--help", "", "Print this.", SetTrue(help)},
+      {"-h", "", "The same.", SetTrue(help)},
+  };
+  MORPH_ASSIGN_OR_RETURN(command.inputs, ParseFlags(flags, arguments));
+  if (version) command.text_to_print = absl::StrCat("spirv-morph ", kToolVersion, "\n");
+  if (help) command.text_to_print = absl::StrCat(kUsage, DescribeFlags(flags), kExitCodes);
+  if (command.text_to_print) return command;
+  if (!command.out && !command.reproduce) {
+    return absl::InvalidArgumentError("no folder to write to: --out=DIR; see --help");
+  }
+  if (command.reproduce && command.targets.size() > 1) {
+    return absl::InvalidArgumentError("--reproduce takes at most one --target");
+  }
+  if (!command.variants && command.time == absl::ZeroDuration()) command.time = absl::Minutes(10);
+  return command;
+}
+
+}  // namespace morph
