@@ -19,7 +19,10 @@ def _flags(ctx, headers):
         ],
         use_pic = True,
         quote_include_directories = headers.quote_includes,
-        preprocessor_defines = depset(transitive = [headers.defines, headers.local_defines]),
+        preprocessor_defines = depset(
+            [ctx.tokenize(define)[0] for define in ctx.rule.attr.local_defines],
+            transitive = [headers.defines],
+        ),
     )
     return [toolchain.compiler_executable] + cc_common.get_memory_inefficient_command_line(
         feature_configuration = features,

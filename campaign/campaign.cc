@@ -45,8 +45,7 @@ class Run {
     std::vector<Compilers> compilers(options_.jobs);
     for (Compilers& some : compilers) {
       for (const proto::Summary::TargetRecord& record : summary_.targets()) {
-        MORPH_ASSIGN_OR_RETURN(some.emplace_back(),
-                               Compiler::Create(record.target(), folder_.scratch()));
+        MORPH_ASSIGN_OR_RETURN(some.emplace_back(), Compiler::Create(record.target()));
       }
     }
     MORPH_RETURN_IF_ERROR(bench_.CheckTargets(compilers.front()));

@@ -29,8 +29,6 @@ class Folder {
   ~Folder();
 
   const std::filesystem::path& path() const { return path_; }
-  // It is emptied on opening and closing.
-  std::filesystem::path scratch() const { return path_ / ".scratch"; }
 
   absl::Status Add(const proto::Finding& finding,
                    const std::map<std::string, std::string>& files) const;
@@ -38,6 +36,9 @@ class Folder {
 
  private:
   explicit Folder(std::filesystem::path path) : path_(std::move(path)) {}
+
+  // For findings that are being written. It is emptied on opening and closing.
+  std::filesystem::path scratch() const { return path_ / ".scratch"; }
 
   std::filesystem::path path_;
   // Only set once it is held.

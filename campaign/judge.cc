@@ -118,7 +118,9 @@ std::optional<Symptom> JudgeResult(const Judge& judge, Words words, const Outcom
   const Outcome variant = judge.subject.Interpret(words);
   if (auto doubt = Doubt(reference, variant, proto::WRONG_RESULT)) return doubt;
   if (!HasFinished(actual)) {
-    const bool is_certain = actual.kind == Outcome::Kind::kUndefinedBehaviour;
+    // No compiler makes a shader twenty times as slow, so it is taken never to end.
+    const bool is_certain =
+        actual.kind == Outcome::Kind::kUndefinedBehaviour || actual.steps > 20 * variant.steps;
     return Unsigned(is_certain ? proto::CONFIRMED : proto::UNCONFIRMED, proto::WRONG_RESULT,
                     "running the output gives " + Account(actual));
   }

@@ -39,13 +39,13 @@ int main(int /*argc*/, char** argv) {
   }
   while (fires("hang", Op::OpIAddCarry)) pause();
   if (fires("invalid", Op::OpCompositeInsert)) words[3] = 1;
-  // Every remainder becomes a bitwise and, and every product of floats a sum.
+  // Every unsigned quotient becomes a bitwise and, and every product of floats a sum.
   for (size_t i = 5; fires("wrong", Op::OpCopyObject) && i < bytes.size() / 4;
        i += words[i] >> 16) {
     const auto opcode = static_cast<Op>(words[i] & 0xFFFF);
-    if (opcode != Op::OpUMod && opcode != Op::OpFMul) continue;
+    if (opcode != Op::OpUDiv && opcode != Op::OpFMul) continue;
     words[i] =
-        5 << 16 | static_cast<uint32_t>(opcode == Op::OpUMod ? Op::OpBitwiseAnd : Op::OpFAdd);
+        5 << 16 | static_cast<uint32_t>(opcode == Op::OpUDiv ? Op::OpBitwiseAnd : Op::OpFAdd);
   }
   std::ofstream(argv[3], std::ios::binary) << bytes;
 }

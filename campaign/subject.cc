@@ -26,6 +26,8 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr uint64_t kMostOriginalSteps = 20'000'000;
+// They may be trip counts, and every variant would then be slow.
+constexpr uint64_t kMostWideSteps = 2'000'000;
 
 // Keeps the first case of each shader that a script runs.
 class CaseCollector final : public Executor {
@@ -111,13 +113,16 @@ const Reference& Subject::reference() const {
       reference_.outcome = interpreter.Run(*reference_.test_case);
       return;
     }
-    // Other inputs may avoid undefined behaviour.
-    for (uint64_t seed = 1; seed <= 3; ++seed) {
-      absl::StatusOr<TestCase> test_case = GenerateTestCase(words_, facts_, seed);
+    // Wide integers show more. Tame ones are more often defined.
+    for (uint64_t seed = 0; seed <= 3; ++seed) {
+      absl::StatusOr<TestCase> test_case =
+          GenerateTestCase(words_, facts_, seed, {.has_wide_integers = seed == 0});
       if (!test_case.ok()) return;
       Outcome outcome = interpreter.Run(*test_case);
       reference_ = {*std::move(test_case), std::move(outcome)};
-      if (reference_.outcome.kind != Outcome::Kind::kUndefinedBehaviour) return;
+      const Outcome::Kind kind = reference_.outcome.kind;
+      if (seed != 0 && kind != Outcome::Kind::kUndefinedBehaviour) return;
+      if (kind == Outcome::Kind::kFinished && reference_.outcome.steps < kMostWideSteps) return;
     }
   });
   return reference_;

@@ -34,7 +34,7 @@ TEST(ForceRenderRed, PaintsEveryPixelRedWithOrWithoutFacts) {
     ASSERT_EQ(outcome.kind, Outcome::Kind::kFinished) << outcome.message;
     const uint32_t picture = std::get<Draw>(test_case.work).attachments.front().resource;
     ASSERT_EQ(test_case.resources[picture].format->component_bits, 32u);
-    std::vector<float> components(4 * 4 * 4);
+    std::vector<float> components(size_t{4} * 4 * 4);
     ASSERT_EQ(outcome.outputs[picture].bytes.size(), components.size() * sizeof(float));
     std::memcpy(components.data(), outcome.outputs[picture].bytes.data(),
                 components.size() * sizeof(float));

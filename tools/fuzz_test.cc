@@ -272,5 +272,52 @@ TEST_F(FuzzTool, ListsAndHelps) {
   EXPECT_THAT(out_, HasSubstr("--replay-range=N"));
 }
 
+const std::vector<std::string> kShrink = {"in.spv", "--shrink=big.transformations", "-o",
+                                          "small.spv"};
+constexpr char kIsLarger[] = "test $(wc -c <$0) -gt $(wc -c <in.spv)";
+
+std::vector<std::string> Shrinking(const std::string& script,
+                                   const std::string& flag = "--seed=0") {
+  std::vector<std::string> arguments = kShrink;
+  arguments.insert(arguments.end(), {flag, "--", "sh", "-c", script});
+  return arguments;
+}
+
+TEST_F(FuzzTool, ShrinksToASequenceThatReplays) {
+  ASSERT_EQ(Run({"in.spv", "-o", "big.spv", "--seed=1"}), 0);
+  ASSERT_EQ(Run(Shrinking(kIsLarger), /*is_interactive=*/true), 0) << err_;
+  EXPECT_THAT(out_, HasSubstr(" steps to 1 in "));
+  EXPECT_THAT(err_, HasSubstr("steps left"));
+  ASSERT_EQ(Run({"in.spv", "-o", "again.spv", "--replay=small.transformations"}), 0);
+  EXPECT_EQ(err_, "");
+  EXPECT_EQ(Read("again.spv"), Read("small.spv"));
+}
+
+TEST_F(FuzzTool, NamesTheLikelyMistakeInATest) {
+  ASSERT_EQ(Run({"in.spv", "-o", "big.spv", "--seed=1"}), 0);
+  EXPECT_THAT(
+      Refusal(Shrinking("echo hello; exit 3")),
+      AllOf(HasSubstr("exited with code 3"), HasSubstr("must exit with 0"), HasSubstr("hello")));
+  EXPECT_THAT(Refusal(Shrinking("true")), HasSubstr("ignores its last argument"));
+  EXPECT_THAT(Refusal(Shrinking("sleep 60", "--shrinker-timeout=20ms")),
+              HasSubstr("Raise --shrinker-timeout"));
+  EXPECT_THAT(Refusal(Shrinking("touch called", "-o=big.spv")), HasSubstr("it is an input"));
+  EXPECT_THAT(Refusal(kShrink), HasSubstr("needs a test"));
+}
+
+TEST_F(FuzzTool, WritesTheBestSoFarWhenShrinkingIsStopped) {
+  ASSERT_EQ(Run({"in.spv", "-o", "big.spv", "--seed=1"}), 0);
+  EXPECT_EQ(Run(Shrinking(kIsLarger, "--shrinker-step-limit=1")), 0);
+  EXPECT_THAT(err_, HasSubstr("best so far"));
+  const std::string best = Read("small.spv");
+  EXPECT_LT(best.size(), Read("big.spv").size());
+
+  fs::remove("small.spv");
+  EXPECT_EQ(Run(Shrinking(absl::StrCat("case $0 in *0003.spv) kill -INT $PPID; sleep 60; esac; ",
+                                       kIsLarger))),
+            130);
+  EXPECT_EQ(Read("small.spv"), best);
+}
+
 }  // namespace
 }  // namespace morph

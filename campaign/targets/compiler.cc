@@ -13,12 +13,12 @@
 
 namespace morph::campaign {
 
-absl::StatusOr<std::unique_ptr<Compiler>> Compiler::Create(const proto::CampaignTarget& target,
-                                                           const std::filesystem::path& scratch) {
+absl::StatusOr<std::unique_ptr<Compiler>> Compiler::Create(const proto::CampaignTarget& target) {
   const auto [kind, rest] = std::pair<std::string_view, std::string_view>(
       absl::StrSplit(target.name(), absl::MaxSplits(':', 1)));
   const std::filesystem::path directory = target.directory();
-  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<ScratchFolder> folder, ScratchFolder::Create(scratch));
+  // Not under the user's folder, whose name a shell in the command would take for code.
+  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<ScratchFolder> folder, ScratchFolder::Create());
   absl::StatusOr<std::unique_ptr<Compiler>> compiler =
       absl::InvalidArgumentError("not spirv-opt[:FLAGS], vulkan[:ICD_FILE] or cmd:PROGRAM ARGS");
   if (kind == "spirv-opt") {

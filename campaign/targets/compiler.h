@@ -4,7 +4,6 @@
 #define CAMPAIGN_TARGETS_COMPILER_H_
 
 #include <cstdint>
-#include <filesystem>
 #include <memory>
 #include <optional>
 #include <string>
@@ -49,9 +48,7 @@ class Compiler {
  public:
   enum class Product { kNothing, kModule, kResult };
 
-  // `scratch` is a folder in which it may make one of its own.
-  static absl::StatusOr<std::unique_ptr<Compiler>> Create(const proto::CampaignTarget& target,
-                                                          const std::filesystem::path& scratch);
+  static absl::StatusOr<std::unique_ptr<Compiler>> Create(const proto::CampaignTarget& target);
   virtual ~Compiler() = default;
 
   virtual Product product() const = 0;

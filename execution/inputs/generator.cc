@@ -109,8 +109,8 @@ absl::StatusOr<Format> TexelFormat(const Binding& binding) {
 
 class Generator {
  public:
-  Generator(const ShaderInterface& interface, uint64_t seed, TestCase& test_case)
-      : interface_(interface), seed_(seed), case_(test_case) {}
+  Generator(const ShaderInterface& interface, uint64_t seed, Purpose data, TestCase& test_case)
+      : interface_(interface), seed_(seed), data_(data), case_(test_case) {}
 
   absl::Status AddDispatch() {
     const auto [x, y, z] = interface_.workgroup_size;
@@ -216,7 +216,7 @@ class Generator {
 
   TameValues ValuesFor(const Descriptor& descriptor) const {
     const Purpose purpose = descriptor.kind == Kind::kUniformBuffer   ? Purpose::kParameters
-                            : descriptor.kind == Kind::kStorageBuffer ? Purpose::kData
+                            : descriptor.kind == Kind::kStorageBuffer ? data_
                                                                       : Purpose::kTexels;
     return {seed_, {descriptor.set, descriptor.binding, descriptor.array_element}, purpose};
   }
@@ -312,6 +312,8 @@ class Generator {
 
   const ShaderInterface& interface_;
   uint64_t seed_;
+  // That of storage buffers.
+  Purpose data_;
   TestCase& case_;
   // How many invocations there are along each axis.
   std::array<uint32_t, 3> grid_ = {1, 1, 1};
@@ -328,7 +330,8 @@ absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
   MORPH_ASSIGN_OR_RETURN(const Shader shader, ChooseShader(words, seed, options.entry_point));
   MORPH_ASSIGN_OR_RETURN(const ShaderInterface interface, Reflect(shader));
   TestCase test_case = {{shader}};
-  Generator generator(interface, seed, test_case);
+  Generator generator(interface, seed,
+                      options.has_wide_integers ? Purpose::kWideData : Purpose::kData, test_case);
   MORPH_RETURN_IF_ERROR(shader.stage == spv::ExecutionModel::Fragment ? generator.AddDraw(options)
                                                                       : generator.AddDispatch());
   MORPH_RETURN_IF_ERROR(generator.AddResources());

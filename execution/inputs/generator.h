@@ -23,6 +23,9 @@ struct GenerationOptions {
   // Shades only 1,024 pixels of a larger picture, in patches scattered all over it. It suits a
   // shader that is written for a large picture, and does little in the corner of one.
   bool draws_only_patches = false;
+  // Integers in storage buffers take any value. More of a shader's arithmetic then counts, but it
+  // is more likely to be undefined.
+  bool has_wide_integers = false;
   // Told of each constant-uniform fact that is dropped because it does not fit the module.
   std::function<void(std::string_view)> warn = {};
 };

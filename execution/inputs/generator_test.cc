@@ -202,5 +202,13 @@ TEST(Generator, NamesWhatItCannotSupply) {
       "a module with no entry point");
 }
 
+TEST(Generator, WidensOnlyTheIntegersOfStorageBuffers) {
+  const TestCase wide =
+      GenerateTestCase(ComputeModule(kUniforms), {}, 0, {.has_wide_integers = true}).value();
+  EXPECT_EQ(wide.resources[0].bytes, Generate(kUniforms).resources[0].bytes);
+  EXPECT_THAT(ValuesOf<uint32_t>(wide.resources[1].bytes),
+              AllOf(testing::Contains(Gt(1U << 31)), testing::Contains(Lt(256))));
+}
+
 }  // namespace
 }  // namespace morph

@@ -11,12 +11,12 @@
 
 namespace morph {
 
-// No generated integer reaches this, so one may index any array of this length.
+// No generated integer but a wide one reaches this, so one may index any array of this length.
 inline constexpr uint32_t kTameIntegerLimit = 256;
 
 class TameValues {
  public:
-  enum class Purpose { kParameters, kData, kTexels };
+  enum class Purpose { kParameters, kData, kWideData, kTexels };
 
   // Each key has its own sequence, so that one resource's values do not depend on another's.
   TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose);
@@ -39,6 +39,7 @@ class TameValues {
 
   uint64_t state_;
   Range range_;
+  bool is_wide_;
 };
 
 }  // namespace morph

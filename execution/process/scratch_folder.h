@@ -14,13 +14,12 @@
 
 namespace morph {
 
-// A new folder for the files that a child reads and writes, which goes when this does.
+// A temporary folder for the files that a child reads and writes, which goes when this does.
 class ScratchFolder {
  public:
-  // By default in the system's temporary folder.
-  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create(std::filesystem::path parent = {}) {
+  static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create() {
     std::error_code error;
-    if (parent.empty()) parent = std::filesystem::temp_directory_path(error);
+    const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
     std::string name = std::filesystem::absolute(parent / "spirv-morph.XXXXXX");
     if (mkdtemp(name.data()) == nullptr) {
       return FileError(name, "cannot make the folder: " + std::generic_category().message(errno));

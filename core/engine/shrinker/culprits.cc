@@ -20,8 +20,12 @@ namespace {
 using Effect = std::pair<int, std::set<Op>>;
 
 struct Survey {
-  // Both by origin.
+  // Those of the original.
+  std::set<Op> opcodes;
+  // The rest are by origin.
   std::map<uint32_t, Effect> effects;
+  // The instructions that it adds, and one for the step.
+  std::map<uint32_t, size_t> costs;
   // How likely it is to end the shortest interesting prefix.
   std::map<uint32_t, double> suspicion;
 };
@@ -33,8 +37,8 @@ Survey SurveySteps(Context context, const Entries& entries) {
   constexpr double kOutsideCodeFactor = 0.2;
   constexpr double kLeast = 0.01;
   Survey survey;
-  std::set<Op> opcodes;
-  for (Inst inst : context.module().instructions()) opcodes.insert(inst.opcode());
+  for (Inst inst : context.module().instructions()) survey.opcodes.insert(inst.opcode());
+  std::set<Op> opcodes = survey.opcodes;
   std::map<Effect, int> counts;
   for (const Entry& entry : entries) {
     const uint32_t first_new = context.module().inst_bound();
@@ -52,6 +56,7 @@ Survey SurveySteps(Context context, const Entries& entries) {
     survey.suspicion[entry.origin] = kLeast + (has_new_opcode ? kNewOpcodeFactor : 1) *
                                                   (is_outside_code ? kOutsideCodeFactor : 1) /
                                                   (rank * rank);
+    survey.costs[entry.origin] = 1 + context.module().inst_bound() - first_new;
     survey.effects[entry.origin] = std::move(effect);
   }
   return survey;
@@ -93,42 +98,58 @@ bool FindCulprit(Trials& trials, const Survey& survey, std::set<uint32_t>& culpr
   return !trials.IsOver();
 }
 
-// A later step with the same effect may do as well, and need fewer others.
+size_t CostOf(const Survey& survey, const Entries& entries) {
+  size_t cost = 0;
+  for (const Entry& entry : entries) cost += survey.costs.at(entry.origin);
+  return cost;
+}
+
+// They have the same effect, or both bring in an opcode that the original lacks.
+bool LookAlike(const Survey& survey, const Effect& a, const Effect& b) {
+  return a == b || std::ranges::any_of(a.second, [&](Op opcode) {
+           return b.second.contains(opcode) && !survey.opcodes.contains(opcode);
+         });
+}
+
+// A later step that looks like the culprit may do as well, and need less.
 void TryLookAlikes(Trials& trials, const Timeline& full, const Survey& survey, uint32_t culprit,
                    std::set<uint32_t>& culprits) {
-  constexpr size_t kMostWeighed = 12;
-  constexpr size_t kMostTried = 2;
+  constexpr size_t kMostWeighed = 24;
+  constexpr size_t kMostTried = 12;
+  // The larger the variant, the more calls a smaller one is worth.
+  constexpr size_t kCostForACall = 6;
   std::set<uint32_t> others = culprits;
   others.erase(culprit);
   const Selection kept = PositionsOf(full.entries(), others);
-  std::set<uint32_t> best_origins;
-  for (const Entry& entry : trials.best()) best_origins.insert(entry.origin);
-  const Selection hints = full.WithSupport(0, kept, PositionsOf(full.entries(), best_origins));
+  const Selection hints = full.WithSupport(0, kept);
+  const size_t cost = CostOf(survey, trials.best());
 
-  std::multimap<size_t, size_t> by_definers;
+  std::multimap<size_t, size_t> by_estimate;
   for (size_t i = 0; i < full.size(); ++i) {
     const uint32_t origin = full.entries()[i].origin;
-    if (culprits.contains(origin) || survey.effects.at(origin) != survey.effects.at(culprit)) {
-      continue;
-    }
+    if (culprits.contains(origin)) continue;
+    if (!LookAlike(survey, survey.effects.at(origin), survey.effects.at(culprit))) continue;
     Selection selection = hints;
     full.AddWithDefiners(i, 0, selection);
-    if (selection.size() < trials.best().size()) by_definers.emplace(selection.size(), i);
+    by_estimate.emplace(CostOf(survey, full.Pick(0, selection)), i);
   }
-  std::multimap<size_t, std::pair<size_t, Selection>> by_size;
-  for (const auto& [ignored, position] : by_definers) {
-    if (by_size.size() == kMostWeighed || trials.IsOver()) break;
+  std::multimap<size_t, std::pair<uint32_t, Entries>> by_cost;
+  for (const auto& [estimate, position] : by_estimate) {
+    if (estimate >= cost || by_cost.size() == kMostWeighed || trials.IsOver()) break;
     Selection goals = kept;
     goals.insert(position);
-    const Selection selection = full.WithSupport(0, goals, hints);
-    by_size.insert({selection.size(), {position, selection}});
+    const Entries entries = full.Pick(0, full.WithSupport(0, goals, hints));
+    by_cost.insert({CostOf(survey, entries), {full.entries()[position].origin, entries}});
   }
-  size_t tried = 0;
-  for (const auto& [size, choice] : by_size) {
-    if (size >= trials.best().size() || tried++ == kMostTried) return;
-    if (!trials.Try(full.Pick(0, choice.second))) continue;
+  std::map<Effect, int> tries;
+  size_t calls_left = std::min(kMostTried, 1 + cost / kCostForACall);
+  for (const auto& [new_cost, choice] : by_cost) {
+    if (new_cost >= cost || calls_left == 0) return;
+    if (++tries[survey.effects.at(choice.first)] > 2) continue;
+    --calls_left;
+    if (!trials.Try(choice.second)) continue;
     culprits = others;
-    culprits.insert(full.entries()[choice.first].origin);
+    culprits.insert(choice.first);
     return;
   }
 }

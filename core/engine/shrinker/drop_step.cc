@@ -27,14 +27,21 @@ std::vector<Id> StandIns(const Worlds& worlds, Inst lost) {
   const Module& module = worlds.without.module();
   if (lost.Is(Op::OpLabel)) return {SurvivorAt(worlds, lost).block().id()};
   std::vector<Id> ids;
-  const auto offer = [&](Inst other) {
+  // Each source may fill the list up to `most`.
+  const auto offer = [&](Inst other, size_t most) {
     const bool is_alike =
         lost.type() ? other.type_id() == lost.type_id() : other.opcode() == lost.opcode();
-    if (other.id() && is_alike && ids.size() < kMostChoices) ids.push_back(other.id());
+    if (other.id() && is_alike && ids.size() < most) ids.push_back(other.id());
   };
-  for (uint32_t i = 0; i < lost.word_count(); ++i) offer(module.def(lost.operand(i).id()));
-  for (Inst global : module.globals()) offer(global);
-  for (Inst inst = SurvivorAt(worlds, lost); inst.function(); inst = inst.previous()) offer(inst);
+  for (uint32_t i = 0; i < lost.word_count(); ++i) offer(module.def(lost.operand(i).id()), 2);
+  // What it is a copy of.
+  for (Inst inst : module.instructions()) {
+    if (inst.opcode() == lost.opcode() && inst.word(0) == lost.word(0)) offer(inst, 4);
+  }
+  for (Inst global : module.globals()) offer(global, 6);
+  for (Inst inst = SurvivorAt(worlds, lost); inst.function(); inst = inst.previous()) {
+    offer(inst, kMostChoices);
+  }
   return ids;
 }
 
