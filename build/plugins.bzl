@@ -3,11 +3,14 @@
 load(":cc.bzl", "morph_library", "morph_test")
 
 def _plugin(name, deps, test_deps):
-    morph_library(name = name, srcs = [name + ".cc"], deps = deps, alwayslink = True)
+    morph_library(name = name, srcs = [name + ".cc"], hdrs = native.glob([name + ".h"], allow_empty = True), deps = deps, alwayslink = True)
     morph_test(name = name + "_test", deps = [name] + test_deps)
 
 def transformation(name, deps = []):
-    """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package."""
+    """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package.
+
+    An optional NAME.h says what a pass must declare before the step applies.
+    """
     family = native.package_name().split("/")[-1]
     _plugin(
         name,
@@ -15,7 +18,7 @@ def transformation(name, deps = []):
         [Label("//testing:transformation_fixture")],
     )
 
-def fuzzer_pass(name, emits, deps = []):
+def fuzzer_pass(name, emits = [], deps = []):
     """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself."""
     _plugin(name, deps + emits + [Label("//passes:services")], [Label("//testing:pass_fixture")])
 

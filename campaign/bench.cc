@@ -37,8 +37,8 @@ Variant Bench::VariantOf(uint64_t number) const {
 
 absl::StatusOr<Judge> Bench::JudgeFor(size_t subject, size_t target, const Compilers& compilers) {
   Compiler& compiler = *compilers[target];
-  Judge judge = {compiler, *subjects_[subject], compiler.UsualFlags(),
-                 LimitsOf(settings_.limits())};
+  Judge judge = {compiler, *subjects_[subject], compiler.UsualFlags(), LimitsOf(settings_.limits()),
+                 settings_.mutate()};
   KnownBaseline& known = baselines_[subject * compilers.size() + target];
   std::call_once(known.once, [&] {
     known.status = judge.ExamineOriginal();

@@ -79,7 +79,10 @@ void AddPictures(const Reference& reference, const Outcome& actual, Files& files
 void AddCase(const proto::Finding& finding, const Evidence& evidence, Files& files) {
   const bool is_driver = evidence.judge.compiler.product() == Compiler::Product::kResult;
   if (!is_driver && finding.verdict() != proto::WRONG_RESULT) return;
-  const Reference& reference = evidence.judge.subject.reference();
+  // The interpreter may not be given a variant that we have made invalid.
+  const Reference reference = finding.standing() == proto::OUR_FAULT
+                                  ? evidence.judge.subject.reference()
+                                  : evidence.judge.ReferenceFor(evidence.variant);
   files["inputs.case"] = SerializeCase(*reference.test_case);
   AddPictures(reference, evidence.response.outcome, files);
   // It holds the module that goes wrong when run.

@@ -93,9 +93,8 @@ void Excuse(Outcome& reference, const Outcome& other, const Outcome& actual) {
   }
 }
 
-// Nothing if the variant is defined and equal to the original.
-std::optional<Symptom> Doubt(const Reference& reference, const Outcome& variant,
-                             proto::Failure verdict) {
+// Nothing if the variant is defined and, unless it is a mutant, equal to the original.
+std::optional<Symptom> Doubt(const Judge& judge, const Outcome& variant, proto::Failure verdict) {
   if (variant.kind == Outcome::Kind::kUndefinedBehaviour) {
     return Unsigned(proto::OUR_FAULT, proto::WRONG_RESULT, "the variant has " + Account(variant));
   }
@@ -103,6 +102,8 @@ std::optional<Symptom> Doubt(const Reference& reference, const Outcome& variant,
     return Unsigned(proto::UNCONFIRMED, verdict,
                     "the interpreter cannot judge the variant: " + Account(variant));
   }
+  if (judge.mutate) return std::nullopt;
+  const Reference& reference = judge.subject.reference();
   const Comparison comparison = Compare(*reference.test_case, reference.outcome, variant);
   if (comparison.agrees()) return std::nullopt;
   return Unsigned(proto::OUR_FAULT, proto::WRONG_RESULT,
@@ -116,7 +117,7 @@ std::optional<Symptom> JudgeResult(const Judge& judge, Words words, const Outcom
     return std::nullopt;
   }
   const Outcome variant = judge.subject.Interpret(words);
-  if (auto doubt = Doubt(reference, variant, proto::WRONG_RESULT)) return doubt;
+  if (auto doubt = Doubt(judge, variant, proto::WRONG_RESULT)) return doubt;
   if (!HasFinished(actual)) {
     // No compiler makes a shader twenty times as slow, so it is taken never to end.
     const bool is_certain =
@@ -125,9 +126,10 @@ std::optional<Symptom> JudgeResult(const Judge& judge, Words words, const Outcom
                     "running the output gives " + Account(actual));
   }
   // The variant, and what was emitted, may leave more to a driver than the original does.
-  Outcome expected = reference.outcome;
+  const Outcome& right = judge.mutate ? variant : reference.outcome;
+  Outcome expected = right;
   Excuse(expected, variant, actual);
-  if (judge.compiler.product() == Product::kModule) Excuse(expected, actual, reference.outcome);
+  if (judge.compiler.product() == Product::kModule) Excuse(expected, actual, right);
   const Comparison comparison = Compare(test_case, expected, actual);
   if (comparison.agrees()) return std::nullopt;
   return Unsigned(proto::CONFIRMED, proto::WRONG_RESULT, Describe(comparison));
@@ -143,10 +145,9 @@ Symptom SymptomOf(const Response& response) {
 
 // A shader with undefined behaviour may crash or hang a driver that runs it.
 absl::StatusOr<Symptom> JudgeFailureInRunning(const Judge& judge, Words words, Symptom symptom) {
-  std::optional<Symptom> doubt =
-      judge.baseline->depth == Depth::kRunning
-          ? Doubt(judge.subject.reference(), judge.subject.Interpret(words), symptom.verdict)
-          : Symptom{proto::UNCONFIRMED};
+  std::optional<Symptom> doubt = judge.baseline->depth == Depth::kRunning
+                                     ? Doubt(judge, judge.subject.Interpret(words), symptom.verdict)
+                                     : Symptom{proto::UNCONFIRMED};
   if (!doubt) return symptom;
   if (doubt->standing == proto::OUR_FAULT) return *doubt;
   MORPH_ASSIGN_OR_RETURN(const Response idle, Ask(judge, words, Depth::kCompiling));
@@ -179,7 +180,8 @@ absl::Status Judge::ExamineOriginal() {
   found->depth = Depth::kCompiling;
   if (compiler.product() != Product::kNothing && subject.reference().is_defined()) {
     found->depth = Depth::kRunning;
-  } else if (is_driver && subject.reference().outcome.kind == Outcome::Kind::kUnsupported) {
+  } else if (is_driver && !mutate &&
+             subject.reference().outcome.kind == Outcome::Kind::kUnsupported) {
     MORPH_ASSIGN_OR_RETURN(const std::optional<Outcome> result, SteadyResult(*this));
     if (result) *found = {Depth::kRunningUnjudged, {}, *result};
   }
@@ -190,6 +192,11 @@ absl::Status Judge::ExamineOriginal() {
   found->failure->standing = proto::ORIGINAL_FAILS;
   found->depth = found->failure->verdict == proto::WRONG_RESULT ? Depth::kCompiling : Depth::kNone;
   return absl::OkStatus();
+}
+
+Reference Judge::ReferenceFor(Words words) const {
+  if (!mutate || !subject.reference().is_defined()) return subject.reference();
+  return {subject.reference().test_case, subject.Interpret(words)};
 }
 
 absl::StatusOr<Examination> Judge::Examine(Words words) const {
@@ -209,7 +216,7 @@ absl::StatusOr<Examination> Judge::Examine(Words words) const {
   // Most variants go well, and those need neither validating nor interpreting.
   const bool has_result = !response.failure && !response.is_unsupported;
   if (has_result && depth <= Depth::kCompiling) return examination;
-  if (has_result && depth == Depth::kRunning && HasFinished(response.outcome) &&
+  if (has_result && depth == Depth::kRunning && !mutate && HasFinished(response.outcome) &&
       Compare(*subject.reference().test_case, subject.reference().outcome, response.outcome)
           .agrees()) {
     return examination;

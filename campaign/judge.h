@@ -61,11 +61,15 @@ struct Judge {
   // Sets `baseline`.
   absl::Status ExamineOriginal();
   absl::StatusOr<Examination> Examine(absl::Span<const uint32_t> words) const;
+  // What a valid variant should give.
+  Reference ReferenceFor(absl::Span<const uint32_t> words) const;
 
   Compiler& compiler;
   const Subject& subject;
   Flags flags;
   Limits limits;
+  // Variants may compute something else than the original, so each is its own reference.
+  bool mutate = false;
   std::shared_ptr<const Baseline> baseline = {};
 };
 

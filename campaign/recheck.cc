@@ -62,7 +62,8 @@ absl::StatusOr<Rechecked> Recheck(const fs::path& its_folder,
   Judge judge = {*compiler,
                  *subject,
                  {finding.flags().begin(), finding.flags().end()},
-                 LimitsToConfirm(finding.verdict(), LimitsOf(finding.limits()))};
+                 LimitsToConfirm(finding.verdict(), LimitsOf(finding.limits())),
+                 finding.mutate()};
   if (judge.flags.empty()) judge.flags = compiler->UsualFlags();
   MORPH_RETURN_IF_ERROR(judge.ExamineOriginal());
   const Baseline& baseline = *judge.baseline;

@@ -75,6 +75,7 @@ std::vector<std::string> LinesOf(std::string_view text) {
 
 bool IsSupporting(std::string_view kind) {
   return kind.starts_with("add_type_") || kind.starts_with("add_constant_") ||
+         kind == "add_built_in_input" || kind == "close_loop_value" ||
          kind == "add_local_variable" || kind == "add_global_variable" || kind == "split_block" ||
          kind == "record_synonymous_constants" || kind == "compute_data_synonym_fact_closure";
 }

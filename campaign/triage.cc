@@ -173,6 +173,7 @@ class Inquiry {
     if (!IsWorthShrinking() || symptom_.has_signature()) return;
     for (proto::Finding* peer : Peers()) {
       proto::TransformationSequence rest;
+      *rest.mutable_provenance() = sequence_.provenance();
       std::vector<const Pass*> passes;
       for (int i = 0; i < sequence_.transformation_size(); ++i) {
         if (std::ranges::count(peer->kinds(), KindName(sequence_.transformation(i)))) continue;
@@ -256,6 +257,7 @@ class Inquiry {
     *finding.mutable_target() = suspect_.target;
     finding.mutable_flags()->Add(judge_.flags.begin(), judge_.flags.end());
     *finding.mutable_limits() = summary_.limits();
+    finding.set_mutate(judge_.mutate);
     CountAs(finding);
     Evidence evidence = {judge_, words_, symptom_.details, response_};
     if (variant_) {

@@ -32,6 +32,7 @@ class Context final : private EditListener {
   const Pools& pools() const { return pools_; }
   const CallGraph& calls() const { return calls_; }
   const Definedness& definedness() const { return definedness_; }
+  Definedness& definedness() { return definedness_; }
   const Facts& facts() const { return facts_; }
   Facts& facts() { return facts_; }
 

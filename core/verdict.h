@@ -31,6 +31,10 @@ class [[nodiscard]] Verdict {
     return holds ? *this : Worsen(Level::kUnproven, reason);
   }
 
+  // Says that the step changes results, and is otherwise sound: the module stays defined and ends,
+  // and the facts stay true. It must come last, so that any other reason is kept instead.
+  Verdict Mutate() const { return Prove(false, kMutation); }
+
   // Unless the condition holds, only the validator can tell whether the result is valid. Passes
   // never emit such a step. Replay tries it on a copy, so applying it must be safe either way.
   template <typename Condition>
@@ -51,8 +55,14 @@ class [[nodiscard]] Verdict {
   const char* doubt() const { return doubt_; }
   // Whether a pass may emit the step.
   bool is_certain() const { return level_ == Level::kApplicable && doubt_ == nullptr; }
+  // Whether it may under --mutate only.
+  bool is_mutation() const {
+    return level_ == Level::kUnproven && doubt_ == nullptr && reason() == kMutation;
+  }
 
  private:
+  static constexpr const char* kMutation = "it changes what the module computes";
+
   Verdict Worsen(Level level, const char* reason) const {
     Verdict verdict = *this;
     if (level > level_) {

@@ -79,6 +79,10 @@ Type VectorType(PassRun& run, Type component, uint32_t count) {
   return FindOrDeclareType(run, {Op::OpTypeVector, 0, 0, {component.id(), Literal(count)}}, step);
 }
 
+Type ShapedLike(PassRun& run, Type shape, Type scalar) {
+  return shape.is_vector() ? VectorType(run, scalar, shape.component_count()) : scalar;
+}
+
 Type MatrixType(PassRun& run, Type column, uint32_t count) {
   proto::TransformationAddTypeMatrix step;
   step.set_column_type_id(column.id());
@@ -104,6 +108,21 @@ Type PointerType(PassRun& run, spv::StorageClass storage, Type pointee) {
   step.set_storage_class(static_cast<uint32_t>(storage));
   step.set_base_type_id(pointee.id());
   return FindOrDeclareType(run, {Op::OpTypePointer, 0, 0, {Literal(storage), pointee.id()}}, step);
+}
+
+Type TwinType(PassRun& run, Type type) {
+  for (Inst twin : run.context().declarations().FindAll(run.module(), type.Copy())) {
+    if (twin != type) return twin.AsType();
+  }
+  if (type.is_struct()) {
+    proto::TransformationAddTypeStruct step;
+    for (Id member : type.WordsFrom(0)) step.add_member_type_id(member);
+    return Declare(run, step).AsType();
+  }
+  proto::TransformationAddTypeArray step;
+  step.set_element_type_id(type.word(at::OpTypeArray::kElementType));
+  step.set_size_id(type.word(at::OpTypeArray::kLength));
+  return Declare(run, step).AsType();
 }
 
 Type FunctionType(PassRun& run, Type result, absl::Span<const Id> parameters) {

@@ -18,11 +18,15 @@ Type BoolType(PassRun& run);
 Type IntType(PassRun& run, uint32_t width, bool is_signed);
 Type FloatType(PassRun& run, uint32_t width);
 Type VectorType(PassRun& run, Type component, uint32_t count);
+// The scalar, or a vector of it with as many lanes as `shape`.
+Type ShapedLike(PassRun& run, Type shape, Type scalar);
 Type MatrixType(PassRun& run, Type column, uint32_t count);
 // These two never give a decorated type.
 Type ArrayType(PassRun& run, Type element, uint32_t length);
 Type StructType(PassRun& run, absl::Span<const Id> members);
 Type PointerType(PassRun& run, spv::StorageClass storage, Type pointee);
+// Another declaration of a struct or an array.
+Type TwinType(PassRun& run, Type type);
 Type FunctionType(PassRun& run, Type result, absl::Span<const Id> parameters);
 
 // A scalar with these bits, or a composite with them in every scalar, to any depth.

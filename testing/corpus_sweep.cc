@@ -1,10 +1,11 @@
 // corpus_sweep CORPUS [--seeds=N] [--first-seed=S] [--check-analyses] [--donors=PATH]
-//              [--enable-all-passes]
+//              [--enable-all-passes] [--mutate]
 //
 // CORPUS/manifest.tsv lists modules and their environments. Each must write back unchanged, and
 // each of its variants must be valid and replay to the same bytes from binary and from JSON. Every
 // kind and pass must occur, and 95% of the variants of modules with code must differ inside a
-// function.
+// function. With odd seeds, each uniform buffer is said to start with 0, so that facts are used
+// too.
 
 #include <algorithm>
 #include <atomic>
@@ -43,6 +44,7 @@ struct Options {
   uint32_t first_seed = 1;
   bool check_analyses = false;
   bool all_passes = false;
+  bool mutate = false;
   std::vector<Module> donors;
 };
 
@@ -90,8 +92,8 @@ Context WithUniformFacts(Context context) {
 absl::Status CheckReplay(Context context, const proto::TransformationSequence& sequence,
                          const std::vector<uint32_t>& expected) {
   MORPH_ASSIGN_OR_RETURN(const Replayed replayed, Replay(context, sequence));
-  if (!replayed.notes.empty()) {
-    const StepNote& note = replayed.notes.front();
+  for (const StepNote& note : replayed.notes) {
+    if (note.verdict.is_mutation()) continue;
     return absl::InternalError(absl::StrCat("replaying step ", note.number, " (", note.kind,
                                             "): ", note.verdict.reason()));
   }
@@ -102,7 +104,7 @@ absl::Status CheckReplay(Context context, const proto::TransformationSequence& s
 absl::Status CheckVariant(const Options& options, const Context& original, uint32_t seed,
                           Totals& totals) {
   Context context = original;
-  FuzzOptions fuzz = {.seed = seed, .donors = options.donors};
+  FuzzOptions fuzz = {.seed = seed, .donors = options.donors, .mutate = options.mutate};
   for (const Pass& pass : Pass::All()) {
     if (options.all_passes) fuzz.passes.push_back(&pass);
   }
@@ -168,6 +170,7 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
       {"--first-seed", "S", "", SetNumber<uint32_t>(options.first_seed, 0, 1'000'000'000)},
       {"--check-analyses", "", "", SetTrue(options.check_analyses)},
       {"--enable-all-passes", "", "", SetTrue(options.all_passes)},
+      {"--mutate", "", "", SetTrue(options.mutate)},
       {"--donors", "PATH", "", SetText(donors)},
   };
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> folders, ParseFlags(flags, arguments));
@@ -200,7 +203,8 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
   }
   for (const Kind& kind : Kind::All()) {
     std::cout << absl::StrFormat("%9d %s\n", totals.steps_by_kind[kind.number()], kind.name());
-    all_occur &= totals.steps_by_kind[kind.number()] > 0;
+    const bool is_expected = options.mutate || kind.name() != "mutate_operand";
+    all_occur &= (totals.steps_by_kind[kind.number()] > 0) == is_expected;
   }
   std::cout << absl::StrFormat(
       "%d of %d modules write back unchanged; %d variants are valid and replay; %d modules failed\n"

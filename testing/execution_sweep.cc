@@ -1,10 +1,13 @@
 // execution_sweep PATH... [--variants=N] [--subsequences=N] [--on-vulkan=N] [--first-seed=S]
-//                         [--passes=A,B] [--jobs=J] [--keep=DIR] [--donors=PATH]
+//                         [--passes=A,B] [--jobs=J] [--keep=DIR] [--donors=PATH] [--mutate]
 //
 // Runs variants of the modules at or under each PATH, going round those that the interpreter runs
 // to a defined result. Every other round leaves the facts out. All variants, and the random
 // subsequences of the first ones, must agree with their originals on the interpreter, and the first
 // --on-vulkan on lavapipe too. --keep saves each failure's module and steps.
+//
+// With --mutate each must instead be defined and end, lavapipe must agree with the interpreter on
+// it, and half must differ from their originals.
 
 #include <algorithm>
 #include <atomic>
@@ -79,6 +82,7 @@ class Sweep {
   std::map<std::string, std::pair<int, int>> passed_and_tried_;
   std::map<int, int> steps_by_kind_;
   int slow_on_vulkan_ = 0;
+  uint32_t differing_ = 0;
 };
 
 void Sweep::AddModules(const fs::path& path) {
@@ -132,10 +136,14 @@ void Sweep::Try(uint32_t index, VulkanExecutor* driver) {
     Tally("subsequences on the interpreter", CheckSequence(original, subject.reference, some),
           subject, seed, original, some);
   }
+  const bool differs = fuzz.mutate && !subject.reference.Check(variant.module()).ok();
   bool was_slow = false;
   if (index < options_.on_vulkan) {
+    const absl::StatusOr<Reference> expected =
+        fuzz.mutate ? subject.reference.ForMutant(variant.module()) : subject.reference;
     const absl::Time start = absl::Now();
-    const absl::Status status = subject.reference.Check(variant.module(), *driver);
+    const absl::Status status =
+        expected.ok() ? expected->Check(variant.module(), *driver) : expected.status();
     was_slow = absl::Now() - start > kPatience;
     // A variant is not to blame for what the driver already does to the original.
     if (status.ok() || subject.reference.Check(original.module(), *driver).ok()) {
@@ -144,6 +152,7 @@ void Sweep::Try(uint32_t index, VulkanExecutor* driver) {
   }
   const std::lock_guard lock(mutex_);
   slow_on_vulkan_ += was_slow;
+  differing_ += differs;
   for (const auto& step : sequence.transformation()) ++steps_by_kind_[step.transformation_case()];
 }
 
@@ -170,11 +179,16 @@ absl::Status Sweep::Run() {
       modules_, steps_by_kind_.size());
   bool all_agree = true;
   for (const auto& [what, counts] : passed_and_tried_) {
-    std::cout << absl::StrFormat("%d of %d %s agree\n", counts.first, counts.second, what);
+    std::cout << absl::StrFormat("%d of %d %s %s\n", counts.first, counts.second, what,
+                                 options_.fuzz.mutate ? "are sound" : "agree");
     all_agree &= counts.first == counts.second;
   }
   if (options_.on_vulkan > 0)
     std::cout << slow_on_vulkan_ << " took lavapipe more than " << kPatience << '\n';
+  if (options_.fuzz.mutate) {
+    std::cout << differing_ << " variants compute another result than their originals\n";
+    if (differing_ * 2 < options_.variants) return absl::InternalError("too few differ");
+  }
   return all_agree ? absl::OkStatus() : absl::InternalError("some do not agree");
 }
 
@@ -189,6 +203,7 @@ absl::Status Main(absl::Span<const std::string> arguments) {
       {"--first-seed", "S", "", SetNumber<uint32_t>(options.first_seed, 0, kMost)},
       {"--jobs", "J", "", SetNumber<uint32_t>(options.jobs, 1, 1024)},
       {"--passes", "A,B", "", SetText(passes)},
+      {"--mutate", "", "", SetTrue(options.fuzz.mutate)},
       {"--keep", "DIR", "", SetText(options.keep)},
       {"--donors", "PATH", "", SetText(donor_source)},
   };

@@ -13,6 +13,7 @@
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "testing/alter_step.h"
+#include "testing/behaviour.h"
 #include "testing/properties.h"
 #include "testing/reference.h"
 #include "testing/subsequence.h"
@@ -82,6 +83,25 @@ TEST(Properties, VariantsAndSubsequencesBehaveLikeTheirOriginals) {
   EXPECT_EQ(CheckVariantsBehave(52), absl::OkStatus());
 }
 
+TEST(Properties, MutantsAndTheirSubsequencesAreDefinedAndMostDiffer) {
+  int tried = 0, differing = 0;
+  ForSeeds(32, [&](const Context& original, uint64_t seed) {
+    const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
+    if (!reference.ok()) return;
+    Context mutant = original;
+    const proto::TransformationSequence sequence =
+        ToSequence(Fuzz(mutant, {.seed = seed, .donors = Donors(), .mutate = true}));
+    Random random(seed);
+    EXPECT_EQ(CheckAnalyses(mutant), absl::OkStatus());
+    EXPECT_EQ(CheckSequence(original, *reference, sequence), absl::OkStatus());
+    EXPECT_EQ(CheckSequence(original, *reference, RandomSubsequence(sequence, random)),
+              absl::OkStatus());
+    ++tried;
+    differing += !reference->Check(mutant.module()).ok();
+  });
+  EXPECT_GT(differing * 2, tried);
+}
+
 void CheckAltered(const Context& context, const Kind& kind, const Step& step, Random& random) {
   const std::unique_ptr<Step> altered(step.New());
   altered->CopyFrom(step);
@@ -111,7 +131,9 @@ TEST(Properties, AlteredStepsAreRefusedOrLeaveAValidModule) {
     Random random(seed);
     Context context = original;
     std::map<std::string_view, int> tries_here;
-    const proto::TransformationSequence sequence = SequenceFor(original, seed);
+    Context variant = original;
+    const proto::TransformationSequence sequence =
+        ToSequence(Fuzz(variant, {.seed = seed, .donors = Donors(), .mutate = random.Percent(10)}));
     for (const proto::Transformation& wrapped : sequence.transformation()) {
       const Step& step = *Unwrap(wrapped);
       const Kind& kind = *Kind::Of(step);

@@ -49,6 +49,13 @@ absl::StatusOr<Reference> Reference::Of(const Context& original, uint64_t seed) 
   return Reference(std::move(test_case), std::move(outcome));
 }
 
+absl::StatusOr<Reference> Reference::ForMutant(const Module& mutant) const {
+  TestCase test_case = WithModule(case_, mutant.Write());
+  Outcome outcome = Interpreter({.max_steps = MostVariantSteps(outcome_.steps)}).Run(test_case);
+  if (outcome.kind != Outcome::Kind::kFinished) return absl::InternalError(outcome.message);
+  return Reference(std::move(test_case), std::move(outcome));
+}
+
 absl::Status Reference::Check(const Module& variant) const {
   Interpreter interpreter({.max_steps = MostVariantSteps(outcome_.steps)});
   return Check(variant, interpreter);

@@ -20,6 +20,9 @@ class Reference {
   // The error says why there is no defined result to compare with.
   static absl::StatusOr<Reference> Of(const Context& original, uint64_t seed);
 
+  // The same inputs, and what a mutant makes of them. The error says why it has no defined result.
+  absl::StatusOr<Reference> ForMutant(const Module& mutant) const;
+
   // That the variant is defined, ends, and agrees, on the interpreter or on another executor.
   absl::Status Check(const Module& variant) const;
   absl::Status Check(const Module& variant, Executor& executor) const;

@@ -127,6 +127,29 @@ ShaderText EmptyKernel() {
                       OpFunctionEnd)"};
 }
 
+ShaderText TexturedShader(std::string_view body) {
+  return {.annotations = R"(OpDecorate %texture DescriptorSet 0
+                            OpDecorate %texture Binding 1
+                            OpDecorate %colour Location 0)",
+          .globals = R"(%v2int = OpTypeVector %int 2
+                        %v2float = OpTypeVector %float 2
+                        %v4float = OpTypeVector %float 4
+                        %int_1 = OpConstant %int 1
+                        %ones = OpConstantComposite %v2int %int_1 %int_1
+                        %zeros = OpConstantNull %v2int
+                        %float_0 = OpConstant %float 0
+                        %third = OpConstant %float 0.3
+                        %at = OpConstantComposite %v2float %third %third
+                        %Image = OpTypeImage %float 2D 0 0 0 1 Unknown
+                        %Sampled = OpTypeSampledImage %Image
+                        %ptr_Sampled = OpTypePointer UniformConstant %Sampled
+                        %texture = OpVariable %ptr_Sampled UniformConstant
+                        %out_v4float = OpTypePointer Output %v4float
+                        %colour = OpVariable %out_v4float Output)",
+          .body = body,
+          .is_fragment = true};
+}
+
 std::string ToAssembly(const ShaderText& text) {
   if (!text.whole.empty()) return std::string(text.whole);
   const bool has_storage_class = text.version >= Version(1, 3);

@@ -39,6 +39,9 @@ struct ShaderText {
 // Modules with a %main that returns at once from %entry, and no other types than %void and %fn.
 ShaderText EmptyShader();
 ShaderText EmptyKernel();
+// A fragment shader with %texture, a variable of a %Sampled 2D %Image, the coordinates %at and
+// %ones, the constants %float_0 and %zeros, and the output %colour.
+ShaderText TexturedShader(std::string_view body);
 
 std::string ToAssembly(const ShaderText& text);
 

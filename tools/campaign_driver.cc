@@ -83,6 +83,7 @@ absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console)
   }
   campaign::CampaignOptions options = OptionsFor(command, console);
   options.fuzz.donors = donors.modules;
+  options.fuzz.mutate = summary.mutate();
 
   const InterruptionScope interruptions;
   const absl::Status status = campaign::RunCampaign(subjects, options, *folder, summary);

@@ -77,6 +77,8 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
        [&](std::string_view text) { return SetShard(text, command); }},
       {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
        SetText(command.donors)},
+      {"--mutate", "", "Let variants change results, and judge each by the interpreter's.",
+       SetTrue(command.mutate)},
       {"--timeout", "TIME", "A target's time for one module. By default 10s.",
        SetDuration(command.timeout)},
       {"--memory", "MB", "A target's resident memory. By default 4096.",

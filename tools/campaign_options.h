@@ -34,6 +34,7 @@ struct CampaignCommand {
   absl::Duration timeout;
   absl::Duration time;
 
+  bool mutate = false;
   bool recheck = false;
   std::optional<std::string> reproduce;
 };

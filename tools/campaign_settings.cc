@@ -39,6 +39,7 @@ proto::Summary NewSummary(const CampaignCommand& command) {
   summary.set_shards(command.shard ? command.shard->second : 1);
   summary.mutable_limits()->set_milliseconds(10'000);
   summary.mutable_limits()->set_megabytes(4096);
+  summary.set_mutate(command.mutate);
   if (command.donors) summary.set_donors(Absolute(*command.donors));
   for (const std::string& name :
        command.targets.empty() ? std::vector<std::string>{"spirv-opt"} : command.targets) {
@@ -71,6 +72,7 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   if (command.seed && summary.seed() != asked.seed()) return Mismatch(command, "another seed");
   if (command.donors && summary.donors() != asked.donors())
     return Mismatch(command, "other donors");
+  if (command.mutate && !summary.mutate()) return Mismatch(command, "no --mutate");
   if (command.shard && (summary.shard() != asked.shard() || summary.shards() != asked.shards())) {
     return Mismatch(command, "another shard");
   }

@@ -106,6 +106,16 @@ TEST_F(CampaignTool, FindsAWrongResult) {
   EXPECT_EQ(Launch({kRunfiles / "tools/run", script}, here_, absl::Minutes(1)).code, 1) << output_;
 }
 
+TEST_F(CampaignTool, JudgesAMutantByItsOwnResult) {
+  ExpectFindsOnce("wrong", proto::WRONG_RESULT, {"--variants=24", "--mutate"});
+  EXPECT_TRUE(Summary().findings(0).mutate());
+  EXPECT_EQ(Run({kRunfiles / "examples/matrix_algebra.spv", kModule, "--seed=1", "--variants=8",
+                 "--mutate", "--out=good", "--target=cmd:cp {in} {out}"}),
+            0)
+      << output_;
+  EXPECT_EQ(Summary("good").set_apart_size(), 0);
+}
+
 TEST_F(CampaignTool, FindsNothingInGoodTargets) {
   EXPECT_EQ(
       Run({kModule, kRunfiles / "examples/running_total.amber", "--seed=1", "--variants=10",

@@ -162,7 +162,10 @@ absl::Status ReplayFile(const FuzzCommand& command, FuzzInput& input, const Cons
   Context context = input.context();
   absl::StatusOr<Replayed> replayed = Replay(context, sequence, options);
   if (!replayed.ok()) return FileError(file, replayed.status().message());
-  for (const StepNote& note : replayed->notes) Report(note, file, console.err);
+  for (const StepNote& note : replayed->notes) {
+    const bool is_meant = note.verdict.is_mutation() && sequence.provenance().allows_mutations();
+    if (!is_meant) Report(note, file, console.err);
+  }
   Variant variant = {std::move(context), std::move(replayed->applied), input.provenance()};
   if (variant.steps.size() < static_cast<uint32_t>(sequence.transformation_size()) ||
       sequence.provenance().first_overflow_id()) {

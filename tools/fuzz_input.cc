@@ -101,6 +101,9 @@ absl::StatusOr<proto::TransformationSequence> FuzzInput::AddSequence(const fs::p
   }
   AddFacts(sequence.provenance().fact(), file, warnings);
   provenance_.set_seed(sequence.provenance().seed());
+  if (skip_unproven && sequence.has_provenance()) {
+    sequence.mutable_provenance()->clear_allows_mutations();
+  }
   if (!skip_unproven && WasEdited(sequence)) {
     warn("its steps have been edited, so unproven ones are skipped");
     skip_unproven = true;

@@ -74,10 +74,6 @@ Flag::Setter SetEnv(FuzzCommand& command) {
   };
 }
 
-absl::Status NotAvailable(std::string_view /*value*/) {
-  return Refuse("not available in this version");
-}
-
 Flag::Setter SetFuzzingTarget(bool& is_wgsl) {
   return [&is_wgsl](std::string_view name) {
     is_wgsl = name == "wgsl";
@@ -179,7 +175,8 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
        SetDuration(command.shrinker_timeout)},
       {"--shrinker-temp-file-prefix", "P", "Keep the candidates, as P0000.spv and so on.",
        SetText(command.shrinker_temp_file_prefix)},
-      {"--mutate", "", "Not available yet.", NotAvailable},
+      {"--mutate", "", "Let variants compute something else. They stay valid and defined.",
+       SetTrue(command.fuzz.mutate)},
       {"--force-render-red", "", "Do not fuzz; make a fragment shader skip its code and write red.",
        SetTrue(command.force_render_red)},
       {"--list-passes", "", "List the passes.", SetTrue(list_passes)},

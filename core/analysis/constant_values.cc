@@ -85,13 +85,19 @@ bool AreEqualConstants(Inst a, Inst b) {
   return HoldSameBits(a, b, budget);
 }
 
+uint64_t BitsOfInfinity(Type scalar) {
+  return scalar.width() == 16 ? 0x7C00 : scalar.width() == 32 ? 0x7F800000 : 0x7FF0000000000000;
+}
+
+bool IsFinite(uint64_t bits, Type scalar) {
+  return (bits & BitsOfInfinity(scalar)) != BitsOfInfinity(scalar);
+}
+
 bool IsOrdinaryFloat(uint64_t bits, Type scalar) {
   const uint32_t width = scalar.width();
   if (!scalar.is_float() || (width != 16 && width != 32 && width != 64)) return false;
-  const uint32_t exponent_bits = width == 16 ? 5 : width == 32 ? 8 : 11;
-  const uint64_t magnitude = bits & ((uint64_t{1} << (width - 1)) - 1);
-  const uint64_t exponent = magnitude >> (width - 1 - exponent_bits);
-  return magnitude == 0 || (exponent != 0 && exponent != (uint64_t{1} << exponent_bits) - 1);
+  const bool is_zero = CutToWidth(bits << 1, scalar) == 0;
+  return is_zero || ((bits & BitsOfInfinity(scalar)) != 0 && IsFinite(bits, scalar));
 }
 
 }  // namespace morph

@@ -26,6 +26,11 @@ bool IsZeroConstant(Inst constant);
 // Whether two constants of one shape hold the same bits.
 bool AreEqualConstants(Inst a, Inst b);
 
+// The bits of a float's positive infinity, which are those of its exponent.
+uint64_t BitsOfInfinity(Type scalar);
+// False for an infinity or a NaN.
+bool IsFinite(uint64_t bits, Type scalar);
+
 // Whether the bits are those of a float that no implementation may flush or mishandle: not a
 // denormal, an infinity or a NaN.
 bool IsOrdinaryFloat(uint64_t bits, Type scalar);

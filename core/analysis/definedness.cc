@@ -3,11 +3,13 @@
 #include <algorithm>
 #include <cstdint>
 
+#include "core/analysis/constant_values.h"
 #include "core/analysis/control_flow.h"
 #include "core/analysis/operand_roles.h"
 #include "core/analysis/pointers.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
+#include "spirv/unified1/GLSL.std.450.h"
 
 namespace morph {
 namespace {
@@ -39,6 +41,13 @@ bool HasFieldInRange(Inst bit_field) {
          count.ConstantBits() <= width - offset.ConstantBits();
 }
 
+bool IsIntegerMinOrMax(Inst call) {
+  const uint32_t function = call.word(at::OpExtInst::kInstruction);
+  return (function == GLSLstd450UMin || function == GLSLstd450SMin || function == GLSLstd450UMax ||
+          function == GLSLstd450SMax) &&
+         call.operand(at::OpExtInst::kSet).StringAt(0) == "GLSL.std.450";
+}
+
 // What the operation adds to the levels of its operands.
 Level OwnLevel(Inst inst) {
   if (PromisesSomethingOfItsOperands(inst)) return Level::kSuspect;
@@ -46,6 +55,9 @@ Level OwnLevel(Inst inst) {
   switch (inst.opcode()) {
     case Op::OpUndef:
       return Level::kUndefined;
+    // A compiler may assume that no float is infinite or a NaN.
+    case Op::OpConstant:
+      return SuspectUnless(!inst.type().is_float() || IsFinite(inst.ConstantBits(), inst.type()));
     case Op::OpVectorShuffle:
       return std::ranges::count(inst.WordsFrom(at::OpVectorShuffle::kComponents), ~uint32_t{0})
                  ? Level::kUndefined
@@ -75,6 +87,8 @@ Level OwnLevel(Inst inst) {
     case Op::OpVectorInsertDynamic:
     case Op::OpSpecConstantOp:
       return Level::kSuspect;
+    case Op::OpExtInst:
+      return SuspectUnless(IsIntegerMinOrMax(inst));
     case Op::OpPhi:
     case Op::OpVariable:
     case Op::OpAccessChain:
@@ -108,6 +122,16 @@ void Definedness::OnInherited(Inst heir, Inst original) {
   rows_.resize(heir.module().inst_bound());
   rows_[heir.index()] = RowOf(original);
   rows_[heir.index()].is_inherited = true;
+}
+
+void Definedness::Declare(Inst value, Level level) {
+  rows_.resize(value.module().inst_bound());
+  rows_[value.index()] = {.value = level, .is_inherited = true};
+}
+
+void Definedness::Worsen(Inst value, Level level) {
+  Row& row = rows_[value.index()];
+  Raise(value.type().is_pointer() ? row.contents : row.value, level);
 }
 
 void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) {

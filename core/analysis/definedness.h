@@ -34,6 +34,11 @@ class Definedness final : public EditListener {
   // Only such a value may decide an address or a branch that did not depend on it before.
   bool IsDefined(Inst value) const { return Of(value) == Level::kDefined; }
 
+  // For a value that is new in this step, whose check knows more than its opcode tells.
+  void Declare(Inst value, Level level);
+  // For a value, or the memory behind a variable or parameter, that a mutation has changed.
+  void Worsen(Inst value, Level level);
+
   void OnAdded(Inst inst) override { unjudged_.push_back(inst.index()); }
   void OnInherited(Inst heir, Inst original) override;
   void JudgeNewValues(const Module& module, const ControlFlow& flow);

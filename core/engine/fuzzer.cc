@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <deque>
+#include <iterator>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -67,6 +68,7 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
   const uint32_t drawn_budget = DrawStepBudget(context, random);
   PassRun run(context, random, recording, options.max_steps.value_or(drawn_budget), options.donors);
   if (options.keep_within_wgsl) run.KeepWithinWgsl();
+  if (options.mutate) run.AllowMutations();
 
   std::vector<uint32_t> chances;
   std::vector<const Pass*> all;
@@ -74,7 +76,7 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
   for (const Pass& pass : Pass::All()) {
     chances.push_back(random.Between(pass.chance.least, pass.chance.most));
     all.push_back(&pass);
-    if (random.Coin()) half.push_back(&pass);
+    if (random.Coin() || pass.follows || (options.mutate && pass.mutates)) half.push_back(&pass);
   }
 
   const auto run_once = [&](const Pass& pass) {
@@ -87,15 +89,29 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
     // They all point into Pass::All(), so this is the order of their names.
     std::ranges::sort(passes);
     passes.erase(std::ranges::unique(passes).begin(), passes.end());
+    std::vector<const Pass*> followers;
+    std::ranges::copy_if(passes, std::back_inserter(followers), &Pass::follows);
+    const auto run_and_follow = [&](const Pass& pass) {
+      const size_t older = context.pools().code().size();
+      run_once(pass);
+      if (pass.follows || context.pools().code().size() == older) return;
+      run.set_recent_code(context.pools().code().subspan(older));
+      for (const Pass* follower : followers) run_once(*follower);
+      run.set_recent_code({});
+    };
+    // First, while no added branch depends on anything that a mutation could change.
     for (const Pass* pass : passes) {
-      if (pass->opens && !run.is_over()) run_once(*pass);
+      if (options.mutate && pass->mutates) run_once(*pass);
+    }
+    for (const Pass* pass : passes) {
+      if (pass->opens && !run.is_over()) run_and_follow(*pass);
     }
     // A pass with a low chance often does nothing, so it takes many idle runs to be sure.
     const size_t patience = passes.empty() ? 0 : 100 + 10 * passes.size();
     Schedule schedule(std::move(passes), options.strategy, random);
     for (size_t idle = 0; idle < patience && !run.is_over();) {
       const uint32_t steps_before = recording.size();
-      run_once(schedule.Next());
+      run_and_follow(schedule.Next());
       idle = recording.size() == steps_before ? idle + 1 : 0;
     }
   };

@@ -35,6 +35,8 @@ struct FuzzOptions {
   // of threads may share them.
   absl::Span<const Module> donors = {};
   bool keep_within_wgsl = false;
+  // The variant may compute something else. It is still valid and defined, and it ends.
+  bool mutate = false;
   // Told of each run of a pass, and how many steps it took.
   std::function<void(const Pass&, uint32_t)> on_run = {};
 };

@@ -34,7 +34,7 @@ bool PassRun::Try(const Step& step) {
   const Kind* kind = Kind::Of(step);
   CHECK(kind != nullptr) << step.GetTypeName() << " is missing from the pass's `emits`";
   const Verdict verdict = kind->Check(context_, step);
-  if (!verdict.is_certain()) return false;
+  if (!verdict.is_certain() && !(allows_mutations_ && verdict.is_mutation())) return false;
   // Judging the result, rather than the message, covers every kind and donated code alike.
   if (keeps_within_wgsl_) {
     Context trial = context_;

@@ -50,11 +50,20 @@ class PassRun {
   Id FreshId() { return next_id_++; }
   // Applies and records the step if it is certainly valid and sound, and the budget allows.
   bool Try(const Step& step);
+  // While a pass follows another, the indices of the instructions that the other has added.
+  absl::Span<const uint32_t> recent_code() const { return recent_code_; }
+  void set_recent_code(absl::Span<const uint32_t> code) {
+    recent_code_.assign(code.begin(), code.end());
+  }
+
   // Takes that many scalars from the budget for added variables, if it has them.
   bool ReserveMemory(uint32_t scalars);
   CodeAllowance& allowance() { return allowance_; }
   // From now on Try refuses steps that add what WGSL cannot express.
   void KeepWithinWgsl() { keeps_within_wgsl_ = true; }
+  // From now on Try also takes steps that change results: see Verdict::Mutate.
+  void AllowMutations() { allows_mutations_ = true; }
+  bool allows_mutations() const { return allows_mutations_; }
 
  private:
   Context& context_;
@@ -64,8 +73,10 @@ class PassRun {
   absl::Span<const Module> donors_;
   Id next_id_;
   CodeAllowance allowance_;
+  std::vector<uint32_t> recent_code_;
   uint32_t chance_ = 0;
   bool keeps_within_wgsl_ = false;
+  bool allows_mutations_ = false;
   // Every invocation has its own copy of these variables, and a driver may keep them on a stack.
   uint32_t spare_scalars_ = 4096;
 };
@@ -87,6 +98,10 @@ struct Pass {
   std::vector<std::string_view> then = {};
   // If it is enabled, it also runs once before all others, which then work on what it adds.
   bool opens = false;
+  // It is among every seed's passes, and also runs after each other one, on what that has added.
+  bool follows = false;
+  // It is what changes results under --mutate, so there it is among every seed's passes.
+  bool mutates = false;
   void (*run)(PassRun&);
 };
 

@@ -14,7 +14,8 @@ void Recording::Apply(Context& context, const Kind& kind, const Step& step, cons
                       uint32_t number) {
   kind.Apply(context, step);
   Append(kind, step);
-  all_proven_ &= verdict.level() == Verdict::Level::kApplicable;
+  all_proven_ &= verdict.level() == Verdict::Level::kApplicable || verdict.is_mutation();
+  has_mutations_ |= verdict.is_mutation();
 
   absl::Status status;
   if (checks_.validity) status = Validate(context.module().Write(), context.target());

@@ -29,6 +29,7 @@ class Recording {
   uint32_t size() const { return size_; }
   // A serialised TransformationSequence, without provenance.
   const std::string& bytes() const { return bytes_; }
+  bool has_mutations() const { return has_mutations_; }
   // The first of the checks to fail, naming its step. The fault is spirv-morph's.
   const absl::Status& fault() const { return fault_; }
 
@@ -39,6 +40,7 @@ class Recording {
   std::string bytes_;
   uint32_t size_ = 0;
   bool all_proven_ = true;
+  bool has_mutations_ = false;
   absl::Status fault_;
 };
 

@@ -74,7 +74,9 @@ absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSeq
     const Kind& kind = *Kind::Of(step);
     const Verdict verdict = kind.CheckFully(context, step);
     const bool is_proven = verdict.level() == Verdict::Level::kApplicable;
-    const bool applies = is_proven || !(verdict.is_inapplicable() || options.skip_unproven);
+    const bool is_allowed = verdict.is_mutation() && sequence.provenance().allows_mutations();
+    const bool applies =
+        is_proven || is_allowed || !(verdict.is_inapplicable() || options.skip_unproven);
     if (applies) result.applied.Apply(context, kind, step, verdict, i + 1);
     if (!is_proven)
       result.notes.push_back({static_cast<uint32_t>(i + 1), kind.name(), verdict, applies});

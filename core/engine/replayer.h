@@ -16,6 +16,7 @@ namespace morph {
 struct ReplayOptions {
   // The first N steps, or if negative all but the last -N, or if 0 all.
   int64_t range = 0;
+  // But for mutations, if the sequence allows those.
   bool skip_unproven = false;
   StepChecks checks = {};
 };

@@ -39,13 +39,18 @@ uint32_t ModuleChecksum(absl::Span<const uint32_t> words) {
 std::string SerializeSequence(const Recording& steps, proto::Provenance provenance) {
   provenance.set_format_version(kSequenceFormatVersion);
   provenance.set_tool_version(kToolVersion);
+  provenance.set_allows_mutations(steps.has_mutations());
   provenance.set_steps_checksum(Checksum(steps.bytes().data(), steps.bytes().size()));
   proto::TransformationSequence tail;
   *tail.mutable_provenance() = std::move(provenance);
   return steps.bytes() + tail.SerializeAsString();
 }
 
-proto::TransformationSequence ToSequence(const Recording& steps) { return ParseOwn(steps.bytes()); }
+proto::TransformationSequence ToSequence(const Recording& steps) {
+  proto::TransformationSequence sequence = ParseOwn(steps.bytes());
+  if (steps.has_mutations()) sequence.mutable_provenance()->set_allows_mutations(true);
+  return sequence;
+}
 
 std::string SequenceToJson(std::string_view bytes) { return ToJson(ParseOwn(bytes)); }
 

@@ -24,7 +24,7 @@ uint32_t ModuleChecksum(absl::Span<const uint32_t> words);
 // The bytes of a .transformations file. It fills in the versions and the steps' checksum.
 std::string SerializeSequence(const Recording& steps, proto::Provenance provenance);
 
-// The steps, without provenance.
+// The steps. Of their provenance there is only whether they allow mutations.
 proto::TransformationSequence ToSequence(const Recording& steps);
 
 // The text of the .transformations_json file that goes with those bytes.

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/analysis/constant_values.h"
 #include "core/ir/module.h"
 
 namespace morph {
@@ -26,6 +27,8 @@ bool IsOutsideWgsl(Inst inst) {
     case Op::OpSpecConstantOp:
     case Op::OpSpecConstantComposite:
       return true;
+    case Op::OpConstant:
+      return inst.type().is_float() && !IsFinite(inst.ConstantBits(), inst.type());
     case Op::OpTypeStruct:
       return inst.word_count() == 0;
     case Op::OpTypeInt:

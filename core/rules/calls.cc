@@ -9,6 +9,7 @@
 #include "core/context.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
+#include "core/rules/built_ins.h"
 #include "core/rules/variables.h"
 #include "core/verdict.h"
 
@@ -39,13 +40,6 @@ SmallVector<Inst> EntryPointsNewTo(const Context& context, Function caller, Func
     if (std::ranges::count(reaching, entry_point) == 0) newcomers.push_back(entry_point);
   }
   return newcomers;
-}
-
-bool IsListed(Inst entry_point, Inst variable) {
-  for (Use use : variable.annotations()) {
-    if (use.user() == entry_point) return true;
-  }
-  return false;
 }
 
 // A null entry point stands for whatever another module may link to this one.
@@ -211,7 +205,7 @@ void ExtendInterfacesForCall(Context& context, Function caller, Function callee)
   if (context.module().version() < Version(1, 4)) return;
   for (Inst entry_point : EntryPointsNewTo(context, caller, callee)) {
     for (Inst variable : GlobalVariablesUsedBy(FunctionsReachedFrom(callee))) {
-      if (!IsListed(entry_point, variable)) {
+      if (!IsInInterface(entry_point, variable)) {
         context.Edit().AppendOperands(entry_point, {variable.id()});
       }
     }

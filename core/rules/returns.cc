@@ -41,6 +41,13 @@ std::vector<Block> LoopExitsAround(const ControlFlow& flow, absl::Span<const Blo
   return exits;
 }
 
+bool IsInAContinueConstruct(const ControlFlow& flow, Block block) {
+  for (; block; block = flow.ConstructOf(block).block()) {
+    if (flow.NestingOf(block).in_continue) return true;
+  }
+  return false;
+}
+
 bool IsEarlyTerminator(Op opcode) {
   return opcode == Op::OpKill || opcode == Op::OpUnreachable || opcode == Op::OpTerminateInvocation;
 }

@@ -22,6 +22,9 @@ Block LoopExitOf(const ControlFlow& flow, Block block);
 // The merge blocks of all the loops around these blocks, those of inner loops first.
 std::vector<Block> LoopExitsAround(const ControlFlow& flow, absl::Span<const Block> blocks);
 
+// Whether the block is in the continue construct of any loop, where nothing may leave the function.
+bool IsInAContinueConstruct(const ControlFlow& flow, Block block);
+
 // OpKill, OpUnreachable or OpTerminateInvocation.
 bool IsEarlyTerminator(Op opcode);
 

@@ -8,17 +8,11 @@
 #include "core/context.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
+#include "core/rules/built_ins.h"
 #include "core/verdict.h"
 
 namespace morph {
 namespace {
-
-bool IsInInterface(Inst entry_point, Inst variable) {
-  for (Use use : variable.annotations()) {
-    if (use.user() == entry_point) return true;
-  }
-  return false;
-}
 
 Verdict CheckNewUseOfGlobal(const Context& context, Inst variable, Function function) {
   const CallGraph& calls = context.calls();
@@ -30,7 +24,11 @@ Verdict CheckNewUseOfGlobal(const Context& context, Inst variable, Function func
         context.module().version() < Version(1, 4) || std::ranges::all_of(entry_points, lists_it),
         "an entry point's interface lacks the variable");
   }
-  const auto uses_it = [&](Inst entry_point) { return calls.IsUsedBy(entry_point, variable); };
+  const FreeInput* input = FreeInput::Of(variable);
+  const auto uses_it = [&](Inst entry_point) {
+    return (input && input->Suits(entry_point) && IsInInterface(entry_point, variable)) ||
+           calls.IsUsedBy(entry_point, variable);
+  };
   const bool is_in_use = !entry_points.empty() && std::ranges::all_of(entry_points, uses_it);
   return Verdict()
       .Prove(is_in_use, "an entry point would use a resource that it did not use before")

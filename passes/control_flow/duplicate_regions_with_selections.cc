@@ -8,6 +8,7 @@
 #include "core/rules/code_motion.h"
 #include "passes/carve.h"
 #include "passes/services.h"
+#include "passes/unknowns.h"
 #include "proto/control_flow.pb.h"
 
 namespace morph {
@@ -53,10 +54,15 @@ void Duplicate(PassRun& run, const Region& region) {
     return run.context().definedness().IsDefined(value) &&
            CheckStaysConverged(run.context(), region, value).is_certain();
   };
+  const SmallVector<Block> predecessors = DistinctPredecessors(region.entry());
+  const bool diverges = predecessors.size() == 1 && run.random().Coin() &&
+                        std::ranges::none_of(region.blocks(), HasConvergentInstruction);
   const Inst condition =
-      PickValue(run, region.entry().label(), ValueGroup::OfType(BoolType(run)), fits);
+      diverges ? PickDivergentCondition(run, EndOf(predecessors.front()))
+               : PickValue(run, region.entry().label(), ValueGroup::OfType(BoolType(run)), fits);
   step.set_condition_id((condition ? condition : BoolConstant(run, run.random().Coin())).id());
-  run.Try(step);
+  if (run.Try(step) && step.condition_id() != condition.id())
+    MakeBranchOpaque(run, run.module().block(step.new_entry_fresh_id()));
 }
 
 void Run(PassRun& run) {

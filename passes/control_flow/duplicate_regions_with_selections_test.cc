@@ -22,5 +22,12 @@ TEST(DuplicateRegionsWithSelections, KeepsDecorations) {
   for (Inst copy : copies) EXPECT_TRUE(HasDecoration(copy, spv::Decoration::NoContraction));
 }
 
+TEST(DuplicateRegionsWithSelections, BranchesOnTheInvocationsId) {
+  const PassRuns runs =
+      RunPass("duplicate_regions_with_selections", Fixture({.body = "OpStore %out %x"}));
+  EXPECT_GT(runs.Count("add_built_in_input"), 0);
+  EXPECT_GT(runs.Count("duplicate_region_with_selection"), 0);
+}
+
 }  // namespace
 }  // namespace morph

@@ -5,7 +5,7 @@
 namespace morph {
 namespace {
 
-TEST(AddDeadBlocks, AddsADeadBlockOnEitherCondition) {
+TEST(AddDeadBlocks, AddsADeadBlockOnEitherConstantOrAnOpaquePredicate) {
   const PassRuns runs =
       RunPass("add_dead_blocks", Fixture({.body = "OpBranch %next\n%next = OpLabel"}));
   std::set<Op> conditions;
@@ -14,7 +14,8 @@ TEST(AddDeadBlocks, AddsADeadBlockOnEitherCondition) {
     EXPECT_TRUE(variant.facts().IsDead(entry.next()));
     conditions.insert(entry.terminator().operand(at::OpBranchConditional::kCondition).opcode());
   }
-  EXPECT_THAT(conditions, testing::ElementsAre(Op::OpConstantTrue, Op::OpConstantFalse));
+  EXPECT_THAT(conditions, testing::IsSupersetOf({Op::OpConstantTrue, Op::OpConstantFalse,
+                                                 Op::OpIEqual, Op::OpINotEqual}));
 }
 
 }  // namespace

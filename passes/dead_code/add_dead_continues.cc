@@ -1,5 +1,6 @@
 #include "core/rules/exits.h"
 #include "passes/services.h"
+#include "passes/unknowns.h"
 #include "proto/dead_code.pb.h"
 
 namespace morph {
@@ -17,7 +18,7 @@ void Run(PassRun& run) {
     for (Inst phi : to.Phis()) {
       step.add_phi_id(PickValueOrZero(run, from.terminator(), phi.type()).id());
     }
-    run.Try(step);
+    if (run.Try(step)) MakeBranchOpaque(run, from);
   });
 }
 

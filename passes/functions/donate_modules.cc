@@ -1,33 +1,16 @@
 #include <cstdint>
 #include <vector>
 
+#include "passes/dead_points.h"
 #include "passes/functions/donation/calling.h"
 #include "passes/functions/donation/donation.h"
 #include "passes/services.h"
-#include "proto/control_flow.pb.h"
-#include "proto/dead_code.pb.h"
 
 namespace morph {
 namespace {
 
 constexpr uint64_t kSmallestDonation = 40;
 constexpr uint32_t kDraws = 12;
-
-// Splits the block before `point`, and gives the terminator of a dead block between the halves.
-Inst MakeDeadPoint(PassRun& run, Inst point) {
-  const Block head = point.block();
-  proto::TransformationSplitBlock split;
-  *split.mutable_instruction_to_split_before() = Describe(point);
-  split.set_fresh_id(run.FreshId());
-  if (!run.Try(split)) return run.module().none();
-  proto::TransformationAddDeadBlock step;
-  step.set_existing_block(head.id());
-  step.set_condition_value(run.random().Coin());
-  BoolConstant(run, step.condition_value());
-  step.set_fresh_id(run.FreshId());
-  run.Try(step);
-  return run.module().block(step.fresh_id()).terminator();
-}
 
 // A compiler drops a function that nothing calls before it looks at it.
 void Call(PassRun& run, Function function, size_t older_code) {

@@ -2,8 +2,8 @@
 
 #include "core/analysis/pointers.h"
 #include "core/rules/memory.h"
+#include "passes/access_chains.h"
 #include "passes/services.h"
-#include "proto/memory.pb.h"
 
 namespace morph {
 namespace {
@@ -27,27 +27,14 @@ void AddChain(PassRun& run, Inst point) {
   });
   if (!pointer) return;
 
-  proto::TransformationAccessChain step;
+  SmallVector<Inst> indices;
   Type type = pointer.type().pointee();
   for (uint32_t constant : PickPath(run, type)) {
-    const Inst index =
-        type.is_struct() ? UintConstant(run, constant) : PickIndex(run, point, constant);
-    step.add_index_id(index.id());
-    if (!type.is_struct()) {
-      BoolType(run);
-      Splat(run, index.type(), type.component_count() - 1);
-      proto::UInt32Pair& fresh = *step.add_fresh_ids_for_clamping();
-      fresh.set_first(run.FreshId());
-      fresh.set_second(run.FreshId());
-    }
+    indices.push_back(type.is_struct() ? UintConstant(run, constant)
+                                       : PickIndex(run, point, constant));
     type = type.component(constant);
   }
-  PointerType(run, pointer.type().storage_class(), type);
-  step.set_pointer_id(pointer.id());
-  step.set_relevant_bounds(true);
-  *step.mutable_instruction_to_insert_before() = Describe(point);
-  step.set_fresh_id(run.FreshId());
-  run.Try(step);
+  AddAccessChain(run, point, pointer, indices);
 }
 
 void Run(PassRun& run) {

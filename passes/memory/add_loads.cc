@@ -1,7 +1,7 @@
 
 #include "core/rules/memory.h"
+#include "passes/access_chains.h"
 #include "passes/services.h"
-#include "proto/memory.pb.h"
 
 namespace morph {
 namespace {
@@ -12,12 +12,7 @@ void Run(PassRun& run) {
       return IsHandy(run, value.type().pointee()) &&
              CheckLoad(run.context(), value, point).is_certain();
     });
-    if (!pointer) return;
-    proto::TransformationLoad step;
-    step.set_pointer_id(pointer.id());
-    *step.mutable_instruction_to_insert_before() = Describe(point);
-    step.set_fresh_id(run.FreshId());
-    run.Try(step);
+    if (pointer) AddLoad(run, point, pointer);
   });
 }
 

@@ -10,17 +10,13 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/plugin.h"
+#include "core/rules/returns.h"
 #include "proto/dead_code.pb.h"
 
 namespace morph {
 namespace {
 
 using Message = proto::TransformationReplaceBranchFromDeadBlockWithExit;
-
-bool IsInAnyContinueConstruct(const ControlFlow& flow, Block block) {
-  while (block && !flow.NestingOf(block).in_continue) block = flow.ConstructOf(block).block();
-  return static_cast<bool>(block);
-}
 
 // Without the edge, blocks may gain dominators, which must come before them. Those that gain any
 // lie beyond `next` and under its dominator, and what they gain dominates each other predecessor.
@@ -93,7 +89,7 @@ Verdict Check(const Context& context, const Message& step) {
       Verdict()
           .Require(block.terminator().Is(Op::OpBranch), "the block is missing, or ends otherwise")
           .Require(!block.is_loop_header(), "the block is a loop header")
-          .Require(!IsInAnyContinueConstruct(context.flow(), block),
+          .Require(!IsInAContinueConstruct(context.flow(), block),
                    "the block is in a continue construct")
           .Require(next.Predecessors().size() > 1, "the successor has no other predecessor")
           .Prove(context.facts().IsDead(block), "the block is not known to be dead");

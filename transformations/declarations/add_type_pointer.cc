@@ -15,7 +15,7 @@ using spv::StorageClass;
 
 bool IsKnownToBeAllowed(const Context& context, StorageClass storage) {
   const Module& module = context.module();
-  if (storage == StorageClass::Function) return true;
+  if (storage == StorageClass::Function || storage == StorageClass::Input) return true;
   if (storage == StorageClass::Private) return module.Has(spv::Capability::Shader);
   return std::ranges::any_of(context.pools().types(), [&](uint32_t index) {
     const Type type(module, index);

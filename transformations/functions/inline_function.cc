@@ -104,7 +104,8 @@ Verdict CheckCopy(const Context& context, const Message& step, Inst call, Inst i
              "a variable would no longer be initialised at every call")
       .Vouch(!is_initialised || context.TraitsOf(inst.type().pointee()).is_data(),
              "a variable's initialiser may not be stored")
-      .Vouch(!outer.in_continue || !IsEarlyTerminator(inst.opcode()),
+      .Vouch(!IsEarlyTerminator(inst.opcode()) ||
+                 !IsInAContinueConstruct(context.flow(), call.block()),
              "a continue construct may not end the invocation")
       .Vouch(inner.is_known && outer.depth + inner.depth + 2 < kMaxControlFlowNesting,
              "a block is outside the callee's structure, or the nesting is too deep");

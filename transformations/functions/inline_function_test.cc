@@ -157,6 +157,34 @@ TEST(InlineFunction, DropsTheBranchAfterACalleeThatNeverReturns) {
       + OpUnreachable)"));
 }
 
+TEST(InlineFunction, EndsNoInvocationInALoopInsideAContinueConstruct) {
+  Fixture shader = Shader(R"(OpSelectionMerge %on None
+                             OpBranchConditional %true %on %stop
+                             %stop = OpLabel
+                             OpUnreachable
+                             %on = OpLabel
+                             OpReturnValue %p)",
+                          R"(OpBranch %outer
+                             %outer = OpLabel
+                             OpLoopMerge %done %continue None
+                             OpBranch %continue
+                             %continue = OpLabel
+                             OpBranch %inner
+                             %inner = OpLabel
+                             OpLoopMerge %back %latch None
+                             OpBranch %body
+                             %body = OpLabel
+                             %call = OpFunctionCall %uint %f %x
+                             OpBranch %latch
+                             %latch = OpLabel
+                             OpBranchConditional %false %inner %back
+                             %back = OpLabel
+                             OpBranchConditional %false %outer %done
+                             %done = OpLabel)");
+  EXPECT_FALSE(shader.IsCertain(Step("%stop %on")));
+  EXPECT_THAT(shader.Check(Step("%stop %on")), IsInapplicable("continue construct"));
+}
+
 TEST(InlineFunction, NeedsOneReturnOutsideEveryConstruct) {
   const auto ending_in = [](std::string_view terminator) {
     return Shader(absl::StrCat(R"(OpBranch %loop

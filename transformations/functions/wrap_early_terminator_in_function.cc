@@ -22,7 +22,7 @@ Verdict Check(const Context& context, const Message& step) {
           .Require(wrapper != terminator.function(), "the wrapper would call itself")
           .Prove(context.IsDead(terminator) || !context.facts().IsDead(wrapper.entry()),
                  "the wrapper is marked dead")
-          .Vouch(!context.flow().NestingOf(terminator.block()).in_continue,
+          .Vouch(!IsInAContinueConstruct(context.flow(), terminator.block()),
                  "a continue construct may not return");
   const Type type = terminator.function().definition().type();
   if (type.is_void()) return verdict;

@@ -113,7 +113,8 @@ absl::StatusOr<Shrunk> Shrink(const Context& original,
   context = start;
   for (const shrinker::Entry& entry : trials.best()) {
     shrunk.origins.push_back(entry.origin);
-    shrunk.steps.Apply(context, *entry.kind, *entry.step, {}, shrunk.origins.size());
+    shrunk.steps.Apply(context, *entry.kind, *entry.step, entry.kind->Check(context, *entry.step),
+                       shrunk.origins.size());
   }
   shrunk.words = context.module().Write();
   return shrunk;

@@ -8,6 +8,7 @@
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
 #include "core/rules/raw_instructions.h"
+#include "core/rules/returns.h"
 #include "passes/functions/donation/donor_globals.h"
 #include "passes/functions/donation/translator.h"
 #include "passes/services.h"

@@ -5,6 +5,7 @@
 
 #include "core/analysis/control_flow.h"
 #include "core/ir/module.h"
+#include "core/rules/returns.h"
 
 namespace morph {
 namespace {
@@ -120,13 +121,6 @@ bool IsLeftPlainly(const ControlFlow& flow, Block block) {
 }
 
 }  // namespace
-
-bool IsInAContinueConstruct(const ControlFlow& flow, Block block) {
-  for (; block; block = flow.ConstructOf(block).block()) {
-    if (flow.NestingOf(block).in_continue) return true;
-  }
-  return false;
-}
 
 Block BackEdgeBlock(Block header) {
   Block first(header.module(), 0);

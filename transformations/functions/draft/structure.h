@@ -8,9 +8,6 @@
 
 namespace morph {
 
-// Whether the block is in the continue construct of any loop.
-bool IsInAContinueConstruct(const ControlFlow& flow, Block block);
-
 // The first block, at or after the header, that branches to it. Null if there is none.
 Block BackEdgeBlock(Block header);
 
