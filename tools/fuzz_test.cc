@@ -241,6 +241,17 @@ TEST_F(FuzzTool, NamesBadUsage) {
   EXPECT_THAT(Refusal({"in.spv", "--count=2"}), HasSubstr("-o DIR"));
 }
 
+TEST_F(FuzzTool, ReplaysMutationsQuietlyUnlessToldToSkipThem) {
+  Write("in.spv", Read(runfiles_ / "examples/matrix_algebra.spv"));
+  ASSERT_EQ(Run({"in.spv", "-o", "a.spv", "--seed=1", "--mutate"}), 0) << err_;
+  EXPECT_THAT(Read("a.transformations_json"), HasSubstr("mutateOperand"));
+  ASSERT_EQ(Run({"in.spv", "-o", "b.spv", "--replay=a.transformations"}), 0);
+  EXPECT_EQ(err_, "");
+  EXPECT_EQ(Read("b.spv"), Read("a.spv"));
+  ASSERT_EQ(Run({"in.spv", "-o", "c.spv", "--replay=a.transformations", "--skip-unproven"}), 0);
+  EXPECT_THAT(err_, HasSubstr("(mutate_operand) is unproven, and was skipped"));
+}
+
 TEST_F(FuzzTool, AddsNoExtendedArithmeticForWgsl) {
   const auto has_carry = [&](const std::string& target) {
     EXPECT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--fuzzing-target=" + target,

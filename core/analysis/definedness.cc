@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 
 #include "core/analysis/constant_values.h"
 #include "core/analysis/control_flow.h"
@@ -29,6 +30,16 @@ bool StartsUninitialised(Inst pointer) {
     default:
       return true;
   }
+}
+
+// Other built-ins hold a value only in some pipelines, as PointCoord does when points are drawn.
+bool IsAlwaysSupplied(Inst variable) {
+  using spv::BuiltIn;
+  const std::optional<uint32_t> number = FindDecoration(variable, spv::Decoration::BuiltIn);
+  if (!number || variable.type().storage_class() != spv::StorageClass::Input) return true;
+  const auto built_in = static_cast<BuiltIn>(*number);
+  return (built_in >= BuiltIn::NumWorkgroups && built_in <= BuiltIn::InstanceIndex) ||
+         built_in == BuiltIn::FragCoord || built_in == BuiltIn::FrontFacing;
 }
 
 Level SuspectUnless(bool is_safe) { return is_safe ? Level::kDefined : Level::kSuspect; }
@@ -196,6 +207,7 @@ void Definedness::Judge(const ControlFlow& flow, Inst inst) {
       return Raise(row.value, Of(callee));
     }
     case Op::OpVariable:
+      Raise(row.contents, SuspectUnless(IsAlwaysSupplied(inst)));
       return Raise(row.contents, Of(inst.operand(at::OpVariable::kInitializer)));
     case Op::OpReturnValue:
       Raise(rows_[inst.function().definition().index()].value,

@@ -24,6 +24,17 @@ TEST(Definedness, TellsTotalOperationsFromPartialOnes) {
   EXPECT_EQ(LevelOf({.body = "%u = OpUndef %uint\n%v = OpIAdd %uint %u %x"}), Level::kUndefined);
 }
 
+TEST(Definedness, SuspectsWhatSomePipelinesOrCompilersLeaveUndefined) {
+  EXPECT_EQ(LevelOf({.annotations = "OpDecorate %point BuiltIn PointCoord",
+                     .globals = R"(%v2float = OpTypeVector %float 2
+                                   %in_v2float = OpTypePointer Input %v2float
+                                   %point = OpVariable %in_v2float Input)",
+                     .body = "%v = OpLoad %v2float %point",
+                     .is_fragment = true}),
+            Level::kSuspect);
+  EXPECT_EQ(LevelOf({.globals = "%v = OpConstant %float 0x1p+128"}), Level::kSuspect);
+}
+
 TEST(Definedness, NeedsAStoreThatAlwaysComesFirst) {
   EXPECT_EQ(LevelOf({.variables = kLocal, .body = "OpStore %local %x\n%v = OpLoad %uint %local"}),
             Level::kDefined);

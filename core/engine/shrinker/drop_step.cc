@@ -23,9 +23,20 @@ Inst SurvivorAt(const Worlds& worlds, Inst inst) {
   return worlds.without.module().def(inst.id());
 }
 
+// The nearest block, and then those on either side of the newest labels, which splits have made.
+std::vector<Id> BlocksLike(const Worlds& worlds, Inst label) {
+  const Module& module = worlds.without.module();
+  std::vector<Id> ids = {SurvivorAt(worlds, label).block().id()};
+  for (uint32_t index = module.block_bound() - 1; index > 0 && ids.size() < kMostChoices; --index) {
+    const Block block(module, index);
+    ids.insert(ids.end(), {block.id(), block.label().previous().block().id()});
+  }
+  return ids;
+}
+
 std::vector<Id> StandIns(const Worlds& worlds, Inst lost) {
   const Module& module = worlds.without.module();
-  if (lost.Is(Op::OpLabel)) return {SurvivorAt(worlds, lost).block().id()};
+  if (lost.Is(Op::OpLabel)) return BlocksLike(worlds, lost);
   std::vector<Id> ids;
   // Each source may fill the list up to `most`.
   const auto offer = [&](Inst other, size_t most) {
