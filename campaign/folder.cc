@@ -103,8 +103,7 @@ absl::Status Folder::Save(const proto::Summary& summary) const {
 absl::StatusOr<std::optional<proto::Summary>> ReadSummary(const fs::path& folder) {
   std::error_code ignored;
   if (!fs::exists(folder / kSummary, ignored)) return std::nullopt;
-  MORPH_ASSIGN_OR_RETURN(const proto::Summary summary,
-                         ReadVersioned<proto::Summary>(folder / kSummary));
+  MORPH_ASSIGN_OR_RETURN(proto::Summary summary, ReadVersioned<proto::Summary>(folder / kSummary));
   if (summary.shard() >= summary.shards() || summary.targets().empty()) {
     return FileError(folder / kSummary, "it lacks its shard or its targets");
   }

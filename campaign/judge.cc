@@ -120,8 +120,9 @@ std::optional<Symptom> JudgeResult(const Judge& judge, Words words, const Outcom
   if (auto doubt = Doubt(judge, variant, proto::WRONG_RESULT)) return doubt;
   if (!HasFinished(actual)) {
     // No compiler makes a shader twenty times as slow, so it is taken never to end.
-    const bool is_certain =
-        actual.kind == Outcome::Kind::kUndefinedBehaviour || actual.steps > 20 * variant.steps;
+    // A mutant's writes may race as soon as a rounding makes them differ.
+    const bool is_certain = (actual.kind == Outcome::Kind::kUndefinedBehaviour && !judge.mutate) ||
+                            actual.steps > 20 * variant.steps;
     return Unsigned(is_certain ? proto::CONFIRMED : proto::UNCONFIRMED, proto::WRONG_RESULT,
                     "running the output gives " + Account(actual));
   }

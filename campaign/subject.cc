@@ -86,7 +86,7 @@ absl::StatusOr<std::set<fs::path>> FilesUnder(const fs::path& folder, const fs::
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Subject>> Subject::Create(std::string name,
+absl::StatusOr<std::unique_ptr<Subject>> Subject::Create(const std::string& name,
                                                          std::vector<uint32_t> words,
                                                          const proto::FactSequence& facts,
                                                          std::optional<TestCase> test_case) {

@@ -34,7 +34,7 @@ struct Reference {
 class Subject {
  public:
   // Facts that do not fit are dropped. Without a test case, inputs are generated when first needed.
-  static absl::StatusOr<std::unique_ptr<Subject>> Create(std::string name,
+  static absl::StatusOr<std::unique_ptr<Subject>> Create(const std::string& name,
                                                          std::vector<uint32_t> words,
                                                          const proto::FactSequence& facts = {},
                                                          std::optional<TestCase> test_case = {});

@@ -81,7 +81,11 @@ Use PickSink(PassRun& run, Inst first, absl::FunctionRef<bool(Use)> fits) {
 bool Connect(PassRun& run, Inst value, Use sink) {
   const Context& context = run.context();
   const Inst old = sink.value();
-  value = Coerce(run, InsertionPointFor(sink), value, old.type());
+  const Inst point = InsertionPointFor(sink);
+  // A float that comes from an integer is finite.
+  if (old.type().scalar().is_float() && !context.IsDead(point))
+    value = Coerce(run, point, value, IntType(run, 32, false));
+  value = Coerce(run, point, value, old.type());
   if (!value) return false;
   // In a dead block the old value would be lost, with all that computes it.
   if (context.facts().IsIrrelevant(old) && old.IsConstant()) {

@@ -142,7 +142,7 @@ class Optimizer final : public Compiler {
 
 absl::StatusOr<std::unique_ptr<Compiler>> MakeOptimizer(std::string_view flags, Exchange exchange) {
   Flags split = absl::StrSplit(flags, absl::ByAnyChar(" ,"), absl::SkipEmpty());
-  if (const absl::Status status = PassesOf(split).status(); !status.ok()) return status;
+  if (absl::Status status = PassesOf(split).status(); !status.ok()) return status;
   return std::make_unique<Optimizer>(std::move(split), std::move(exchange));
 }
 

@@ -2,7 +2,8 @@
 // + %result = OpImageFetch %type %image %coordinate ConstOffset %zeros
 //
 // A sampler with unnormalized coordinates or a Y'CbCr conversion allows no offset, and the module
-// does not show which it gets. Neither can serve a fetch, a gather, or a 1D or 3D implicit sample.
+// does not show which it gets. Neither can serve a fetch, a gather that compares, or a 1D or 3D
+// implicit sample.
 
 #include "core/analysis/constant_values.h"
 #include "core/plugin.h"
@@ -27,7 +28,8 @@ Verdict Check(const Context& context, const Message& step) {
                    (type.is_vector() ? type.component_count() : 1) == access.OffsetSize(),
                "the offset is not a constant of the image's shape")
       .Prove(IsZeroConstant(zero), "the offset is not zero")
-      .Prove(!access.has_implicit_level || access.dimension != spv::Dim::Dim2D,
+      .Prove(!(access.has_implicit_level || access.inst.Is(Op::OpImageGather)) ||
+                 access.dimension != spv::Dim::Dim2D,
              "the sampler may allow no offset");
 }
 

@@ -25,7 +25,7 @@ TEST(AddZeroOffset, FollowsTheLevel) {
 }
 
 TEST(AddZeroOffset, MindsTheSamplersThatAllowNone) {
-  EXPECT_THAT(Reading("OpImageGather %v4float %s %at %uint_0").Check(kStep), IsApplicable());
+  EXPECT_THAT(Reading("OpImageGather %v4float %s %at %uint_0").Check(kStep), IsUnproven("sampler"));
   EXPECT_THAT(Reading("OpImageSampleImplicitLod %v4float %s %at").Check(kStep),
               IsUnproven("sampler"));
 }

@@ -6,6 +6,7 @@
 // vector takes a vector of conditions, which is built from one copy of the constant.
 
 #include <algorithm>
+#include <utility>
 
 #include "core/analysis/operand_roles.h"
 #include "core/plugin.h"
@@ -30,6 +31,14 @@ Type LanesFor(const Context& context, Type type) {
        {context.FindType({Op::OpTypeBool}).id(), Literal(type.component_count())}});
 }
 
+bool IsConvertedInteger(Inst value) {
+  if (!value.Is(Op::OpCompositeConstruct))
+    return value.Is(Op::OpConvertSToF, Op::OpConvertUToF) && value.type().scalar().width() >= 32;
+  const Inst first = value.operand(0);
+  return std::ranges::count(value.WordsFrom(0), first.id()) == value.word_count() &&
+         IsConvertedInteger(first);
+}
+
 Verdict Check(const Context& context, const Message& step) {
   const Use use = Find(context.module(), step.use());
   const Type type = use.value().type();
@@ -47,6 +56,11 @@ Verdict Check(const Context& context, const Message& step) {
       .Prove(context.IsDead(use.point()) ||
                  context.definedness().Of(other) != Definedness::Level::kUndefined,
              "the other value may be undefined")
+      // A compiler may assume that no operand is infinite or a NaN, even one that is not chosen.
+      .Prove(
+          context.IsDead(use.point()) || !type.scalar().is_float() ||
+              (IsConvertedInteger(other) && !context.module().Has(spv::Capability::FloatControls2)),
+          "an operand may be infinite or a NaN")
       // The selection could then be given any value.
       .Prove(context.IsDead(use.point()) || !context.facts().IsIrrelevant(use.value()) ||
                  RoleOf(context.types(), use) == Role::kFree,

@@ -41,6 +41,14 @@ TEST(WrapOperandInSelect, SpreadsTheConditionOnlyWhereTheVersionAsks) {
               testing::HasSubstr("OpSelect %v2uint %true %v %w"));
 }
 
+TEST(WrapOperandInSelect, SelectsOnlyOverAFloatThatIsSureToBeFinite) {
+  Fixture shader({.body = R"(%f = OpConvertUToF %float %x
+                             %g = OpFMul %float %f %f
+                             %r = OpFNegate %float %f)"});
+  EXPECT_THAT(shader.Check(Wrap("@%r:0", "%g")), IsUnproven("NaN"));
+  EXPECT_THAT(shader.Check(Wrap("@%r:0", "%f")), IsApplicable());
+}
+
 TEST(WrapOperandInSelect, NeedsAnAvailableValueOfTheType) {
   EXPECT_THAT(Shader().Check(Wrap("@OpStore:1", "%w")), IsInapplicable("another type"));
   EXPECT_THAT(Shader().Check(Wrap("@%v:0", "%r")), IsInapplicable("not available"));

@@ -46,6 +46,17 @@ TEST(InjectOperation, DistrustsAGuardThatMayBeReplaced) {
       IsUnproven("out of range"));
 }
 
+TEST(InjectOperation, DistrustsAGuardOfRelaxedPrecision) {
+  Fixture shader({.annotations = "OpDecorate %odd RelaxedPrecision", .body = kShader.body});
+  EXPECT_THAT(shader.Check(Step(Op::OpUDiv, "%uint", "%x", "%odd")), IsUnproven("out of range"));
+}
+
+TEST(InjectOperation, SuspectsTheBitsOfAComputedFloat) {
+  Fixture shader(kShader);
+  shader.Apply(Step(Op::OpBitcast, "%uint", "%f"));
+  EXPECT_FALSE(shader.context().definedness().IsDefined(shader["%new"]));
+}
+
 TEST(InjectOperation, LetsNoFloatArithmeticDecideAnything) {
   Fixture shader(kShader);
   shader.Apply(Step(Op::OpFMul, "%float", "%f", "%f"));

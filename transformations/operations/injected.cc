@@ -2,6 +2,8 @@
 
 #include <algorithm>
 
+#include "core/analysis/pointers.h"
+#include "core/ir/decorations.h"
 #include "core/rules/domains.h"
 #include "core/rules/instruction_types.h"
 #include "core/rules/raw_instructions.h"
@@ -24,7 +26,11 @@ bool IsComputation(Op opcode) {
 bool IsGuarded(const Context& context, Inst value, const OperandRange& range, bool is_dead) {
   const auto is_steady = [&](Inst part) { return is_dead || !context.facts().IsIrrelevant(part); };
   const Inst inner = value.operand(at::OpBitwiseOr::kOperand1);
-  return IsInRange(value.id(), range, [&](Id id) { return context.module().def(id); }) &&
+  // At a relaxed precision, the bits that keep it in range might be lost.
+  const bool is_bare =
+      DecorationsOf(value).empty() &&
+      (!value.Is(Op::OpBitwiseOr) || !inner.Is(Op::OpBitwiseAnd) || DecorationsOf(inner).empty());
+  return IsInRange(value.id(), range, [&](Id id) { return context.module().def(id); }) && is_bare &&
          (is_dead || context.definedness().IsDefined(value)) && is_steady(value) &&
          is_steady(inner) && is_steady(value.operand(at::OpBitwiseOr::kOperand2)) &&
          is_steady(inner.operand(at::OpBitwiseAnd::kOperand2));
@@ -42,6 +48,13 @@ bool HasGuards(const Context& context, const NewInst& inst, bool is_dead) {
       [&](const OperandRange& range) {
         return IsGuarded(context, module.def(inst.operands[range.position].value), range, is_dead);
       });
+}
+
+// Unlike a result of arithmetic, it has the same bits under any compiler.
+bool IsReadFromOutside(Inst value) {
+  while (value.Is(Op::OpCompositeExtract))
+    value = value.operand(at::OpCompositeExtract::kComposite);
+  return value.Is(Op::OpLoad) && IsReadOnly(value.operand(at::OpLoad::kPointer));
 }
 
 }  // namespace
@@ -63,7 +76,6 @@ Verdict CheckInjected(const Context& context, const NewInst& inst, Inst point) {
         verdict.Require(context.IsAvailable(value, point), "an operand is not available there")
             .Prove(is_dead || context.definedness().Of(value) != Level::kUndefined,
                    "an operand may be undefined")
-
             .And(CheckNewUse(value));
   }
   return verdict.Prove(HasGuards(context, inst, is_dead),
@@ -82,7 +94,8 @@ Level LevelOfInjected(const Context& context, const NewInst& inst) {
   const bool gives_floats = HoldsFloats(module.type(inst.type));
   const bool only_moves = ClassOf(inst.opcode) == OpcodeClass::kComposite ||
                           inst.opcode == Op::OpSelect ||
-                          (inst.opcode == Op::OpBitcast && !gives_floats);
+                          (inst.opcode == Op::OpBitcast && !gives_floats &&
+                           IsReadFromOutside(module.def(inst.operands.front().value)));
   const bool is_exact = (only_moves || !(takes_floats || gives_floats)) &&
                         IsTotal(module, inst, [&](Id id) { return module.def(id); });
   return is_exact ? level : std::max(level, Level::kSuspect);

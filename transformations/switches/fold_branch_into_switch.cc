@@ -41,7 +41,9 @@ bool Reloads(Inst inst, Inst first, Block header) {
 Verdict CheckHoisting(const Context& context, const Switch& outer, Inst tested) {
   Verdict verdict =
       Verdict()
-          .Prove(tested == outer.selector || Reloads(tested, outer.selector, outer.header) ||
+          .Prove(tested == outer.selector ||
+                     (tested.block() == outer.default_target &&
+                      Reloads(tested, outer.selector, outer.header)) ||
                      context.facts().synonyms().AreEqual({tested}, {outer.selector}),
                  "the test is not known to be of the selector")
           .Prove(!context.facts().IsDead(outer.default_target), "the default is dead");
@@ -72,8 +74,9 @@ Verdict Check(const Context& context, const Message& step) {
   const Walk arm(flow, rest.merge(), test.if_equal);
   const SmallVector<Block> ends = inner_join.Predecessors();
   const auto stays = [&](Block end) { return !arm.Contains(end) && flow.IsReachable(end); };
+  // A conditional break would be left with no selection to break out of.
   const auto is_simple = [&](Block end) {
-    return stays(end) || (flow.IsReachable(end) && end.terminator().Is(Op::OpBranch));
+    return end == rest || (flow.IsReachable(end) && end.terminator().Is(Op::OpBranch));
   };
   const bool can_be_bypassed = StartOf(inner_join).Is(Op::OpBranch) &&
                                NextInSequence(inner_join) == join &&

@@ -11,6 +11,8 @@ constexpr std::string_view kStep = "fold_branch_into_switch { header_id: %entry 
 Fixture Shader(std::string_view test, std::string_view before = "") {
   return Fixture({.variables = "%local = OpVariable %ptr_uint Function",
                   .body = absl::Substitute(R"(OpStore %local %x
+                    %older = OpLoad %uint %local
+                    OpStore %local %y
                     %first = OpLoad %uint %local
                     $1
                     OpSelectionMerge %join None
@@ -66,8 +68,29 @@ TEST(FoldBranchIntoSwitch, LetsCodeFollowOnlyIfTheArmBreaks) {
   EXPECT_THAT(ending_at("%join").Apply(kStep), testing::HasSubstr("+ OpSwitch %x %rest 2 %yes"));
 }
 
+TEST(FoldBranchIntoSwitch, KeepsASelectionThatTheOtherArmBreaksOutOf) {
+  Fixture shader({.body = R"(OpSelectionMerge %join None
+                             OpSwitch %x %rest 1 %join
+                             %rest = OpLabel
+                             %test = OpIEqual %bool %x %uint_2
+                             OpSelectionMerge %inner None
+                             OpBranchConditional %test %yes %no
+                             %yes = OpLabel
+                             OpBranch %inner
+                             %no = OpLabel
+                             OpBranchConditional %false %inner %on
+                             %on = OpLabel
+                             OpBranch %inner
+                             %inner = OpLabel
+                             OpBranch %join
+                             %join = OpLabel)"});
+  EXPECT_THAT(shader.Check(kStep), IsInapplicable("end plainly"));
+}
+
 TEST(FoldBranchIntoSwitch, NeedsANewCaseOfTheSameValue) {
   EXPECT_THAT(Shader("%test = OpIEqual %bool %y %uint_2").Check(kStep),
+              IsUnproven("of the selector"));
+  EXPECT_THAT(Shader("%test = OpIEqual %bool %older %uint_2").Check(kStep),
               IsUnproven("of the selector"));
   EXPECT_THAT(Shader("%test = OpIEqual %bool %first %uint_1").Check(kStep),
               IsInapplicable("new case"));

@@ -39,6 +39,7 @@ Verdict Check(const Context& context, const Message& step) {
       .Require(context.IsAvailable(value, point), "the value is not available there")
       .Require(FindScope(context) && FindWord(context, 0), "a constant is missing")
       .Prove(context.IsDead(point), "the block is not known to be dead")
+      .And(CheckLoad(context, pointer, point))
       .And(CheckNewUse(value));
 }
 

@@ -26,5 +26,11 @@ TEST(AddDeadAtomic, NeedsADeadBlockAndSharedMemory) {
               testing::HasSubstr("+ %new = OpAtomicUMax %uint %out %uint_1 %uint_0 %x"));
 }
 
+TEST(AddDeadAtomic, NeedsMemoryThatMayBeRead) {
+  Fixture shader(
+      {.annotations = "OpDecorate %buffer NonReadable", .body = IfElse({.condition = "%false"})});
+  EXPECT_THAT(shader.GivenDead("%yes").Check(Add(Op::OpAtomicUMax)), IsUnproven("not readable"));
+}
+
 }  // namespace
 }  // namespace morph
