@@ -2,7 +2,8 @@
 
     report_in_browser.py CAMPAIGN PLANTED_TARGET FRAGMENT_SHADER
 
-It needs chromedriver on the PATH.
+The shader must draw something with the inputs that its facts file gives. It needs chromedriver on
+the PATH.
 """
 
 import json
@@ -58,27 +59,31 @@ class Browser:
         self.send(f"/element/{element}/click", {})
 
 
+def expect(actual: object, expected: object) -> None:
+    assert actual == expected, f"the page has {actual!r}, not {expected!r}"
+
+
 def check_report(browser: Browser, folder: pathlib.Path) -> None:
     browser.send("/url", {"url": (folder / "report.html").as_uri()})
-    assert browser.each("#CONFIRMED .verdict", "e.textContent") == ["wrong result", "crash"]
-    assert browser.each("#targets td:nth-child(2)", "e.textContent") == ["12", "12"]
+    expect(browser.each("#CONFIRMED .verdict", "e.textContent"), ["Wrong result", "Crash"])
+    expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["12", "12"])
 
-    assert browser.each(".diff", "e.checkVisibility()") == [False, False]
+    expect(browser.each(".diff", "e.checkVisibility()"), [False, False])
     browser.click("details summary")
-    assert browser.each(".diff", "e.checkVisibility()") == [True, False]
+    expect(browser.each(".diff", "e.checkVisibility()"), [True, False])
     assert "OpCopyObject" in " ".join(browser.each("details[open] .added", "e.innerText"))
-    assert browser.each("details[open] img", "e.naturalWidth") == [32, 32, 32]
+    expect(browser.each("details[open] img", "e.naturalWidth"), [32, 32, 32])
 
     text = browser.evaluate("document.body.textContent")
     assert MARKUP in text and "<b>" in text
-    assert browser.evaluate("document.title") == "spirv-morph campaign"
-    assert browser.each("img", "e.alt") == ["expected", "actual", "difference"]
+    expect(browser.evaluate("document.title"), "spirv-morph campaign")
+    expect(browser.each("img", "e.alt"), ["expected", "actual", "difference"])
 
     links = browser.each("a", "e.getAttribute('href')")
     assert any(link.startswith("#") for link in links)
     for link in links:
         if link.startswith("#"):
-            assert browser.each(link, "e.tagName") == ["DETAILS"], link
+            expect(browser.each(link, "e.tagName"), ["DETAILS"])
         else:
             assert (folder / urllib.parse.unquote(link)).exists(), link
 
@@ -89,7 +94,9 @@ def check_report(browser: Browser, folder: pathlib.Path) -> None:
 def main(campaign: str, planted: str, shader: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         scratch = pathlib.Path(name)
-        module = shutil.copy(shader, scratch / MARKUP)
+        module = scratch / MARKUP
+        for suffix in (".spv", ".facts"):
+            shutil.copy(pathlib.Path(shader).with_suffix(suffix), module.with_suffix(suffix))
         program = shlex.quote(os.path.abspath(planted))
         targets = [f"--target=cmd:{program} {fault} {{in}} {{out}}" for fault in ("wrong", "crash")]
         command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=12"]
