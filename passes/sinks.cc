@@ -25,7 +25,8 @@ bool LeadsOut(const Context& context, Inst inst, int& budget) {
   if (!inst.IsValue()) return !inst.IsDebugInfo();
   if (ClassOf(inst.opcode()) == OpcodeClass::kAtomic) return true;
   for (Use use : inst.uses()) {
-    if (--budget < 0 || LeadsOut(context, use.user(), budget)) return true;
+    --budget;
+    if (budget < 0 || LeadsOut(context, use.user(), budget)) return true;
   }
   return false;
 }

@@ -25,7 +25,9 @@ std::string Spell(std::string_view line) {
   int opcode = 0;
   while (opcode < 1000 && words[next] != spv::OpToString(static_cast<Op>(opcode))) ++opcode;
   absl::StrAppend(&text, " opcode: ", opcode);
-  if (next++ > 0 && next < words.size()) absl::StrAppend(&text, " result_type_id: ", words[next++]);
+  const bool has_result = next > 0;
+  ++next;
+  if (has_result && next < words.size()) absl::StrAppend(&text, " result_type_id: ", words[next++]);
   for (; next < words.size(); ++next) {
     const int type = words[next][0] == '%' ? SPV_OPERAND_TYPE_ID : SPV_OPERAND_TYPE_LITERAL_INTEGER;
     absl::StrAppend(&text, " input_operand { operand_type: ", type, " operand_data: ", words[next],
