@@ -40,6 +40,8 @@ OpCapability DotProductInputAll
 OpCapability DotProductInput4x8BitPacked
 OpCapability ShaderClockKHR
 OpCapability WorkgroupMemoryExplicitLayoutKHR
+OpCapability ExpectAssumeKHR
+OpExtension "SPV_KHR_expect_assume"
 OpExtension "SPV_KHR_shader_clock"
 OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
 %glsl = OpExtInstImport "GLSL.std.450"

@@ -55,6 +55,15 @@ TEST(UndefinedBehaviour, ReachingOpUnreachable) {
   EXPECT_EQ(branch_on("%bool_0"), "1");
 }
 
+TEST(UndefinedBehaviour, AFalseAssumption) {
+  const auto assume = [](const std::string& condition) {
+    return Evaluate("OpAssumeTrueKHR " + condition + "\n%r = OpCopyObject %u32 %u32_1");
+  };
+  EXPECT_THAT(assume("%bool_0"), IsUndefinedBehaviour("a false assumption"));
+  EXPECT_THAT(assume("%bool_undef"), IsUndefinedBehaviour("a false assumption"));
+  EXPECT_EQ(assume("%bool_1"), "1");
+}
+
 TEST(UndefinedBehaviour, AnAccessPastTheEndOfABuffer) {
   EXPECT_THAT(RunGlsl("o[2] = 1;", {.outputs = 2}), IsUndefinedBehaviour("bytes 8 to 11"));
   EXPECT_THAT(RunGlsl("o[0] = o[zero - 1];"), IsUndefinedBehaviour("out-of-bounds"));
@@ -75,6 +84,15 @@ TEST(UndefinedBehaviour, AVectorIndexOutOfBounds) {
   EXPECT_THAT(Evaluate("OpVectorInsertDynamic %u32x2 %u32x2_5_6 %u32_7 %i32_n1"),
               IsUndefinedBehaviour("out of bounds"));
   EXPECT_EQ(Evaluate("OpVectorInsertDynamic %u32x2 %u32x2_5_6 %u32_7 %u32_1"), "5 7");
+}
+
+TEST(UndefinedBehaviour, ALiteralIndexPastAnArrayOfSpecializedLength) {
+  const Sections pair = {.globals = R"(%length = OpSpecConstant %u32 2
+                                       %Array = OpTypeArray %u32 %length
+                                       %array = OpConstantNull %Array)"};
+  EXPECT_THAT(Evaluate("OpCompositeExtract %u32 %array 2", pair),
+              IsUndefinedBehaviour("a composite's index is out of bounds"));
+  EXPECT_EQ(Evaluate("OpCompositeExtract %u32 %array 1", pair), "0");
 }
 
 TEST(UndefinedBehaviour, UsingABadPointerButNotMakingOne) {
