@@ -16,6 +16,11 @@ Context::Context(Module module, Target target)
       calls_(module_),
       definedness_(module_, flow_) {}
 
+void Context::FinishStep() {
+  flow_.FinishStep(module_);
+  definedness_.JudgeNewValues(module_, flow_);
+}
+
 Id Context::TakeOverflowId() {
   CHECK(has_overflow_ids());
   return next_overflow_id_++;

@@ -38,7 +38,7 @@ class Context final : private EditListener {
 
   Editor Edit() { return {module_, *this}; }
   // Call it when a step's edits are done and the module is whole again.
-  void FinishStep() { definedness_.JudgeNewValues(module_, flow_); }
+  void FinishStep();
 
   Traits TraitsOf(Type type) const { return types_.Of(type); }
   Type FindType(const NewInst& shape) const { return declarations_.FindType(module_, shape); }

@@ -1,5 +1,6 @@
 // Reachability, dominance and structured constructs. A function is analysed when first asked about.
-// Splits, detours, and most merges and added exits update it in place; other edits drop it.
+// Splits, detours, and most merges and added exits update it at once. Other edits are repaired when
+// their step ends, and asking before then costs a whole analysis.
 
 #ifndef CORE_ANALYSIS_CONTROL_FLOW_H_
 #define CORE_ANALYSIS_CONTROL_FLOW_H_
@@ -7,28 +8,14 @@
 #include <cstdint>
 #include <vector>
 
+#include "core/analysis/flow_graph.h"
 #include "core/ir/editor.h"
 #include "core/ir/module.h"
-#include "core/ir/ordered_list.h"
 
 namespace morph {
 
 // The blocks that those edges reach from the entry. A block's last successor is visited first.
 std::vector<Block> ReversePostorder(Function function, SmallVector<Block> (*successors_of)(Block));
-
-// Where a block lies. A header counts as outside its own construct.
-struct Nesting {
-  // Whether branches, merge declarations and continue declarations lead to it from the entry. If
-  // not, the rest is unknown.
-  bool is_known = false;
-  // Whether it is in the continue construct of its innermost loop.
-  bool in_continue = false;
-  uint32_t depth = 0;
-  // The index of the merge instruction of the innermost construct, which splits leave unchanged.
-  uint32_t construct = 0;
-
-  bool operator==(const Nesting&) const = default;
-};
 
 class ControlFlow final : public EditListener {
  public:
@@ -45,6 +32,13 @@ class ControlFlow final : public EditListener {
   // Whether it is the header of that merge instruction's construct, or inside it.
   bool IsInConstruct(Block block, Inst merge) const;
 
+  // Call it when a step's edits are done and the module is whole again.
+  void FinishStep(const Module& module);
+
+  void OnAdded(Inst inst) override { Touch(inst); }
+  void OnRemoving(Inst inst) override { Touch(inst); }
+  void OnChanging(Inst inst) override { Touch(inst); }
+  void OnChanged(Inst inst) override { Touch(inst); }
   void OnBlockSplit(Block head, Block tail) override;
   void OnBlocksMerging(Block head, Block tail) override;
   void OnDetourAdded(Block header, Block detour) override;
@@ -52,27 +46,25 @@ class ControlFlow final : public EditListener {
   void OnControlFlowChanged(Function function) override;
 
  private:
-  struct Row {
-    bool is_reachable = false;
-    // A block's index.
-    uint32_t dominator = 0;
-    Nesting nesting;
-  };
-  struct Graph {
-    // By Block::number(). Empty until analysed.
-    std::vector<Row> rows;
-    // A walk around the dominator tree, which enters and leaves each reachable block.
-    OrderedList tour;
+  struct Entry {
+    FlowGraph graph;
+    bool needs_repair = false;
+    // Made in the middle of this step, when constructs may have been in pieces.
+    bool is_provisional = false;
   };
 
-  static void FindDominators(Function function, Graph& graph);
-  static void FindConstructs(Function function, Graph& graph);
-  const Graph& GraphOf(Function function) const;
-  const Row& RowOf(Block block) const { return GraphOf(block.function()).rows[block.number()]; }
+  void Touch(Inst inst);
+  const FlowGraph& GraphOf(Function function) const;
+  const FlowGraph::Row& RowOf(Block block) const {
+    return GraphOf(block.function()).rows[block.number()];
+  }
   // Null if there is nothing to update.
-  Graph* Analysed(Function function);
+  FlowGraph* Analysed(Function function);
 
-  mutable std::vector<Graph> graphs_;
+  // By function index.
+  mutable std::vector<Entry> entries_;
+  // In this step.
+  std::vector<TouchedBlock> touched_;
 };
 
 }  // namespace morph

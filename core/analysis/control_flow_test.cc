@@ -60,6 +60,27 @@ TEST(ControlFlow, FollowsEdits) {
   EXPECT_EQ(CheckAnalyses(context), absl::OkStatus());
 }
 
+TEST(ControlFlow, IsRepairedWhenAStepEnds) {
+  Fixture shader(kShader);
+  Context& context = shader.context();
+  const auto redirect = [&](const char* from, const char* to) {
+    ASSERT_EQ(CheckAnalyses(context), absl::OkStatus());
+    context.Edit().SetOperand(shader.block(from).terminator().use(0), shader.id(to));
+    context.FinishStep();
+    ASSERT_EQ(CheckAnalyses(context), absl::OkStatus());
+  };
+  context.Edit().AddExit(shader.block("%early"), shader.block("%continue"),
+                         {shader.id("%true"), true}, {});
+  context.FinishStep();
+  redirect("%else", "%end");
+  EXPECT_EQ(context.flow().ImmediateDominator(shader.block("%end")), shader.block("%if"));
+  redirect("%then", "%continue");
+  EXPECT_EQ(context.flow().ImmediateDominator(shader.block("%end")), shader.block("%else"));
+  redirect("%else", "%never");
+  EXPECT_TRUE(context.flow().IsReachable(shader.block("%never")));
+  EXPECT_FALSE(context.flow().IsReachable(shader.block("%end")));
+}
+
 TEST(CheckingMode, FindsWhatAnEditBehindTheContextsBackLeavesStale) {
   Fixture shader(kShader);
   ASSERT_EQ(CheckAnalyses(shader.context()), absl::OkStatus());

@@ -44,6 +44,7 @@ SmallVector<Decoration> DecorationsOf(Inst target) {
 
 std::optional<uint32_t> FindDecoration(Inst target, spv::Decoration kind,
                                        std::optional<uint32_t> member) {
+  if (target.annotations().empty()) return std::nullopt;
   for (const Decoration& decoration : DecorationsOf(target)) {
     if (decoration.kind == kind && decoration.member == member) return decoration.argument;
   }

@@ -11,10 +11,6 @@
 namespace morph {
 namespace {
 
-bool ShapesControlFlow(Inst inst) {
-  return inst.Is(Op::OpLabel) || inst.IsMerge() || IsTerminator(inst.opcode());
-}
-
 // If so, only hints or the values of cases differ, and no edge or construct does.
 bool NamesTheSameIds(Inst inst, absl::Span<const Operand> operands) {
   for (uint32_t i = 0; i < inst.word_count() || i < operands.size(); ++i) {
@@ -68,7 +64,7 @@ void Editor::AddDecoration(const NewInst& decoration) {
 
 Inst Editor::InsertAfter(Inst anchor, const NewInst& inst) {
   const Inst added = Add(anchor, inst);
-  if (ShapesControlFlow(added)) listener_.OnControlFlowChanged(added.function());
+  if (added.ShapesControlFlow()) listener_.OnControlFlowChanged(added.function());
   return added;
 }
 
@@ -78,14 +74,14 @@ Inst Editor::Append(const NewInst& inst) {
 
 void Editor::Remove(Inst inst) {
   while (!inst.annotations().empty()) DropAnnotation(*inst.annotations().begin());
-  if (ShapesControlFlow(inst)) listener_.OnControlFlowChanged(inst.function());
+  if (inst.ShapesControlFlow()) listener_.OnControlFlowChanged(inst.function());
   Erase(inst);
 }
 
 void Editor::MoveAfter(Inst anchor, Inst inst) {
   CHECK(anchor && !inst.Is(Op::OpLabel, Op::OpFunction, Op::OpFunctionEnd));
   if (anchor == inst) return;
-  if (ShapesControlFlow(inst)) {
+  if (inst.ShapesControlFlow()) {
     listener_.OnControlFlowChanged(inst.function());
     listener_.OnControlFlowChanged(anchor.function());
   }
@@ -104,14 +100,14 @@ void Editor::MoveToEndOfGlobals(Inst inst) { MoveAfter(Inst(module_, module_.las
 
 void Editor::SetOperand(Use use, Id id) {
   const Inst user = use.user();
-  if (ShapesControlFlow(user) && use.value().Is(Op::OpLabel)) {
+  if (user.ShapesControlFlow() && use.value().Is(Op::OpLabel)) {
     listener_.OnControlFlowChanged(user.function());
   }
   Retarget(use, id);
 }
 
 void Editor::SetOperands(Inst inst, absl::Span<const Operand> operands) {
-  if (ShapesControlFlow(inst) && !NamesTheSameIds(inst, operands)) {
+  if (inst.ShapesControlFlow() && !NamesTheSameIds(inst, operands)) {
     listener_.OnControlFlowChanged(inst.function());
   }
   Change(inst, operands);
@@ -125,7 +121,7 @@ void Editor::AppendOperands(Inst inst, absl::Span<const Operand> operands) {
 
 void Editor::Replace(Inst inst, const NewInst& with) {
   CHECK(inst.function() && IsTerminator(inst.opcode()) == IsTerminator(with.opcode));
-  const bool shaped_control_flow = ShapesControlFlow(inst);
+  const bool shaped_control_flow = inst.ShapesControlFlow();
   listener_.OnChanging(inst);
   Module::InstRow& row = module_.insts_[inst.index()];
   row.opcode = with.opcode;
@@ -133,7 +129,7 @@ void Editor::Replace(Inst inst, const NewInst& with) {
   module_.SetOperands(inst.index(), with.operands);
   listener_.OnChanged(inst);
   listener_.OnRecast(inst);
-  if (shaped_control_flow || ShapesControlFlow(inst))
+  if (shaped_control_flow || inst.ShapesControlFlow())
     listener_.OnControlFlowChanged(inst.function());
 }
 
@@ -188,7 +184,6 @@ void Editor::MoveBlockBefore(Inst point, Block block) {
   if (from == to) return;
   listener_.OnControlFlowChanged(from);
   listener_.OnControlFlowChanged(to);
-  module_.blocks_[block.index()].number = module_.functions_[to.index()].block_bound++;
   SetOwner(block.label(), to, block);
   for (Inst inst : block.instructions()) SetOwner(inst, to, block);
 }
@@ -312,6 +307,9 @@ void Editor::Relink(Inst anchor, Inst first, Inst last) {
 void Editor::SetOwner(Inst inst, Function function, Block block) {
   const bool changes_function = inst.function() != function;
   listener_.OnChanging(inst);
+  if (inst.Is(Op::OpLabel)) {
+    module_.blocks_[block.index()].number = module_.functions_[function.index()].block_bound++;
+  }
   module_.insts_[inst.index()].function = function.index();
   module_.insts_[inst.index()].block = block.index();
   listener_.OnChanged(inst);

@@ -11,26 +11,6 @@
 
 namespace morph {
 
-bool IsTerminator(Op opcode) {
-  switch (opcode) {
-    case Op::OpBranch:
-    case Op::OpBranchConditional:
-    case Op::OpSwitch:
-    case Op::OpReturn:
-    case Op::OpReturnValue:
-    case Op::OpKill:
-    case Op::OpUnreachable:
-    case Op::OpTerminateInvocation:
-    case Op::OpIgnoreIntersectionKHR:
-    case Op::OpTerminateRayKHR:
-    case Op::OpEmitMeshTasksEXT:
-    case Op::OpAbortKHR:
-      return true;
-    default:
-      return false;
-  }
-}
-
 NewInst& NewInst::AddIds(absl::Span<const Id> ids) {
   operands.insert(operands.end(), ids.begin(), ids.end());
   return *this;

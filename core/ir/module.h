@@ -31,6 +31,26 @@ class Type;
 template <typename T>
 using SmallVector = absl::InlinedVector<T, 6>;
 
+constexpr bool IsTerminator(Op opcode) {
+  switch (opcode) {
+    case Op::OpBranch:
+    case Op::OpBranchConditional:
+    case Op::OpSwitch:
+    case Op::OpReturn:
+    case Op::OpReturnValue:
+    case Op::OpKill:
+    case Op::OpUnreachable:
+    case Op::OpTerminateInvocation:
+    case Op::OpIgnoreIntersectionKHR:
+    case Op::OpTerminateRayKHR:
+    case Op::OpEmitMeshTasksEXT:
+    case Op::OpAbortKHR:
+      return true;
+    default:
+      return false;
+  }
+}
+
 enum class WordKind : uint8_t {
   kId,
   kLiteral,
@@ -148,6 +168,7 @@ class Inst : public TableView<Inst> {
   bool IsVariable() const { return Is(Op::OpVariable, Op::OpUntypedVariableKHR); }
   bool IsAccessChain() const { return Is(Op::OpAccessChain, Op::OpInBoundsAccessChain); }
   bool IsMerge() const { return Is(Op::OpSelectionMerge, Op::OpLoopMerge); }
+  bool ShapesControlFlow() const { return Is(Op::OpLabel) || IsMerge() || IsTerminator(opcode()); }
   // Line information, or a non-semantic instruction.
   bool IsDebugInfo() const;
   // The bits of an OpConstant at its type's width, and 0 for anything else.
@@ -257,6 +278,8 @@ class Module {
   // the same. Validate anything else first: only what would corrupt the tables is refused here.
   static absl::StatusOr<Module> Parse(absl::Span<const uint32_t> words);
   std::vector<uint32_t> Write() const;
+  // The same as parsing what it writes, with no trace of its edits, but quicker.
+  Module Reread() const;
 
   uint32_t version() const { return header_[1]; }
   Id id_bound() const { return header_[3]; }
@@ -414,8 +437,6 @@ inline Inst Function::definition() const {
 }
 inline Inst Function::end() const { return {*module_, module_->functions_[index_].end}; }
 inline uint32_t Function::block_bound() const { return module_->functions_[index_].block_bound; }
-
-bool IsTerminator(Op opcode);
 
 }  // namespace morph
 

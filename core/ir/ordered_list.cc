@@ -13,7 +13,7 @@ constexpr uint64_t kWidestGap = uint64_t{1} << 32;
 }  // namespace
 
 void OrderedList::InsertAfter(uint32_t anchor, uint32_t node) {
-  if (node >= nodes_.size()) nodes_.resize(node + 1);
+  if (node >= nodes_.size()) nodes_.resize(node + 1 + node / 4);
   const uint32_t follower = next(anchor);
   if (Distance(anchor, follower) < 2) MakeRoomAfter(anchor);
   const uint64_t gap = std::min(Distance(anchor, follower) / 2, kWidestGap);

@@ -15,6 +15,10 @@ class OrderedList {
   uint32_t previous(uint32_t node) const { return nodes_[node].previous; }
   bool IsBefore(uint32_t a, uint32_t b) const { return nodes_[a].label < nodes_[b].label; }
 
+  // Makes room for the nodes below the bound.
+  void Reserve(uint32_t bound) {
+    if (bound > nodes_.size()) nodes_.resize(bound);
+  }
   void InsertAfter(uint32_t anchor, uint32_t node);
   void Append(uint32_t node) { InsertAfter(previous(0), node); }
   void Remove(uint32_t node);

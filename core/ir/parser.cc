@@ -58,6 +58,8 @@ class ModuleParser {
     if (module_.id_bound() > kMaxIdBound) {
       return absl::InvalidArgumentError(absl::StrCat("its id bound exceeds ", kMaxIdBound));
     }
+    // Few instructions are shorter than this.
+    Reserve(words.size(), words.size() / 3);
     spvtools::Context context(SPV_ENV_UNIVERSAL_1_6);
     context.SetMessageConsumer(
         [this](auto, auto, const auto&, const char* text) { error_ = text; });
@@ -71,7 +73,22 @@ class ModuleParser {
     return std::move(module_);
   }
 
+  Module Reread(const Module& edited) && {
+    module_.header_ = edited.header_;
+    Reserve(edited.words_.size(), edited.insts_.size());
+    for (Inst inst : edited.instructions()) Add(inst.Copy());
+    return std::move(module_);
+  }
+
  private:
+  // With room for some edits.
+  void Reserve(size_t words, size_t instructions) {
+    module_.words_.reserve(words + words / 4);
+    module_.insts_.reserve(instructions + instructions / 4);
+    module_.layout_.Reserve(instructions);
+    module_.ids_.resize(std::clamp<size_t>(module_.id_bound(), 1, words));
+  }
+
   spv_result_t Add(const NewInst& inst) {
     Id highest = std::max(inst.type, inst.result);
     for (Operand operand : inst.operands) {
@@ -110,5 +127,7 @@ class ModuleParser {
 absl::StatusOr<Module> Module::Parse(absl::Span<const uint32_t> words) {
   return ModuleParser().Parse(words);
 }
+
+Module Module::Reread() const { return ModuleParser().Reread(*this); }
 
 }  // namespace morph

@@ -35,6 +35,17 @@ Verdict CheckNewUseOfGlobal(const Context& context, Inst variable, Function func
       .Vouch(is_in_use, "an entry point may not use the variable");
 }
 
+bool IsWorkgroupSizeOfEveryEntryPoint(Inst value) {
+  const auto is_compute = [](Inst entry_point) {
+    return entry_point.word(at::OpEntryPoint::kExecutionModel) ==
+           static_cast<uint32_t>(spv::ExecutionModel::GLCompute);
+  };
+  return value.IsConstant() &&
+         FindDecoration(value, spv::Decoration::BuiltIn) ==
+             static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize) &&
+         std::ranges::all_of(value.module().EntryPoints(), is_compute);
+}
+
 }  // namespace
 
 bool CanHaveSynonyms(const Context& context, Inst value) {
@@ -57,6 +68,7 @@ Verdict CheckNewUse(const Context& context, Inst value, Inst point) {
   if (value.IsVariable() && !value.function() && point.function()) {
     return CheckNewUseOfGlobal(context, value, point.function());
   }
+  if (point.function() && IsWorkgroupSizeOfEveryEntryPoint(value)) return {};
   return CheckNewUse(value).Vouch(!value.Is(Op::OpSampledImage),
                                   "few instructions may use an OpSampledImage");
 }
