@@ -55,8 +55,8 @@ std::vector<uint32_t> Mutator::Mutate(absl::Span<const uint8_t> input, size_t ma
   std::vector<uint32_t> words(input.size() / sizeof(uint32_t));
   std::copy_n(input.data(), words.size() * sizeof(uint32_t),
               reinterpret_cast<uint8_t*>(words.data()));
-  absl::StatusOr<Module> module = absl::InvalidArgumentError("not a valid module that fits");
-  if (fits(words) && IsValid(words)) module = Module::Parse(words);
+  absl::StatusOr<Module> module = absl::InvalidArgumentError("it does not fit");
+  if (fits(words)) module = Read(words);
   if (!module.ok()) {
     const auto count = std::ranges::count_if(stand_ins_, fits);
     if (count == 0) return {};
@@ -74,10 +74,18 @@ std::vector<uint32_t> Mutator::Mutate(absl::Span<const uint8_t> input, size_t ma
     TakeSomeSteps(run, steps);
     if (std::vector<uint32_t> mutant = context.module().Write(); fits(mutant)) {
       Remember(mutant);
+      last_words_ = mutant;
+      last_module_ = context.module();
       return mutant;
     }
   }
   return words;
+}
+
+absl::StatusOr<Module> Mutator::Read(absl::Span<const uint32_t> words) {
+  if (last_module_ && words == last_words_) return last_module_->Reread();
+  if (!IsValid(words)) return absl::InvalidArgumentError("it is not a valid module");
+  return Module::Parse(words);
 }
 
 bool Mutator::IsValid(absl::Span<const uint32_t> words) {

@@ -40,7 +40,7 @@ TEST(Mutator, KeepsItsOwnOutputValidAndWithinTheLimit) {
 TEST(Mutator, DependsOnlyOnItsArguments) {
   Mutator used;
   Words words = BundledExamples().front().words;
-  for (uint64_t seed = 0; seed < 10; ++seed) {
+  for (uint64_t seed = 0; seed < 150; ++seed) {
     const Words expected = Mutator().Mutate(BytesOf(words), 1 << 20, seed);
     words = used.Mutate(BytesOf(words), 1 << 20, seed);
     EXPECT_EQ(words, expected);
