@@ -5,13 +5,11 @@
 
 #include <cstddef>
 #include <cstdint>
-#include <optional>
 #include <vector>
 
-#include "absl/container/flat_hash_set.h"
-#include "absl/status/statusor.h"
 #include "absl/types/span.h"
 #include "core/ir/module.h"
+#include "mutator/inputs.h"
 
 namespace morph {
 
@@ -32,19 +30,11 @@ class Mutator {
   std::vector<uint32_t> Mutate(absl::Span<const uint8_t> input, size_t max_bytes, uint64_t seed);
 
  private:
-  absl::StatusOr<Module> Read(absl::Span<const uint32_t> words);
-  // Validating costs far more than mutating, and most inputs are earlier outputs.
-  bool IsValid(absl::Span<const uint32_t> words);
-  void Remember(absl::Span<const uint32_t> words);
-
   MutatorOptions options_;
   std::vector<Module> donors_;
   // From the smallest.
   std::vector<std::vector<uint32_t>> stand_ins_;
-  absl::flat_hash_set<size_t> valid_hashes_;
-  // libFuzzer mutates an output again, several times in a row.
-  std::vector<uint32_t> last_words_;
-  std::optional<Module> last_module_;
+  MutatorInputs inputs_;
 };
 
 }  // namespace morph

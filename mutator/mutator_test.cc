@@ -42,8 +42,11 @@ TEST(Mutator, DependsOnlyOnItsArguments) {
   Words words = BundledExamples().front().words;
   for (uint64_t seed = 0; seed < 150; ++seed) {
     const Words expected = Mutator().Mutate(BytesOf(words), 1 << 20, seed);
-    words = used.Mutate(BytesOf(words), 1 << 20, seed);
+    const Words before = std::exchange(words, used.Mutate(BytesOf(words), 1 << 20, seed));
     EXPECT_EQ(words, expected);
+    for (int again = 0; again < 2; ++again) {
+      EXPECT_EQ(used.Mutate(BytesOf(before), 1 << 20, seed), expected);
+    }
   }
 }
 

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "absl/container/fixed_array.h"
 #include "core/analysis/constant_values.h"
 #include "core/analysis/control_flow.h"
 #include "core/analysis/operand_roles.h"
@@ -121,9 +122,21 @@ Level OwnLevel(Inst inst) {
   }
 }
 
+// As opposed to memory, or to another function.
+bool DependsOnlyOnItsOperands(Inst inst) {
+  if (inst.Is(Op::OpLoad, Op::OpFunctionCall, Op::OpFunctionParameter)) return false;
+  if (inst.Is(Op::OpStore) || inst.IsAccessChain() || !(inst.block() || inst.IsValue()))
+    return true;
+  for (uint32_t i = 0; i < inst.word_count(); ++i) {
+    if (inst.operand(i).type().is_pointer()) return false;
+  }
+  return true;
+}
+
 }  // namespace
 
 Definedness::Definedness(const Module& module, const ControlFlow& flow) {
+  unjudged_.reserve(module.inst_bound());
   for (Inst inst : module.instructions()) OnAdded(inst);
   JudgeNewValues(module, flow);
 }
@@ -147,9 +160,23 @@ void Definedness::Worsen(Inst value, Level level) {
 
 void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) {
   rows_.resize(module.inst_bound());
+  if (unjudged_.empty()) return;
+  const auto [first, last] = std::ranges::minmax(unjudged_);
+  absl::FixedArray<bool> is_settled(last - first + 1, false);
   do {
     raised_ = false;
-    for (uint32_t index : unjudged_) Judge(flow, Inst(module, index));
+    for (uint32_t index : unjudged_) {
+      if (is_settled[index - first]) continue;
+      const Inst inst(module, index);
+      const Level before = Of(inst);
+      Judge(flow, inst);
+      is_settled[index - first] = DependsOnlyOnItsOperands(inst);
+      if (Of(inst) == before) continue;
+      for (Use use : inst.uses()) {
+        const uint32_t user = use.user().index();
+        if (user >= first && user <= last) is_settled[user - first] = false;
+      }
+    }
   } while (raised_);
   unjudged_.clear();
 }

@@ -72,7 +72,8 @@ std::vector<uint32_t> ImmediateDominators(uint32_t node_count, uint32_t root,
 std::vector<uint32_t> WalkAround(absl::Span<const uint32_t> parents, uint32_t root) {
   std::vector<uint32_t> unvisited_child(parents.size(), kNoNode), sibling(parents.size());
   for (uint32_t node = 0; node < parents.size(); ++node) {
-    if (parents[node] != kNoNode) sibling[node] = std::exchange(unvisited_child[parents[node]], node);
+    if (parents[node] != kNoNode)
+      sibling[node] = std::exchange(unvisited_child[parents[node]], node);
   }
   std::vector<uint32_t> stops;
   stops.reserve(2 * parents.size());

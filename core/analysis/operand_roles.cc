@@ -129,6 +129,7 @@ Role RoleOfData(Inst user, uint32_t position) {
 }  // namespace
 
 bool PromisesSomethingOfItsOperands(Inst inst) {
+  if (inst.annotations().empty()) return false;
   return HasDecoration(inst, spv::Decoration::NoSignedWrap) ||
          HasDecoration(inst, spv::Decoration::NoUnsignedWrap) ||
          HasDecoration(inst, spv::Decoration::FPFastMathMode);

@@ -20,10 +20,10 @@ void Enter(Pool& pool, Inst inst) {
 }  // namespace
 
 SmallVector<ValueGroup> ValueGroup::Holding(Type type) {
-  SmallVector<ValueGroup> groups = {OfType(type)};
-  for (ValueGroup group : {Any(), Pointers(), Composites(), Integers()}) {
-    if (group.Holds(type)) groups.push_back(group);
-  }
+  SmallVector<ValueGroup> groups = {OfType(type), Any()};
+  if (type.is_pointer()) groups.push_back(Pointers());
+  if (type.is_composite()) groups.push_back(Composites());
+  if (type.is_int()) groups.push_back(Integers());
   return groups;
 }
 
@@ -35,6 +35,7 @@ bool ValueGroup::Holds(Type type) const {
 }
 
 Pools::Pools(const Module& module) {
+  code_.reserve(module.inst_bound());
   for (Inst inst : module.instructions()) OnAdded(inst);
 }
 

@@ -22,17 +22,19 @@ NewInst& NewInst::AddLiterals(absl::Span<const uint32_t> literals) {
 }
 
 std::vector<uint32_t> Module::Write() const {
-  std::vector<uint32_t> out(header_.begin(), header_.end());
-  out.reserve(out.size() + words_.size() + insts_.size());
+  // Each instruction has a row for its type, so it needs at most two more words.
+  std::vector<uint32_t> out(header_.size() + words_.size() + 2 * insts_.size());
+  uint32_t* end = std::ranges::copy(header_, out.data()).out;
   for (Inst inst : instructions()) {
-    const InstRow& row = insts_[inst.index()];
-    const size_t start = out.size();
-    out.push_back(static_cast<uint32_t>(row.opcode));
-    if (inst.type_id()) out.push_back(inst.type_id());
-    if (row.result) out.push_back(row.result);
-    for (uint32_t i = 1; i <= row.word_count; ++i) out.push_back(words_[row.first_word + i].value);
-    out[start] |= (out.size() - start) << spv::WordCountShift;
+    const InstRow row = insts_[inst.index()];
+    const WordRow* words = &words_[row.first_word];
+    uint32_t* const start = end++;
+    if (words[0].value) *end++ = words[0].value;
+    if (row.result) *end++ = row.result;
+    for (uint32_t i = 1; i <= row.word_count; ++i) *end++ = words[i].value;
+    *start = static_cast<uint32_t>(row.opcode) | (end - start) << spv::WordCountShift;
   }
+  out.resize(end - out.data());
   return out;
 }
 
@@ -64,15 +66,20 @@ std::vector<Function> Module::Functions() const {
   return functions;
 }
 
-Inst Module::InsertAfter(uint32_t anchor, const NewInst& inst, bool is_annotation) {
+// Reading a module is little but this.
+[[gnu::flatten]] Inst Module::InsertAfter(uint32_t anchor, const NewInst& inst,
+                                          bool is_annotation) {
   const uint32_t index = insts_.size();
   insts_.push_back({.opcode = inst.opcode, .result = inst.result, .is_annotation = is_annotation});
   if (inst.result) {
     RowOf(inst.result).definition = index;
     header_[3] = std::max(id_bound(), inst.result + 1);
   }
+  CHECK_LT(inst.operands.size(), kMaxInstructionWords);
   AllocateWords(index, inst.type, inst.operands.size());
-  SetOperands(index, inst.operands);
+  uint32_t row = insts_[index].first_word;
+  for (Operand operand : inst.operands) SetWord(++row, operand);
+  insts_[index].word_count = inst.operands.size();
   Place(index, anchor);
   return {*this, index};
 }
@@ -126,7 +133,7 @@ void Module::SetOperands(uint32_t inst, absl::Span<const Operand> operands) {
 
 void Module::AllocateWords(uint32_t inst, Id type, uint32_t capacity) {
   const uint32_t first = words_.size();
-  words_.resize(first + 1 + capacity, {.inst = inst});
+  for (uint32_t i = 0; i <= capacity; ++i) words_.push_back({.inst = inst});
   insts_[inst].first_word = first;
   insts_[inst].word_capacity = capacity;
   if (type) SetWord(first, type);

@@ -76,7 +76,7 @@ class ModuleParser {
   Module Reread(const Module& edited) && {
     module_.header_ = edited.header_;
     Reserve(edited.words_.size(), edited.insts_.size());
-    for (Inst inst : edited.instructions()) Add(inst.Copy());
+    for (Inst inst : edited.instructions()) Append(inst.Copy());
     return std::move(module_);
   }
 
@@ -98,7 +98,11 @@ class ModuleParser {
       error_ = absl::StrCat("id ", highest, " is not below the id bound");
       return SPV_ERROR_INVALID_ID;
     }
+    Append(inst);
+    return SPV_SUCCESS;
+  }
 
+  void Append(const NewInst& inst) {
     in_globals_ = in_globals_ || !BelongsBeforeGlobals(inst.opcode);
     in_functions_ = in_functions_ || inst.opcode == Op::OpFunction || inst.opcode == Op::OpGraphARM;
     last_ = module_.InsertAfter(last_, inst, !in_globals_).index();
@@ -108,7 +112,6 @@ class ModuleParser {
     if (inst.opcode == Op::OpCapability) {
       Declare(static_cast<spv::Capability>(inst.operands[at::OpCapability::kCapability].value));
     }
-    return SPV_SUCCESS;
   }
 
   void Declare(spv::Capability capability) {

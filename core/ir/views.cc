@@ -8,6 +8,15 @@
 #include "core/ir/module.h"
 
 namespace morph {
+namespace {
+
+// Apart, since its string would slow down the common case.
+[[gnu::noinline]] bool IsSetOfDebugInfo(Inst import) {
+  const std::string set = import.StringAt(at::OpExtInstImport::kName);
+  return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
+}
+
+}  // namespace
 
 Type Inst::AsType() const {
   // The grammar files some types under other classes, so those are known by what they lack.
@@ -34,8 +43,10 @@ std::string Inst::StringAt(uint32_t position) const {
 
 NewInst Inst::Copy() const {
   NewInst copy = {opcode(), type_id(), id()};
-  for (uint32_t i = 0; i < word_count(); ++i) {
-    copy.operands.emplace_back(word(i), KindOfWord(i));
+  const Module::InstRow& row = module_->insts_[index_];
+  for (const auto& word :
+       absl::MakeSpan(module_->words_).subspan(row.first_word + 1, row.word_count)) {
+    copy.operands.emplace_back(word.value, word.kind);
   }
   return copy;
 }
@@ -53,9 +64,7 @@ bool Inst::IsConstant() const {
 
 bool Inst::IsDebugInfo() const {
   if (!Is(Op::OpExtInst, Op::OpExtInstWithForwardRefsKHR)) return Is(Op::OpLine, Op::OpNoLine);
-  if (!type().is_void()) return false;
-  const std::string set = operand(at::OpExtInst::kSet).StringAt(at::OpExtInstImport::kName);
-  return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
+  return type().is_void() && IsSetOfDebugInfo(operand(at::OpExtInst::kSet));
 }
 
 uint64_t Inst::ConstantBits() const {

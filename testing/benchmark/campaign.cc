@@ -83,7 +83,8 @@ absl::Status MeasureTarget(const Inputs& inputs, const std::string& name, uint64
   const double total = shares.own + ChildrensCpuSeconds() - before;
   const double rest = shares.own - shares.generating - shares.validating - shares.interpreting;
   std::cout << absl::StrFormat("%10.1f", 1000 * total / static_cast<double>(variants));
-  for (double part : {shares.generating, shares.validating, shares.interpreting, rest, shares.own}) {
+  for (double part :
+       {shares.generating, shares.validating, shares.interpreting, rest, shares.own}) {
     std::cout << absl::StrFormat(" %11.1f%%", 100 * part / total);
   }
   std::cout << "  " << name << '\n';

@@ -89,8 +89,8 @@ absl::Status MeasureScaling(const Inputs&) {
       const double cost =
           MicrosecondsPerStep(Context(std::move(module), {SPV_ENV_VULKAN_1_3}), steps);
       if (base == 0) base = cost;
-      std::cout << absl::StrFormat("%9d %6d %7.2f %5.2f  %s\n", words.size() * 4 / 1000, steps, cost,
-                                   cost / base, NameOf(shape));
+      std::cout << absl::StrFormat("%9d %6d %7.2f %5.2f  %s\n", words.size() * 4 / 1000, steps,
+                                   cost, cost / base, NameOf(shape));
     }
   }
   return absl::OkStatus();

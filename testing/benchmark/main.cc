@@ -1,8 +1,8 @@
 // benchmark SHADERS RECORDED [PART...]
 //
 // Prints the figures of docs/performance.md, by default all. SHADERS is a folder of small modules,
-// of which those in SSA form (*.ssa.spv) are left out. RECORDED/large/index.tsv lists sequences that
-// spirv-fuzz made, with their modules and its time to replay them.
+// of which those in SSA form (*.ssa.spv) are left out. RECORDED/large/index.tsv lists sequences
+// that spirv-fuzz made, with their modules and its time to replay them.
 
 #include <algorithm>
 #include <filesystem>

@@ -63,9 +63,12 @@ absl::StatusOr<Cost> RunFuzz(const Inputs& inputs, std::vector<std::string> argu
 
 absl::StatusOr<Cost> RunBatch(const Inputs& inputs, const fs::path& module, const fs::path& folder,
                               int count, int jobs, bool has_donors) {
-  std::vector<std::string> arguments = {module,          "-o",
-                                        folder,          "--seed=1",
-                                        "--no-validate", absl::StrCat("--count=", count),
+  std::vector<std::string> arguments = {module,
+                                        "-o",
+                                        folder,
+                                        "--seed=1",
+                                        "--no-validate",
+                                        absl::StrCat("--count=", count),
                                         absl::StrCat("--jobs=", jobs)};
   if (!has_donors) arguments.emplace_back("--donors=/dev/null");
   return RunFuzz(inputs, arguments);
@@ -99,9 +102,8 @@ absl::Status MeasureRow(const Inputs& inputs, absl::Span<const fs::path> modules
 absl::Status PrintPeak(const Inputs& inputs, const fs::path& module, const fs::path& folder) {
   double most = 0;
   for (int seed = 1; seed <= 3; ++seed) {
-    MORPH_ASSIGN_OR_RETURN(
-        const Cost cost,
-        RunFuzz(inputs, {module, "-o", folder / "out.spv", absl::StrCat("--seed=", seed)}));
+    MORPH_ASSIGN_OR_RETURN(const Cost cost, RunFuzz(inputs, {module, "-o", folder / "out.spv",
+                                                             absl::StrCat("--seed=", seed)}));
     most = std::max(most, cost.megabytes);
   }
   std::cout << absl::StrFormat("%9d %7.0f  %s\n", file_size(module) / 1000, most,
