@@ -6,6 +6,7 @@
 #include <string>
 #include <system_error>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -29,12 +30,40 @@ constexpr uint64_t kMostOriginalSteps = 20'000'000;
 // They may be trip counts, and every variant would then be slow.
 constexpr uint64_t kMostWideSteps = 2'000'000;
 
+// Every variant is interpreted, and more invocations of the same code seldom show more.
+constexpr uint64_t kMostStepsAtFullSize = 100'000;
+
+Outcome InterpretOriginal(const TestCase& test_case) {
+  return Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
+}
+
+// A small one has one workgroup, or a quarter of the pixels.
+Reference GenerateReference(absl::Span<const uint32_t> words, const proto::FactSequence& facts,
+                            bool is_small) {
+  Reference reference;
+  GenerationOptions options;
+  if (is_small) options.picture_size /= 2;
+  // Wide integers show more. Tame ones are more often defined.
+  for (uint64_t seed = 0; seed <= 3; ++seed) {
+    options.has_wide_integers = seed == 0;
+    absl::StatusOr<TestCase> test_case = GenerateTestCase(words, facts, seed, options);
+    if (!test_case.ok()) break;
+    auto* const dispatch = std::get_if<Dispatch>(&test_case->work);
+    if (dispatch != nullptr && is_small) dispatch->workgroups = {1, 1, 1};
+    reference.outcome = InterpretOriginal(*test_case);
+    reference.test_case = *std::move(test_case);
+    if (seed != 0 && reference.outcome.kind != Outcome::Kind::kUndefinedBehaviour) break;
+    if (reference.is_defined() && reference.outcome.steps < kMostWideSteps) break;
+  }
+  return reference;
+}
+
 // Keeps the first case of each shader that a script runs.
 class CaseCollector final : public Executor {
  public:
   Outcome Run(const TestCase& test_case) override {
     if (seen_.insert(test_case.shaders.back().words).second) cases.push_back(test_case);
-    return Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
+    return InterpretOriginal(test_case);
   }
 
   std::vector<TestCase> cases;
@@ -108,22 +137,14 @@ absl::StatusOr<std::unique_ptr<Subject>> Subject::Create(const std::string& name
 
 const Reference& Subject::reference() const {
   std::call_once(has_reference_, [this] {
-    Interpreter interpreter({.max_steps = kMostOriginalSteps});
     if (reference_.test_case) {
-      reference_.outcome = interpreter.Run(*reference_.test_case);
+      reference_.outcome = InterpretOriginal(*reference_.test_case);
       return;
     }
-    // Wide integers show more. Tame ones are more often defined.
-    for (uint64_t seed = 0; seed <= 3; ++seed) {
-      absl::StatusOr<TestCase> test_case =
-          GenerateTestCase(words_, facts_, seed, {.has_wide_integers = seed == 0});
-      if (!test_case.ok()) return;
-      Outcome outcome = interpreter.Run(*test_case);
-      reference_ = {*std::move(test_case), std::move(outcome)};
-      const Outcome::Kind kind = reference_.outcome.kind;
-      if (seed != 0 && kind != Outcome::Kind::kUndefinedBehaviour) return;
-      if (kind == Outcome::Kind::kFinished && reference_.outcome.steps < kMostWideSteps) return;
-    }
+    reference_ = GenerateReference(words_, facts_, /*is_small=*/false);
+    if (!reference_.is_defined() || reference_.outcome.steps < kMostStepsAtFullSize) return;
+    Reference smaller = GenerateReference(words_, facts_, /*is_small=*/true);
+    if (smaller.is_defined()) reference_ = std::move(smaller);
   });
   return reference_;
 }
@@ -155,7 +176,8 @@ absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths, const
       }
     }
     if (subjects.size() == before)
-      return FileError(path, "it holds no valid module or AmberScript");
+      return FileError(
+          path, "it holds no valid module or AmberScript; compile GLSL or HLSL to SPIR-V first");
   }
   return subjects;
 }

@@ -171,7 +171,7 @@ std::optional<Ending> Child::AwaitReadable(int descriptor, const Limits& limits)
   for (absl::Duration waited, next_weighing = kBetweenWeighings;;) {
     pollfd readable = {descriptor, POLLIN};
     const timespec nap =
-        absl::ToTimespec(std::clamp(waited / 32, absl::Microseconds(300), kBetweenWeighings));
+        absl::ToTimespec(std::clamp(waited / 32, absl::Milliseconds(1), kBetweenWeighings));
     if (ppoll(&readable, 1, &nap, nullptr) > 0) return std::nullopt;
     if (HasEnded(pid_)) return Stop();
     waited = absl::FromChrono(std::chrono::steady_clock::now() - start);
