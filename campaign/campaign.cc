@@ -133,7 +133,7 @@ class Run {
         if (symptom.standing != proto::ORIGINAL_FAILS) judge.flags = trial.targets[target].flags;
         MORPH_ASSIGN_OR_RETURN(
             std::optional<Dossier> dossier,
-            Triage({draft.targets(target).target(), judge, symptom,
+            Triage({draft.targets(target).target(), judge, symptom, number,
                     [&] { return bench_.VariantOf(number); }, [&] { return MustStop(); }},
                    draft));
         if (dossier) dossiers.push_back(*std::move(dossier));

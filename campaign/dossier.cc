@@ -96,8 +96,9 @@ void AddCase(const proto::Finding& finding, const Evidence& evidence, Files& fil
 std::string ReproScript() {
   return absl::StrFormat(R"sh(#!/bin/sh
 # Exits with 0 while the fault is there, with 1 once it is gone, and with 2 if it cannot tell.
-# Pass --target=T to try another build. Set SPIRV_MORPH_CAMPAIGN if that program has moved.
+# Pass --target=T to try another build. SPIRV_MORPH_CAMPAIGN may name the program to run.
 found_by=%s
+[ -x "$found_by" ] || found_by=spirv-morph-campaign
 exec "${SPIRV_MORPH_CAMPAIGN:-$found_by}" --reproduce="$(dirname -- "$0")" "$@"
 )sh",
                          ShellWord(std::filesystem::read_symlink(kThisProgram).string()));

@@ -206,7 +206,7 @@ absl::StatusOr<Examination> Judge::Examine(Words words) const {
   Examination examination = {answer.is_unsupported, {}, std::move(answer)};
   Response& response = examination.response;
   const bool emits = compiler.product() == Product::kModule;
-  if (emits && !response.failure) {
+  if (emits && !response.failure && !response.is_unsupported) {
     if (const absl::Status valid = Validate(response.emitted, subject.target()); !valid.ok()) {
       response.failure = proto::INVALID_OUTPUT;
       response.ending = valid.message();

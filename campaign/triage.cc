@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 #include <optional>
-#include <set>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -14,6 +14,7 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
+#include "campaign/duplicates.h"
 #include "campaign/folder.h"
 #include "campaign/narrowing.h"
 #include "core/engine/replayer.h"
@@ -24,18 +25,7 @@
 namespace morph::campaign {
 namespace {
 
-using Names = google::protobuf::RepeatedPtrField<std::string>;
 using Words = absl::Span<const uint32_t>;
-
-void AddNew(Names& names, const std::set<std::string>& more) {
-  for (const std::string& name : more) {
-    if (std::ranges::count(names, name) == 0) *names.Add() = name;
-  }
-}
-
-bool Overlap(const Names& names, const std::set<std::string>& others) {
-  return std::ranges::any_of(names, [&](const std::string& name) { return others.contains(name); });
-}
 
 int InstructionCount(const Module& module) {
   int count = 0;
@@ -83,17 +73,6 @@ class Inquiry {
   }
   bool Shows(Words words) { return Shows(Examine(words, judge_.flags)); }
 
-  std::vector<proto::Finding*> Peers() const {
-    std::vector<proto::Finding*> peers;
-    for (proto::Finding& finding : ListFor(symptom_.standing, summary_)) {
-      if (finding.standing() == symptom_.standing && finding.verdict() == symptom_.verdict &&
-          finding.target().name() == suspect_.target.name()) {
-        peers.push_back(&finding);
-      }
-    }
-    return peers;
-  }
-
   // Empty while it is not known.
   std::string Signature() const {
     if (symptom_.has_signature()) return symptom_.gist.signature;
@@ -101,21 +80,29 @@ class Inquiry {
     return IsWorthShrinking() && !shrunk_ ? "" : subject_.name();
   }
 
+  // As much as is known so far of what tells it from other findings.
+  proto::Finding Sketch() const {
+    proto::Finding finding;
+    finding.set_standing(symptom_.standing);
+    finding.set_verdict(symptom_.verdict);
+    finding.set_signature(Signature());
+    *finding.mutable_target() = suspect_.target;
+    finding.add_modules(subject_.name());
+    finding.set_occurrences(1);
+    finding.mutable_kinds()->Add(remains_.kinds.begin(), remains_.kinds.end());
+    if (!remains_.kinds.empty()) {
+      finding.mutable_opcodes()->Add(remains_.opcodes.begin(), remains_.opcodes.end());
+    }
+    return finding;
+  }
+
   void CountAs(proto::Finding& finding) {
-    AddNew(*finding.mutable_modules(), {subject_.name()});
-    AddNew(*finding.mutable_kinds(), remains_.kinds);
-    // An original is met again in every round.
-    finding.set_occurrences(IsOfVariant() ? finding.occurrences() + 1 : finding.modules_size());
+    CountDuplicate(Sketch(), finding);
     is_settled_ = true;
   }
 
   void Recognise() {
-    for (proto::Finding* peer : Peers()) {
-      const bool is_akin =
-          !symptom_.has_signature() &&
-          (Overlap(peer->kinds(), remains_.kinds) || Overlap(peer->opcodes(), remains_.opcodes));
-      if (is_akin || peer->signature() == Signature()) return CountAs(*peer);
-    }
+    if (proto::Finding* earlier = FindDuplicated(Sketch(), summary_)) CountAs(*earlier);
   }
 
   // Leaves it unconfirmed unless it happens again.
@@ -171,7 +158,7 @@ class Inquiry {
   // stays, they are left out, so that shrinking cannot arrive at that finding again.
   void DropKnownKinds() {
     if (!IsWorthShrinking() || symptom_.has_signature()) return;
-    for (proto::Finding* peer : Peers()) {
+    for (proto::Finding* peer : PeersOf(Sketch(), summary_)) {
       proto::TransformationSequence rest;
       *rest.mutable_provenance() = sequence_.provenance();
       std::vector<const Pass*> passes;
@@ -237,28 +224,24 @@ class Inquiry {
     }
     if (remains_.kinds.empty()) return;
     finding.set_is_shrunk(shrunk_->interruption.ok());
-    AddNew(*finding.mutable_opcodes(), remains_.opcodes);
     for (uint32_t origin : shrunk_->origins) {
-      AddNew(*finding.mutable_passes(), {std::string(passes_[origin]->name)});
+      const std::string_view pass = passes_[origin]->name;
+      if (std::ranges::count(finding.passes(), pass) == 0) finding.add_passes(pass);
     }
   }
 
   void File() {
-    proto::Finding& finding = *ListFor(symptom_.standing, summary_).Add();
+    proto::Finding& finding = *ListFor(symptom_.standing, summary_).Add() = Sketch();
     const std::string verdict = absl::AsciiStrToLower(proto::Failure_Name(symptom_.verdict));
     finding.set_id(absl::StrFormat("%s-%08x", absl::StrReplaceAll(verdict, {{"_", "-"}}),
                                    static_cast<uint32_t>(absl::ComputeCrc32c(absl::StrCat(
                                        suspect_.target.name(), symptom_.standing, Signature())))));
     finding.set_format_version(kCampaignFormatVersion);
-    finding.set_standing(symptom_.standing);
-    finding.set_verdict(symptom_.verdict);
     finding.set_message(symptom_.gist.message);
-    finding.set_signature(Signature());
-    *finding.mutable_target() = suspect_.target;
+    finding.set_variant_number(suspect_.variant_number);
     finding.mutable_flags()->Add(judge_.flags.begin(), judge_.flags.end());
     *finding.mutable_limits() = summary_.limits();
     finding.set_mutate(judge_.mutate);
-    CountAs(finding);
     Evidence evidence = {judge_, words_, symptom_.details, response_};
     if (variant_) {
       DescribeSteps(finding);

@@ -3,6 +3,7 @@
 #ifndef CAMPAIGN_TRIAGE_H_
 #define CAMPAIGN_TRIAGE_H_
 
+#include <cstdint>
 #include <functional>
 #include <optional>
 
@@ -19,6 +20,7 @@ struct Suspect {
   // With the flags that showed the symptom.
   Judge judge;
   Symptom symptom;
+  uint64_t variant_number;
   // Only called if the symptom is not recognised at once.
   std::function<Variant()> make_variant;
   // Once it holds, the best so far is filed.

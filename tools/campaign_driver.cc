@@ -13,6 +13,7 @@
 #include "absl/time/clock.h"
 #include "campaign/campaign.h"
 #include "campaign/folder.h"
+#include "campaign/merge.h"
 #include "campaign/recheck.h"
 #include "core/io/donor_files.h"
 #include "core/io/files.h"
@@ -68,6 +69,19 @@ campaign::CampaignOptions OptionsFor(const CampaignCommand& command, const Conso
   return options;
 }
 
+// Gives the exit code.
+int Conclude(const proto::Summary& summary, const campaign::Folder& folder,
+             const Console& console) {
+  console.out << absl::StrFormat(
+      "seed %d: %d variants of %d modules, %d findings, %d set apart; see %s\n", summary.seed(),
+      summary.variants(), summary.originals_size(), summary.findings_size(),
+      summary.set_apart_size(), (folder.path() / "report.html").string());
+  if (!summary.findings().empty()) return kExitFindings;
+  return std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing)
+             ? kExitOurFault
+             : 0;
+}
+
 absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console) {
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<campaign::Folder> folder,
                          campaign::Folder::Open(*command.out));
@@ -89,15 +103,16 @@ absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console)
   const absl::Status status = campaign::RunCampaign(subjects, options, *folder, summary);
   console.ShowStatus("");
   MORPH_RETURN_IF_ERROR(status);
-  console.out << absl::StrFormat(
-      "seed %d: %d variants of %d modules, %d findings, %d set apart; see %s\n", summary.seed(),
-      summary.variants(), subjects.size(), summary.findings_size(), summary.set_apart_size(),
-      (folder->path() / "report.html").string());
-  if (WasInterrupted()) return kExitInterrupted;
-  if (!summary.findings().empty()) return kExitFindings;
-  return std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing)
-             ? kExitOurFault
-             : 0;
+  const int code = Conclude(summary, *folder, console);
+  return WasInterrupted() ? kExitInterrupted : code;
+}
+
+absl::StatusOr<int> MergeShards(const CampaignCommand& command, const Console& console) {
+  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<campaign::Folder> folder,
+                         campaign::Folder::Open(*command.out));
+  MORPH_ASSIGN_OR_RETURN(const proto::Summary summary,
+                         campaign::Merge(command.inputs, *folder, console.err));
+  return Conclude(summary, *folder, console);
 }
 
 std::string Describe(const campaign::Rechecked& rechecked) {
@@ -155,6 +170,7 @@ absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& 
   }
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
   if (command.reproduce) return Reproduce(command, console);
+  if (command.merge) return MergeShards(command, console);
   return command.recheck ? RecheckAll(command, console) : Hunt(command, console);
 }
 

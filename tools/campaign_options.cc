@@ -24,11 +24,12 @@ constexpr std::string_view kUsage =
   campaign [MODULE_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
   campaign --out=DIR                       goes on with the campaign in DIR
   campaign --out=DIR --recheck [--target=T]...
+  campaign --out=DIR --merge SHARD_DIR...
 
 Inputs are modules and .amber scripts; with none, the bundled examples. T is one of:
 
   spirv-opt[:FLAGS]    the linked library (the default); without flags, also in random orders
-  vulkan[:ICD_FILE]    a driver; by default the bundled lavapipe
+  vulkan[:ICD_FILE]    a driver; by default the checkout's lavapipe, or else the system's
   cmd:PROGRAM ARGS     {in} stands for the module's file, and {out} for SPIR-V that it writes
 
 Open DIR/report.html for the findings. Each has a folder in DIR/findings.
@@ -83,6 +84,8 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
        SetDuration(command.timeout)},
       {"--memory", "MB", "A target's resident memory. By default 4096.",
        SetNumber<uint32_t>(command.megabytes, 1, 1 << 24)},
+      {"--merge", "", "Join the folders of a campaign's shards into one report.",
+       SetTrue(command.merge)},
       {"--recheck", "", "Run the stored findings again, and say which are fixed.",
        SetTrue(command.recheck)},
       {"--reproduce", "DIR",
@@ -101,6 +104,13 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
   }
   if (command.reproduce && command.targets.size() > 1) {
     return absl::InvalidArgumentError("--reproduce takes at most one --target");
+  }
+  const auto belongs_to_merge = [](std::string_view argument) {
+    return !argument.starts_with("--") || argument == "--" || argument == "--merge" ||
+           argument.starts_with("--out");
+  };
+  if (command.merge && !std::ranges::all_of(arguments, belongs_to_merge)) {
+    return absl::InvalidArgumentError("--merge takes only --out and the shards' folders");
   }
   if (!command.variants && command.time == absl::ZeroDuration()) command.time = absl::Minutes(10);
   return command;

@@ -35,6 +35,7 @@ struct CampaignCommand {
   absl::Duration time;
 
   bool mutate = false;
+  bool merge = false;
   bool recheck = false;
   std::optional<std::string> reproduce;
 };

@@ -60,6 +60,9 @@ proto::CampaignTarget TargetNamed(const std::string& name) {
 absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   MORPH_ASSIGN_OR_RETURN(const std::optional<proto::Summary> stored,
                          campaign::ReadSummary(*command.out));
+  if (stored && stored->is_merge()) {
+    return FileError(*command.out, "it is a merge; go on with its shards, and merge them again");
+  }
   const proto::Summary asked = NewSummary(command);
   proto::Summary summary = stored.value_or(asked);
   const auto name = [](const proto::Summary::TargetRecord& record) {

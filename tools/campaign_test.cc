@@ -190,6 +190,46 @@ TEST_F(CampaignTool, EndsTheSameWhenKilledAndResumed) {
   EXPECT_EQ(resumed.DebugString(), expected.DebugString());
 }
 
+TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
+  const auto hunt = [&](const std::string& folder, Arguments more) {
+    more.insert(more.end(), {kModule, "--seed=5", Planted("wrong"), Planted("crash,invalid"),
+                             "--out=" + folder});
+    Run(more);
+  };
+  hunt("alone", {"--variants=45"});
+  for (const std::string shard : {"0", "1", "2"}) {
+    hunt(shard, {"--variants=45", "--shard=" + shard + "/3"});
+  }
+  hunt("cut short", {"--variants=9", "--shard=1/3"});
+
+  EXPECT_EQ(Launch({kRunfiles / "tools/campaign", "--merge", "--out=out", "2", "lost"}, here_,
+                   absl::Minutes(1))
+                .code,
+            1);
+  EXPECT_THAT(output_, AllOf(HasSubstr("skipped lost"), HasSubstr("only 1 of 3 shards")));
+  Launch({kRunfiles / "tools/campaign", "--merge", "--out=out", "2", "cut short", "1", "0", "1"},
+         here_, absl::Minutes(1));
+  const proto::Summary merged = Summary(), alone = Summary("alone");
+  EXPECT_EQ(merged.variants(), 45);
+  ASSERT_EQ(merged.findings_size(), 3) << output_;
+  ASSERT_EQ(alone.findings_size(), 3);
+  EXPECT_EQ(std::distance(fs::directory_iterator(here_ / "out/findings"), {}), 3);
+  for (int i = 0; i < 3; ++i) {
+    EXPECT_EQ(merged.findings(i).id(), alone.findings(i).id());
+    EXPECT_EQ(merged.findings(i).seed(), alone.findings(i).seed());
+    EXPECT_EQ(merged.findings(i).occurrences(), alone.findings(i).occurrences());
+    EXPECT_EQ(Repro(merged.findings(i)), 0) << output_;
+  }
+
+  EXPECT_EQ(Run({}), 2);
+  EXPECT_THAT(output_, HasSubstr("it is a merge"));
+  for (const auto& [out, cause] :
+       {std::pair("--out=0", "it holds a campaign"), {"--out=new", "another number of shards"}}) {
+    Launch({kRunfiles / "tools/campaign", "--merge", out, "1", "alone"}, here_, absl::Minutes(1));
+    EXPECT_THAT(output_, HasSubstr(cause));
+  }
+}
+
 TEST_F(CampaignTool, StopsInOrderOnCtrlCAndGoesOnFromItsFolder) {
   const std::string target =
       "--target=cmd:sh -c 'echo {in} >>calls; test $(wc -l <calls) != 6 || { kill -INT $PPID; "

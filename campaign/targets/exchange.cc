@@ -44,6 +44,10 @@ absl::StatusOr<Response> Exchange::Run(const Launch& launch, const Request& requ
     absl::StatusOr<std::vector<uint32_t>> emitted = ReadModuleFile(out());
     if (emitted.ok()) {
       response.emitted = *std::move(emitted);
+    } else if (absl::IsResourceExhausted(emitted.status())) {
+      // The limit is ours, so the output may be right.
+      response.is_unsupported = true;
+      response.ending = without_folder(emitted.status().message());
     } else {
       response.failure = proto::INVALID_OUTPUT;
       response.ending = without_folder(emitted.status().message());

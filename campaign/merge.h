@@ -1,0 +1,22 @@
+#ifndef CAMPAIGN_MERGE_H_
+#define CAMPAIGN_MERGE_H_
+
+#include <ostream>
+#include <string>
+
+#include "absl/status/statusor.h"
+#include "absl/types/span.h"
+#include "campaign/folder.h"
+#include "proto/campaign.pb.h"
+
+namespace morph::campaign {
+
+// Joins the folders of one campaign's shards into `out`, replacing any earlier merge there, and
+// changes none of them. Of duplicates, the one that an unsharded run would meet first is kept. A
+// shard that is missing gets a warning, and of one that is given twice the longer run counts.
+absl::StatusOr<proto::Summary> Merge(absl::Span<const std::string> shards, const Folder& out,
+                                     std::ostream& warnings);
+
+}  // namespace morph::campaign
+
+#endif  // CAMPAIGN_MERGE_H_
