@@ -142,8 +142,11 @@ TEST_F(FuzzTool, NamesABadInputAndTheCause) {
       {good.substr(0, 1001), "truncated"},
       {good.substr(0, 12), "truncated"},
       {good.substr(0, 1000), "not valid SPIR-V"},
-      {"#version 450\nvoid main() {}", "line 1"},
-      {std::string("DXBC\0\0\0\0", 8), "magic number"},
+      {"OpCapability Shader\nOpSource GLSL 450 #version", "line 2"},
+      {"#version 450\nvoid main() {}", "glslang -V"},
+      {"[numthreads(1, 1, 1)] void main() {}", "dxc -spirv"},
+      {std::string("DXBC\0\0\0\0", 8), "DXIL"},
+      {std::string("\177ELF\0\0\0\0", 8), "magic number"},
   };
   for (const auto& [bytes, cause] : cases) {
     Write("bad.spv", bytes);
@@ -207,6 +210,9 @@ TEST_F(FuzzToolDonors, ComeAlikeFromAListAFolderOrAModule) {
   Write("folder/a donor.spv_orig", Read(runfiles_ / "examples/tiny_vm.spv"));
   Write("folder/notes.txt", "not a module");
   Write("list.txt", "\xEF\xBB\xBF\r\nfolder/a donor.spv_orig \t\r\n\r\n");
+  Write("old mac.txt", "folder/a donor.spv_orig\rfolder/a donor.spv_orig\r");
+  Donating("--donors=old mac.txt");
+  EXPECT_EQ(err_, "");
   const std::string variant = Donating("--donors=list.txt");
   EXPECT_GT(variant.size(), Read("in.spv").size());
   EXPECT_EQ(err_, "");

@@ -65,7 +65,7 @@ Flag ForModules(Flag flag, RunOptions& options) {
 
 std::vector<Flag> FlagsOf(RunOptions& options) {
   return {
-      {"--on", "WHERE", "interpreter (the default), vulkan (lavapipe) or vulkan:ICD_FILE",
+      {"--on", "WHERE", "interpreter (the default), vulkan or vulkan:ICD_FILE",
        [&](std::string_view text) { return SetExecutor(text, options); }},
       {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
        SetString(options.vulkan.device_name)},

@@ -18,6 +18,8 @@
 namespace morph {
 namespace {
 
+constexpr int kMostSteps = 1'000'000;
+
 uint32_t Checksum(const void* data, size_t size) {
   return crc32_z(0, static_cast<const Bytef*>(data), size);
 }
@@ -71,6 +73,9 @@ absl::StatusOr<proto::TransformationSequence> ReadSequenceFile(const std::filesy
     return FileError(path,
                      absl::StrCat("its format version is ", sequence.provenance().format_version(),
                                   "; it needs a newer spirv-morph"));
+  }
+  if (sequence.transformation_size() > kMostSteps) {
+    return FileError(path, absl::StrCat("it has more than the limit of ", kMostSteps, " steps"));
   }
   return sequence;
 }

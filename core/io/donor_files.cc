@@ -42,7 +42,8 @@ absl::StatusOr<std::vector<fs::path>> ModulesInList(const fs::path& list) {
     return FileError(list, "not a list of donors: it is binary");
   }
   std::vector<fs::path> paths;
-  for (std::string_view line : absl::StrSplit(text, '\n', absl::SkipWhitespace())) {
+  for (std::string_view line :
+       absl::StrSplit(text, absl::ByAnyChar("\r\n"), absl::SkipWhitespace())) {
     paths.emplace_back(absl::StripAsciiWhitespace(line));
   }
   return paths;

@@ -23,6 +23,8 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr size_t kMostFileBytes = 256 << 20;
+
 absl::Status SystemError(const fs::path& path, std::string_view action) {
   return FileError(path, absl::StrCat(action, ": ", std::generic_category().message(errno)));
 }
@@ -60,10 +62,20 @@ absl::StatusOr<std::string> ReadFile(const fs::path& path) {
   std::FILE* stream = std::fopen(path.c_str(), "rb");
   if (stream == nullptr) return SystemError(path, "cannot read");
   const absl::Cleanup close = [stream] { std::fclose(stream); };
+  // A pipe has no size, so what is read is counted too.
+  std::error_code no_size;
+  bool is_too_large = fs::file_size(path, no_size) > kMostFileBytes && !no_size;
   std::string bytes;
   std::array<char, 1 << 16> buffer;
-  while (const size_t count = std::fread(buffer.data(), 1, buffer.size(), stream)) {
-    bytes.append(buffer.data(), count);
+  while (const size_t count =
+             is_too_large ? 0 : std::fread(buffer.data(), 1, buffer.size(), stream)) {
+    is_too_large = bytes.size() + count > kMostFileBytes;
+    if (!is_too_large) bytes.append(buffer.data(), count);
+  }
+  if (is_too_large) {
+    return absl::ResourceExhaustedError(absl::StrCat(path.string(),
+                                                     ": it is larger than the limit of ",
+                                                     kMostFileBytes >> 20, " MiB for a file"));
   }
   if (std::ferror(stream)) return SystemError(path, "cannot read");
   return bytes;

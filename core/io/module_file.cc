@@ -1,18 +1,22 @@
 #include "core/io/module_file.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <cstring>
 #include <filesystem>
 #include <fstream>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 #include <system_error>
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "core/io/files.h"
+#include "core/io/module_limits.h"
 #include "core/io/status_macros.h"
 #include "core/ir/assembly.h"
 #include "spirv/unified1/spirv.hpp11"
@@ -22,8 +26,30 @@ namespace {
 
 constexpr size_t kHeaderBytes = 20;
 
+// For what is not SPIR-V, but a shader in another language. Otherwise empty.
+std::string_view HowToCompile(const std::filesystem::path& path, std::string_view bytes) {
+  const auto has = [&](std::initializer_list<std::string_view> marks) {
+    return std::ranges::any_of(marks, [&](auto mark) { return absl::StrContains(bytes, mark); });
+  };
+  if (bytes.starts_with("DXBC") || bytes.starts_with("BC\xC0\xDE") || has({"triple = \"dxil"})) {
+    return "it is DXIL or DXBC, not SPIR-V; compile its HLSL source with `dxc -spirv`";
+  }
+  // Assembly may quote its source.
+  if (has({"OpCapability", "OpMemoryModel"})) return "";
+  if (path.extension() == ".glsl" || has({"#version", "gl_"})) {
+    return "it is GLSL, not SPIR-V; compile it with `glslang -V` or `glslc`";
+  }
+  if (path.extension() == ".hlsl" || has({"SV_", "numthreads", "cbuffer", "float4"})) {
+    return "it is HLSL, not SPIR-V; compile it with `dxc -spirv`";
+  }
+  return "";
+}
+
 absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& path,
                                                    std::string_view bytes) {
+  if (const std::string_view advice = HowToCompile(path, bytes); !advice.empty()) {
+    return FileError(path, advice);
+  }
   MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
   if (absl::StripAsciiWhitespace(text).empty()) return FileError(path, "the file is empty");
   if (text.find('\0') != std::string_view::npos) {
@@ -34,6 +60,20 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
   if (words.ok()) return words;
   return FileError(path,
                    absl::StrCat("not a SPIR-V binary, nor assembly: ", words.status().message()));
+}
+
+absl::StatusOr<std::vector<uint32_t>> ReadBinary(const std::filesystem::path& path,
+                                                 std::string_view bytes) {
+  if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
+    return FileError(path, absl::StrCat("truncated: ", bytes.size(),
+                                        " bytes are not a header followed by whole words"));
+  }
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (words[0] != spv::MagicNumber) {
+    for (uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
 }
 
 }  // namespace
@@ -53,17 +93,12 @@ bool IsModuleFile(const std::filesystem::path& path) {
 
 absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  if (!StartsWithMagicNumber(bytes)) return ReadAssembly(path, bytes);
-  if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
-    return FileError(path, absl::StrCat("truncated: ", bytes.size(),
-                                        " bytes are not a header followed by whole words"));
-  }
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] != spv::MagicNumber) {
-    for (uint32_t& word : words) word = __builtin_bswap32(word);
-  }
-  return words;
+  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, StartsWithMagicNumber(bytes)
+                                                          ? ReadBinary(path, bytes)
+                                                          : ReadAssembly(path, bytes));
+  const absl::Status status = CheckModuleLimits(words);
+  if (status.ok()) return words;
+  return absl::Status(status.code(), FileError(path, status.message()).message());
 }
 
 std::string ModuleBytes(absl::Span<const uint32_t> words) {
