@@ -40,10 +40,11 @@ def morph_library(name, **kwargs):
     """A cc_library."""
     _library(name, Label("//build:library_headers"), **kwargs)
 
-def morph_binary(name, srcs, deps = [], copts = [], testonly = False, **kwargs):
-    """A cc_binary."""
-    morph_library(name + "_main", srcs = srcs, deps = deps, copts = copts, testonly = testonly, alwayslink = True)
-    native.cc_binary(name = name, deps = [name + "_main"], testonly = testonly, **kwargs)
+def morph_binary(name, srcs, deps = [], copts = [], testonly = False, visibility = None, **kwargs):
+    """A cc_binary, and the library NAME_main, from which others can link it with more plugins."""
+    common = {"testonly": testonly, "visibility": visibility}
+    morph_library(name + "_main", srcs = srcs, deps = deps, copts = copts, alwayslink = True, **common)
+    native.cc_binary(name = name, deps = [name + "_main"], **(common | kwargs))
 
 def morph_test_library(name, deps = [], copts = [], **kwargs):
     """A cc_library that uses googletest. It is not optimised, so that it compiles quickly."""

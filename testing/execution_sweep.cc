@@ -110,6 +110,8 @@ void Sweep::Tally(const std::string& what, const absl::Status& status, const Sub
             << status.message() << '\n'
             << std::flush;
   if (!options_.keep) return;
+  std::error_code ignored;
+  fs::create_directories(*options_.keep, ignored);
   Context variant = original;
   const absl::StatusOr<Replayed> replayed = Replay(variant, sequence, {.skip_unproven = true});
   const std::string name =

@@ -1,5 +1,8 @@
 #include "execution/vulkan/vulkan_executor.h"
 
+#include <dlfcn.h>
+#include <vulkan/vulkan_core.h>
+
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -22,6 +25,14 @@ using Kind = Outcome::Kind;
 
 constexpr Limits kStartLimits = {.time = absl::Minutes(2)};
 
+// The build environment has one there, and the archive has none.
+std::filesystem::path LavapipeBesideTheLoader() {
+  Dl_info loader = {};
+  dladdr(reinterpret_cast<void*>(&vkCreateInstance), &loader);
+  return std::filesystem::path(loader.dli_fname).parent_path().parent_path() /
+         "share/vulkan/icd.d/lvp_icd.x86_64.json";
+}
+
 std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options) {
   std::map<std::string, std::string> variables = {
       // Say why a driver does not load.
@@ -34,9 +45,8 @@ std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options)
   };
   if (!options.icd_file.empty()) {
     variables["VK_DRIVER_FILES"] = options.icd_file;
-  } else {
-    variables[options.device_name.empty() ? "VK_DRIVER_FILES" : "VK_ADD_DRIVER_FILES"] =
-        MORPH_LAVAPIPE_ICD_FILE;
+  } else if (const std::filesystem::path lavapipe = LavapipeBesideTheLoader(); exists(lavapipe)) {
+    variables[options.device_name.empty() ? "VK_DRIVER_FILES" : "VK_ADD_DRIVER_FILES"] = lavapipe;
   }
   return variables;
 }

@@ -18,7 +18,8 @@ namespace vulkan {
 class DriverProcess;
 }
 
-// With neither an ICD file nor a device name, the driver is the embedded lavapipe.
+// With neither an ICD file nor a device name, the driver is the build environment's lavapipe or,
+// where that is absent, the system's first.
 struct VulkanOptions {
   // A driver's JSON manifest.
   std::filesystem::path icd_file = {};
