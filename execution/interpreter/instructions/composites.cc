@@ -43,7 +43,9 @@ void Select(const Instruction& op, Invocation& self) {
     Cell result = self[op.in[condition.bits ? 1 : 2]][i];
     if (condition.doubts != 0) [[unlikely]] {
       const Cell& other = self[op.in[condition.bits ? 2 : 1]][i];
-      result.doubts |= other.bits == result.bits ? other.doubts : condition.doubts;
+      // An undefined value's bits mean nothing, so it is never the same.
+      const bool is_same = other.bits == result.bits && !(other.doubts & kUndefined);
+      result.doubts |= is_same ? other.doubts : condition.doubts;
       result.error = std::max(result.error, other.error);
     }
     self[op.result][i] = result;

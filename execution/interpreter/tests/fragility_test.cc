@@ -40,6 +40,17 @@ TEST(FragileBranch, TouchesPhis) {
             "2? 3");
 }
 
+TEST(FragileSelect, IsFragileWhateverBitsAnUndefinedChoiceHas) {
+  EXPECT_EQ(Evaluate(R"(
+      %q = OpFDiv %f32 %f32_6 %f32_3
+      %close = OpFOrdLessThan %bool %q %f32_2
+      %zero = OpSelect %u32 %close %u32_undef %u32_0
+      %one = OpSelect %u32 %close %u32_undef %u32_1
+      %same = OpSelect %u32 %close %u32_2 %u32_2
+      %r = OpCompositeConstruct %u32x3 %zero %one %same)"),
+            "0? 1? 2");
+}
+
 TEST(FragileBranch, TouchesAllThatALoopComputes) {
   EXPECT_EQ(AfterCloseCall(R"(
       uint n = 0, other = 5;
