@@ -57,7 +57,7 @@ def morph_test_library(name, deps = [], copts = [], **kwargs):
         **kwargs
     )
 
-def morph_test(name, srcs = None, deps = [], copts = [], size = "small", **kwargs):
+def morph_test(name, srcs = None, deps = [], copts = [], size = "small", cases_tags = [], **kwargs):
     """A googletest cc_test, from NAME.cc by default."""
-    morph_test_library(name + "_cases", srcs = srcs or [name + ".cc"], deps = deps, copts = copts, alwayslink = True)
+    morph_test_library(name + "_cases", srcs = srcs or [name + ".cc"], deps = deps, copts = copts, alwayslink = True, tags = cases_tags)
     native.cc_test(name = name, deps = [name + "_cases"], size = size, **kwargs)

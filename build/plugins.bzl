@@ -1,10 +1,15 @@
 """Transformations and passes: each is one target, with its test, that registers itself."""
 
 load(":cc.bzl", "morph_library", "morph_test")
+load(":clang_tidy.bzl", "TOGETHER", "linted_together")
+
+def _header_of(name):
+    return native.glob([name + ".h"], allow_empty = True)
 
 def _plugin(name, deps, test_deps):
-    morph_library(name = name, srcs = [name + ".cc"], hdrs = native.glob([name + ".h"], allow_empty = True), deps = deps, alwayslink = True)
-    morph_test(name = name + "_test", deps = [name] + test_deps)
+    header = _header_of(name)
+    morph_library(name = name, srcs = [name + ".cc"], hdrs = header, deps = deps, alwayslink = True, tags = [] if header else [TOGETHER])
+    morph_test(name = name + "_test", deps = [name] + test_deps, cases_tags = [TOGETHER])
 
 def transformation(name, deps = []):
     """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package.
@@ -26,6 +31,9 @@ def plugin_family(name):
     """Gathers this package's plugins, wherever in the BUILD file they are declared."""
     sources = native.glob(["*.cc"], exclude = ["*_test.cc"])
     native.cc_library(name = name, deps = [source.removesuffix(".cc") for source in sources])
+    plugins = [test.removesuffix("_test.cc") for test in native.glob(["*_test.cc"])]
+    linted_together(name = name + "_sources", libraries = [plugin for plugin in plugins if not _header_of(plugin)])
+    linted_together(name = name + "_tests", libraries = [plugin + "_test_cases" for plugin in plugins], testonly = True)
 
 def all_plugins(name):
     """Gathers the families below this package."""

@@ -14,7 +14,6 @@ namespace morph {
 
 // Steps that passes take are valid wherever the input is, so the target does not matter.
 std::optional<Context> MutatorInputs::Read(const std::vector<uint32_t>& words) {
-  // Some 60 MB of contexts.
   constexpr size_t kMostWords = 1 << 20;
   if (last_module_ && words == last_words_) return Context(last_module_->Reread(), Target());
   if (const auto known = contexts_.find(words); known != contexts_.end()) return known->second;
