@@ -4,6 +4,7 @@
 #include <atomic>
 #include <cstdint>
 #include <filesystem>
+#include <future>
 #include <mutex>
 #include <ostream>
 #include <random>
@@ -52,15 +53,19 @@ absl::StatusOr<Saved> Save(const FuzzCommand& command, const FuzzInput& input,
                            const Variant& variant, const fs::path& path,
                            absl::FunctionRef<absl::Status()> remake) {
   const std::vector<uint32_t> words = variant.context.module().Write();
+  absl::Status fault = variant.steps.fault();
+  // Validating takes about as long as writing JSON. A batch has other work for its threads.
+  std::future<absl::Status> validity =
+      std::async(command.count ? std::launch::deferred : std::launch::async, [&] {
+        if (!fault.ok() || command.no_validate) return absl::OkStatus();
+        return Validate(words, variant.context.target());
+      });
   MORPH_ASSIGN_OR_RETURN(const std::vector<fs::path> files,
                          input.WriteVariant(path, words, variant.steps, variant.provenance,
                                             command.json || !command.count));
-  absl::Status fault = variant.steps.fault();
-  if (fault.ok() && !command.no_validate) {
-    if (const absl::Status invalid = Validate(words, variant.context.target()); !invalid.ok()) {
-      fault = remake();
-      fault.Update(invalid);
-    }
+  if (const absl::Status invalid = validity.get(); !invalid.ok()) {
+    fault = remake();
+    fault.Update(invalid);
   }
   if (fault.ok()) return Saved{words.size(), files};
   return absl::InternalError(absl::StrCat(
