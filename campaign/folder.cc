@@ -25,6 +25,9 @@ namespace {
 namespace fs = std::filesystem;
 
 constexpr char kSummary[] = "summary.json";
+constexpr char kFindings[] = "findings";
+constexpr char kSetApart[] = "set-apart";
+constexpr char kScratch[] = ".scratch";
 
 absl::Status MakeFolder(const fs::path& path) {
   std::error_code error;
@@ -40,8 +43,9 @@ absl::StatusOr<Message> ReadVersioned(const fs::path& path) {
   google::protobuf::json::JsonStringToMessage(bytes, &lenient, {.ignore_unknown_fields = true})
       .IgnoreError();
   if (lenient.format_version() > kCampaignFormatVersion) {
-    return FileError(path, absl::StrCat("its format version is ", lenient.format_version(),
-                                        "; it needs a newer spirv-morph"));
+    return absl::FailedPreconditionError(absl::StrCat(path.string(), ": its format version is ",
+                                                      lenient.format_version(),
+                                                      "; it needs a newer spirv-morph"));
   }
   MORPH_RETURN_IF_ERROR(ParseJson(path, bytes, message));
   if (message.format_version() == 0) return FileError(path, "it was not written by a campaign");
@@ -59,7 +63,7 @@ absl::StatusOr<std::unique_ptr<Folder>> Folder::Open(const fs::path& path) {
     return FileError(path, "another campaign is running in it");
   }
   std::error_code ignored;
-  for (const char* name : {"report.html", "findings", "set-apart"}) {
+  for (const char* name : {"report.html", kFindings, kSetApart}) {
     if (fs::exists(path / name, ignored) && !fs::exists(path / kSummary, ignored)) {
       close(lock);
       return FileError(
@@ -78,6 +82,8 @@ Folder::~Folder() {
   fs::remove_all(scratch(), ignored);
   close(lock_);
 }
+
+fs::path Folder::scratch() const { return path_ / kScratch; }
 
 absl::Status Folder::Add(const proto::Finding& finding,
                          const std::map<std::string, std::string>& files) const {
@@ -114,8 +120,17 @@ absl::StatusOr<proto::Finding> ReadFinding(const fs::path& its_folder) {
   return ReadVersioned<proto::Finding>(its_folder / "finding.json");
 }
 
+bool IsNewerFormat(const absl::Status& status) { return absl::IsFailedPrecondition(status); }
+
+bool HoldsFindings(const fs::path& path) {
+  const fs::path name = path.filename();
+  std::error_code ignored;
+  return (name == kFindings || name == kSetApart || name == kScratch) &&
+         fs::exists(path.parent_path() / kSummary, ignored);
+}
+
 fs::path PlaceOf(const proto::Finding& finding) {
-  return fs::path(finding.standing() == proto::CONFIRMED ? "findings" : "set-apart") /
+  return fs::path(finding.standing() == proto::CONFIRMED ? kFindings : kSetApart) /
          fs::path(finding.id()).filename();
 }
 

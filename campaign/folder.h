@@ -38,7 +38,7 @@ class Folder {
   explicit Folder(std::filesystem::path path) : path_(std::move(path)) {}
 
   // For findings that are being written. It is emptied on opening and closing.
-  std::filesystem::path scratch() const { return path_ / ".scratch"; }
+  std::filesystem::path scratch() const;
 
   std::filesystem::path path_;
   // Only set once it is held.
@@ -48,6 +48,10 @@ class Folder {
 // Nothing if the folder holds no campaign. A newer format version is refused, here and below.
 absl::StatusOr<std::optional<proto::Summary>> ReadSummary(const std::filesystem::path& folder);
 absl::StatusOr<proto::Finding> ReadFinding(const std::filesystem::path& its_folder);
+bool IsNewerFormat(const absl::Status& status);
+
+// Whether it is a folder in which some campaign keeps findings.
+bool HoldsFindings(const std::filesystem::path& path);
 
 // Within the campaign's folder.
 std::filesystem::path PlaceOf(const proto::Finding& finding);

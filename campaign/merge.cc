@@ -47,23 +47,45 @@ std::string_view DifferenceBetween(const Summary& a, const Summary& b) {
   return "";
 }
 
+absl::StatusOr<Summary> ReadShard(const fs::path& folder) {
+  MORPH_ASSIGN_OR_RETURN(std::optional<Summary> summary, ReadSummary(folder));
+  if (!summary) return FileError(folder, "it holds no campaign");
+  if (summary->is_merge()) return FileError(folder, "it is a merge, not a shard");
+  for (const auto* list : {&summary->findings(), &summary->set_apart()}) {
+    for (const proto::Finding& finding : *list) {
+      MORPH_RETURN_IF_ERROR(ReadFinding(folder / PlaceOf(finding)).status());
+    }
+  }
+  return *std::move(summary);
+}
+
 absl::StatusOr<Shards> ReadShards(absl::Span<const std::string> folders, std::ostream& warnings) {
+  const auto version = [](const Summary::TargetRecord& record) {
+    return record.target().version();
+  };
   Shards shards;
   for (const std::string& folder : folders) {
-    MORPH_ASSIGN_OR_RETURN(const std::optional<Summary> summary, ReadSummary(folder));
-    if (!summary || summary->is_merge()) {
-      warnings << "warning: skipped " << folder
-               << (summary ? ": it is a merge, not a shard\n" : ": it holds no campaign\n");
+    const absl::StatusOr<Summary> summary = ReadShard(folder);
+    if (IsNewerFormat(summary.status())) return summary.status();
+    if (!summary.ok()) {
+      warnings << "warning: skipped " << summary.status().message() << '\n';
       continue;
     }
     const Shard& first = shards.empty() ? Shard{folder, *summary} : shards.begin()->second;
     if (const std::string_view what = DifferenceBetween(first.summary, *summary); !what.empty()) {
       return FileError(folder, absl::StrCat("it has ", what, " than ", first.folder.string()));
     }
-    Shard& kept = shards[summary->shard()];
-    if (kept.folder.empty() || kept.summary.variants() < summary->variants()) {
-      kept = {folder, *summary};
+    if (!std::ranges::equal(first.summary.targets(), summary->targets(), {}, version, version)) {
+      warnings << "warning: " << folder << " ran another version of a target than "
+               << first.folder.string() << '\n';
     }
+    Shard other = {folder, *summary};
+    const auto [place, is_new] = shards.emplace(summary->shard(), other);
+    if (is_new) continue;
+    Shard& kept = place->second;
+    if (kept.summary.variants() < other.summary.variants()) std::swap(kept, other);
+    warnings << "warning: skipped " << other.folder.string() << ": " << kept.folder.string()
+             << " is the same shard, and went at least as far\n";
   }
   if (shards.empty()) return absl::InvalidArgumentError("--merge: give the shards' folders");
   const uint32_t count = shards.begin()->second.summary.shards();
@@ -77,7 +99,42 @@ absl::StatusOr<Shards> ReadShards(absl::Span<const std::string> folders, std::os
   return shards;
 }
 
+// What an earlier merge has of a shard may be the only copy.
+absl::Status CheckLosesNothing(const Summary& earlier, const Shards& shards, const Folder& out) {
+  if (!earlier.is_merge()) {
+    return FileError(out.path(), "it holds a campaign; merge into another folder");
+  }
+  if (!DifferenceBetween(earlier, shards.begin()->second.summary).empty()) {
+    return FileError(out.path(), "it holds the merge of another campaign; choose another folder");
+  }
+  for (const Summary::ShardRecord& merged : earlier.merged()) {
+    const auto shard = shards.find(merged.shard());
+    if (shard != shards.end() && shard->second.summary.variants() >= merged.variants()) continue;
+    return FileError(out.path(),
+                     absl::StrCat("it has more of shard ", merged.shard(), "/", earlier.shards(),
+                                  " than was given now; merge into another folder"));
+  }
+  return absl::OkStatus();
+}
+
+// Has the shard's settings, and counts nothing yet.
+Summary EmptyMerge(Summary summary) {
+  summary.set_is_merge(true);
+  summary.set_tool_version(kToolVersion);
+  summary.clear_shard();
+  summary.clear_variants();
+  summary.clear_seconds();
+  summary.clear_passes();
+  summary.clear_findings();
+  summary.clear_set_apart();
+  for (Summary::TargetRecord& record : *summary.mutable_targets()) record.clear_variants();
+  return summary;
+}
+
 void AddCounts(const Summary& shard, Summary& total) {
+  Summary::ShardRecord& merged = *total.add_merged();
+  merged.set_shard(shard.shard());
+  merged.set_variants(shard.variants());
   total.set_variants(total.variants() + shard.variants());
   total.set_seconds(total.seconds() + shard.seconds());
   for (int i = 0; i < total.targets_size(); ++i) {
@@ -142,24 +199,11 @@ void RemoveWhatIsNoLongerListed(const Summary& earlier, Summary& total, const Fo
 absl::StatusOr<Summary> Merge(absl::Span<const std::string> folders, const Folder& out,
                               std::ostream& warnings) {
   MORPH_ASSIGN_OR_RETURN(const std::optional<Summary> earlier, ReadSummary(out.path()));
-  if (earlier && !earlier->is_merge()) {
-    return FileError(out.path(), "it holds a campaign; merge into another folder");
-  }
   MORPH_ASSIGN_OR_RETURN(const Shards shards, ReadShards(folders, warnings));
-  Summary total = shards.begin()->second.summary;
-  if (earlier && !DifferenceBetween(*earlier, total).empty()) {
-    return FileError(out.path(), "it holds the merge of another campaign; choose another folder");
-  }
-  total.set_is_merge(true);
-  total.set_tool_version(kToolVersion);
-  total.set_shard(0);
-  total.clear_findings();
-  total.clear_set_apart();
-  for (auto shard = ++shards.begin(); shard != shards.end(); ++shard) {
-    AddCounts(shard->second.summary, total);
-  }
+  Summary total = EmptyMerge(shards.begin()->second.summary);
   // A folder with findings and no summary would be refused the next time.
-  if (!earlier) MORPH_RETURN_IF_ERROR(out.Save(total));
+  MORPH_RETURN_IF_ERROR(earlier ? CheckLosesNothing(*earlier, shards, out) : out.Save(total));
+  for (const auto& [number, shard] : shards) AddCounts(shard.summary, total);
   MORPH_RETURN_IF_ERROR(AddFindings(shards, out, total));
   MORPH_RETURN_IF_ERROR(out.Save(total));
   if (earlier) RemoveWhatIsNoLongerListed(*earlier, total, out);

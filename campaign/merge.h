@@ -11,9 +11,10 @@
 
 namespace morph::campaign {
 
-// Joins the folders of one campaign's shards into `out`, replacing any earlier merge there, and
-// changes none of them. Of duplicates, the one that an unsharded run would meet first is kept. A
-// shard that is missing gets a warning, and of one that is given twice the longer run counts.
+// Joins the folders of one campaign's shards into `out`, and changes none of them. An earlier merge
+// there is replaced, unless it has work that these lack. Of duplicates, the one that an unsharded
+// run would meet first is kept. A shard that is missing or damaged gets a warning, and of one that
+// is given twice the longer run counts.
 absl::StatusOr<proto::Summary> Merge(absl::Span<const std::string> shards, const Folder& out,
                                      std::ostream& warnings);
 

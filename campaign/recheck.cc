@@ -56,7 +56,7 @@ absl::StatusOr<Rechecked> Recheck(const fs::path& its_folder,
   MORPH_ASSIGN_OR_RETURN(const proto::Finding finding, ReadFinding(its_folder));
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Subject> subject, LoadOriginal(its_folder));
   MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> variant,
-                         ReadModuleFile(its_folder / "variant.spv"));
+                         ReadOwnModuleFile(its_folder / "variant.spv"));
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Compiler> compiler,
                          Compiler::Create(other_target.value_or(finding.target())));
   Judge judge = {*compiler,

@@ -137,13 +137,17 @@ std::string Entry(const fs::path& folder, const proto::Finding& finding, bool is
 }
 
 std::string Overview(const proto::Summary& summary) {
+  const std::string shards =
+      summary.is_merge()
+          ? absl::StrCat(", on ", summary.merged_size(), " of ", Counted(summary.shards(), "shard"))
+          : "";
   std::string html = absl::StrFormat(
-      "<p><b>%s</b> and %d set apart, from %s of %s in %s. <small>Seed %d, spirv-morph "
+      "<p><b>%s</b> and %d set apart, from %s of %s in %s%s. <small>Seed %d, spirv-morph "
       "%s.</small></p>\n"
       "<table class=counts id=targets><tr><th>Target<th>Variants",
       Counted(summary.findings_size(), "finding"), summary.set_apart_size(),
       Counted(summary.variants(), "variant"), Counted(summary.originals_size(), "module"),
-      absl::FormatDuration(absl::Trunc(absl::Seconds(summary.seconds()), absl::Seconds(1))),
+      absl::FormatDuration(absl::Trunc(absl::Seconds(summary.seconds()), absl::Seconds(1))), shards,
       summary.seed(), Html(summary.tool_version()));
   for (proto::Failure verdict : kVerdicts) absl::StrAppend(&html, "<th>", NameOf(verdict));
   for (const proto::Summary::TargetRecord& record : summary.targets()) {

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "campaign/folder.h"
 #include "campaign/text.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
@@ -98,15 +99,15 @@ absl::Status AddFile(const fs::path& path, Subjects& subjects) {
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::set<fs::path>> FilesUnder(const fs::path& folder, const fs::path& skipped) {
+absl::StatusOr<std::set<fs::path>> FilesUnder(const fs::path& folder) {
   std::set<fs::path> files;
-  std::error_code error, ignored;
+  std::error_code error;
   for (fs::recursive_directory_iterator
            entry(folder, fs::directory_options::skip_permission_denied, error),
        end;
        !error && entry != end; entry.increment(error)) {
     const fs::path& path = entry->path();
-    if (fs::equivalent(path, skipped, ignored)) entry.disable_recursion_pending();
+    if (HoldsFindings(path)) entry.disable_recursion_pending();
     if (IsModuleFile(path) || path.extension() == ".amber") files.insert(path);
   }
   if (error) return FileError(folder, "cannot read the folder: " + error.message());
@@ -155,8 +156,7 @@ Outcome Subject::Interpret(absl::Span<const uint32_t> words) const {
       .Run(WithModule(*reference().test_case, words));
 }
 
-absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths, const fs::path& skipped,
-                                      std::ostream& warnings) {
+absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths, std::ostream& warnings) {
   Subjects subjects;
   for (Example& example : paths.empty() ? BundledExamples() : std::vector<Example>()) {
     subjects.push_back(
@@ -168,7 +168,7 @@ absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths, const
       MORPH_RETURN_IF_ERROR(AddFile(path, subjects));
       continue;
     }
-    MORPH_ASSIGN_OR_RETURN(const std::set<fs::path> files, FilesUnder(path, skipped));
+    MORPH_ASSIGN_OR_RETURN(const std::set<fs::path> files, FilesUnder(path));
     const size_t before = subjects.size();
     for (const fs::path& file : files) {
       if (const absl::Status status = AddFile(file, subjects); !status.ok()) {

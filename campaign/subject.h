@@ -63,10 +63,9 @@ class Subject {
 
 using Subjects = std::vector<std::unique_ptr<Subject>>;
 
-// The modules and AmberScripts at or under each path, but for those under `skipped`; with no paths,
+// The modules and AmberScripts at or under each path, but for campaigns' findings; with no paths,
 // the bundled examples. A file that was named must be good. One in a folder only gets a warning.
-absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths,
-                                      const std::filesystem::path& skipped, std::ostream& warnings);
+absl::StatusOr<Subjects> LoadSubjects(absl::Span<const std::string> paths, std::ostream& warnings);
 
 }  // namespace morph::campaign
 

@@ -89,7 +89,7 @@ absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console)
   std::vector<std::string> inputs = command.inputs;
   if (inputs.empty()) inputs.assign(summary.inputs().begin(), summary.inputs().end());
   MORPH_ASSIGN_OR_RETURN(const campaign::Subjects subjects,
-                         campaign::LoadSubjects(inputs, folder->path(), console.err));
+                         campaign::LoadSubjects(inputs, console.err));
   MORPH_RETURN_IF_ERROR(SettleOriginals(command, subjects, summary));
   DonorFiles donors = {BundledDonors()};
   if (!summary.donors().empty()) {

@@ -49,6 +49,10 @@ class CampaignTool : public testing::Test {
     return Launch(arguments, here_, limit);
   }
   int Run(const Arguments& arguments) { return RunFor(absl::Minutes(4), arguments).code; }
+  int Merge(Arguments arguments) {
+    arguments.insert(arguments.begin(), {kRunfiles / "tools/campaign", "--merge", "--out=out"});
+    return Launch(arguments, here_, absl::Minutes(1)).code;
+  }
   int Repro(const proto::Finding& finding, Arguments arguments = {}) {
     arguments.insert(arguments.begin(), {"sh", PathOf(finding) / "repro.sh"});
     return Launch(arguments, "/", absl::Minutes(1)).code;
@@ -202,13 +206,15 @@ TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
   }
   hunt("cut short", {"--variants=9", "--shard=1/3"});
 
-  EXPECT_EQ(Launch({kRunfiles / "tools/campaign", "--merge", "--out=out", "2", "lost"}, here_,
-                   absl::Minutes(1))
-                .code,
-            1);
+  EXPECT_EQ(Merge({"2", "lost"}), 1);
   EXPECT_THAT(output_, AllOf(HasSubstr("skipped lost"), HasSubstr("only 1 of 3 shards")));
-  Launch({kRunfiles / "tools/campaign", "--merge", "--out=out", "2", "cut short", "1", "0", "1"},
-         here_, absl::Minutes(1));
+  EXPECT_THAT(ReadFile(here_ / "out/report.html").value(), HasSubstr("on 1 of 3 shards"));
+  Merge({"2", "cut short", "1", "0", "1"});
+  EXPECT_THAT(output_, HasSubstr("skipped cut short: 1 is the same shard"));
+  for (const Arguments& less : {Arguments{"0", "2"}, Arguments{"0", "cut short", "2"}}) {
+    EXPECT_EQ(Merge(less), 2);
+    EXPECT_THAT(output_, HasSubstr("it has more of shard 1/3"));
+  }
   const proto::Summary merged = Summary(), alone = Summary("alone");
   EXPECT_EQ(merged.variants(), 45);
   ASSERT_EQ(merged.findings_size(), 3) << output_;
@@ -223,11 +229,43 @@ TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
 
   EXPECT_EQ(Run({}), 2);
   EXPECT_THAT(output_, HasSubstr("it is a merge"));
-  for (const auto& [out, cause] :
-       {std::pair("--out=0", "it holds a campaign"), {"--out=new", "another number of shards"}}) {
-    Launch({kRunfiles / "tools/campaign", "--merge", out, "1", "alone"}, here_, absl::Minutes(1));
+  EXPECT_EQ(Merge({"--out=0", "1"}), 2);
+  EXPECT_THAT(output_, HasSubstr("it holds a campaign"));
+
+  fs::resize_file(here_ / "0/summary.json", 100);
+  fs::remove_all(here_ / "1/findings");
+  EXPECT_EQ(Merge({"--out=damaged", "0", "1", "2"}), 1);
+  EXPECT_THAT(output_, AllOf(HasSubstr("skipped 0/summary.json"), HasSubstr("skipped 1/findings")));
+  EXPECT_EQ(Summary("damaged").findings_size(), Summary("2").findings_size());
+}
+
+TEST_F(CampaignTool, MergesOnlyShardsOfOneCampaign) {
+  const auto hunt = [&](const std::string& folder, Arguments more) {
+    more.insert(more.begin(), {kModule, "--variants=2", "--shard=1/2", "--target=cmd:true {in}",
+                               "--out=" + folder});
+    ASSERT_EQ(Run(more), 0) << output_;
+  };
+  hunt("first", {"--shard=0/2"});
+  const std::pair<std::string, std::string> cases[] = {
+      {"--seed=1", "another seed"},
+      {"--shard=1/3", "another number of shards"},
+      {"--mutate", "another setting of --mutate"},
+      {"--target=cmd:cp {in} {out}", "other targets"},
+      {kRunfiles / "examples/heap_sort.spv", "other modules"},
+  };
+  for (const auto& [argument, cause] : cases) {
+    hunt("second", {argument});
+    EXPECT_EQ(Merge({"first", "second"}), 2);
     EXPECT_THAT(output_, HasSubstr(cause));
+    fs::remove_all(here_ / "second");
   }
+}
+
+TEST_F(CampaignTool, DoesNotTakeFindingsAsInputs) {
+  fs::copy_file(kModule, here_ / "in.spv");
+  EXPECT_EQ(Run({".", "--seed=1", "--variants=4", Planted("crash"), "--out=first"}), 1);
+  Run({".", "--variants=1", Planted("none")});
+  EXPECT_EQ(Summary().originals_size(), 1);
 }
 
 TEST_F(CampaignTool, StopsInOrderOnCtrlCAndGoesOnFromItsFolder) {

@@ -19,13 +19,6 @@ Flag::Setter SetTrue(bool& target) {
   };
 }
 
-Flag::Setter SetText(std::optional<std::string>& target) {
-  return [&target](std::string_view text) {
-    target = text;
-    return absl::OkStatus();
-  };
-}
-
 Flag::Setter SetDuration(absl::Duration& target) {
   return [&target](std::string_view text) {
     if (absl::ParseDuration(text, &target) && target > absl::ZeroDuration())

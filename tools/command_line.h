@@ -46,7 +46,13 @@ struct Flag {
 };
 
 Flag::Setter SetTrue(bool& target);
-Flag::Setter SetText(std::optional<std::string>& target);
+template <typename Text>
+Flag::Setter SetText(Text& target) {
+  return [&target](std::string_view text) {
+    target = text;
+    return absl::OkStatus();
+  };
+}
 Flag::Setter SetDuration(absl::Duration& target);
 
 // `target` is a T or an optional T.

@@ -55,8 +55,8 @@ absl::StatusOr<Saved> Save(const FuzzCommand& command, const FuzzInput& input,
   const std::vector<uint32_t> words = variant.context.module().Write();
   absl::Status fault = variant.steps.fault();
   // Validating takes about as long as writing JSON. A batch has other work for its threads.
-  std::future<absl::Status> validity =
-      std::async(command.count ? std::launch::deferred : std::launch::async, [&] {
+  std::future<absl::Status> validity = std::async(
+      command.count ? std::launch::deferred : std::launch::async | std::launch::deferred, [&] {
         if (!fault.ok() || command.no_validate) return absl::OkStatus();
         return Validate(words, variant.context.target());
       });

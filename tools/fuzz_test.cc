@@ -147,6 +147,7 @@ TEST_F(FuzzTool, NamesABadInputAndTheCause) {
       {"[numthreads(1, 1, 1)] void main() {}", "dxc -spirv"},
       {std::string("DXBC\0\0\0\0", 8), "DXIL"},
       {std::string("\177ELF\0\0\0\0", 8), "magic number"},
+      {std::string("junk gl_Position\0", 17), "magic number"},
   };
   for (const auto& [bytes, cause] : cases) {
     Write("bad.spv", bytes);

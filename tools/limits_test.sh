@@ -78,17 +78,24 @@ steps() {
 steps 1000000; ends 0 'of 1000000 steps' 4000 "$fuzz" in.spvasm -o out.spv --replay=steps.json --replay-range=1
 steps 1000001; refuses 'limit of 1000000 steps' in.spvasm --replay=steps.json
 
-script() {
-  size="${3:-1}" shader
+# script_of_shader ELEMENTS WORKGROUPS
+script_of_shader() {
   printf '%s\n' '#!amber' 'SHADER compute s SPIRV-ASM' "$(<in.spvasm)" END "BUFFER b DATA_TYPE uint64 SIZE $1 FILL 0" \
     'PIPELINE compute p' 'ATTACH s' END "RUN p $2" >case.amber
 }
+script() { size="${3:-1}" shader && script_of_shader "$@"; }
+calls 1024; script_of_shader 1 '1 1 1'; ends 0 '' 4000 "$run" case.amber
+calls 1025; script_of_shader 1 '1 1 1'; ends 2 'calls nest deeper' 1000 "$run" case.amber
 script $((32 << 20)) '1 1 1'; ends 0 '' 4000 "$run" case.amber
 script $(((32 << 20) + 1)) '1 1 1'; ends 4 'more than 256 MiB' 1000 "$run" case.amber
 script 1 '1 1 1' 65536; ends 0 '' 4000 "$run" case.amber
 script 1 '1 1 1' 65537; ends 4 'workgroups of more than' 1000 "$run" case.amber
 script 1 '2147483647 1 1'; ends 5 '' 1000 "$run" case.amber --max-steps=1000
 script 1 '65536 32768 1'; ends 4 'dispatches of 2^31' 1000 "$run" case.amber
+
+repeated() { script 1 '1 1 1' && printf '%s\n' "REPEAT $1" 'RUN p 0 0 0' END >>case.amber; }
+repeated 262143; ends 0 '' 4000 "$run" case.amber
+repeated 262144; ends 4 'commands after repeating' 1000 "$run" case.amber
 
 # A disk that fills up, as a limit on the size of files. What was there stays, and nothing is added.
 full() { (trap '' XFSZ && ulimit -f "$1" && ends 2 'cannot write' 8000 "${@:2}"); }

@@ -48,13 +48,6 @@ absl::Status SetExecutor(std::string_view text, RunOptions& options) {
       absl::StrCat("'", text, "' is not interpreter, vulkan or vulkan:ICD_FILE"));
 }
 
-Flag::Setter SetString(std::string& target) {
-  return [&target](std::string_view text) {
-    target = text;
-    return absl::OkStatus();
-  };
-}
-
 Flag ForModules(Flag flag, RunOptions& options) {
   flag.set = [&options, name = flag.name, set = flag.set](std::string_view text) {
     if (options.module_flag.empty()) options.module_flag = name;
@@ -68,11 +61,11 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
       {"--on", "WHERE", "interpreter (the default), vulkan or vulkan:ICD_FILE",
        [&](std::string_view text) { return SetExecutor(text, options); }},
       {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
-       SetString(options.vulkan.device_name)},
+       SetText(options.vulkan.device_name)},
       {"--seed", "N", "chooses the generated inputs (default 0)",
        SetNumber<uint64_t>(options.seed, 0, UINT64_MAX)},
       ForModules({"--entry-point", "NAME", "by default the first compute or fragment one",
-                  SetString(options.generation.entry_point)},
+                  SetText(options.generation.entry_point)},
                  options),
       ForModules({"--size", "N", "the width and height of a fragment shader's picture (default 32)",
                   SetNumber<uint32_t>(options.generation.picture_size, 1, kLargestPicture)},

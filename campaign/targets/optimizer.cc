@@ -57,7 +57,7 @@ constexpr std::array kOtherPasses = {
   // The campaign validates any input that leads to a finding.
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
-  const std::vector<uint32_t> in = ReadModuleFile(argv[2]).value();
+  const std::vector<uint32_t> in = ReadOwnModuleFile(argv[2]).value();
   std::vector<uint32_t> out;
   const bool is_done = optimizer.Run(in.data(), in.size(), &out, options) &&
                        WriteFiles({{argv[3], ModuleBytes(out)}}).ok();

@@ -9,6 +9,7 @@
 #include <string>
 #include <string_view>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/ascii.h"
@@ -34,8 +35,8 @@ std::string_view HowToCompile(const std::filesystem::path& path, std::string_vie
   if (bytes.starts_with("DXBC") || bytes.starts_with("BC\xC0\xDE") || has({"triple = \"dxil"})) {
     return "it is DXIL or DXBC, not SPIR-V; compile its HLSL source with `dxc -spirv`";
   }
-  // Assembly may quote its source.
-  if (has({"OpCapability", "OpMemoryModel"})) return "";
+  // Assembly may quote its source, and so may a damaged binary.
+  if (has({"OpCapability", "OpMemoryModel"}) || absl::StrContains(bytes, '\0')) return "";
   if (path.extension() == ".glsl" || has({"#version", "gl_"})) {
     return "it is GLSL, not SPIR-V; compile it with `glslang -V` or `glslc`";
   }
@@ -62,20 +63,6 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
                    absl::StrCat("not a SPIR-V binary, nor assembly: ", words.status().message()));
 }
 
-absl::StatusOr<std::vector<uint32_t>> ReadBinary(const std::filesystem::path& path,
-                                                 std::string_view bytes) {
-  if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
-    return FileError(path, absl::StrCat("truncated: ", bytes.size(),
-                                        " bytes are not a header followed by whole words"));
-  }
-  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] != spv::MagicNumber) {
-    for (uint32_t& word : words) word = __builtin_bswap32(word);
-  }
-  return words;
-}
-
 }  // namespace
 
 bool StartsWithMagicNumber(std::string_view bytes) {
@@ -92,13 +79,33 @@ bool IsModuleFile(const std::filesystem::path& path) {
 }
 
 absl::StatusOr<std::vector<uint32_t>> ReadModuleFile(const std::filesystem::path& path) {
-  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, StartsWithMagicNumber(bytes)
-                                                          ? ReadBinary(path, bytes)
-                                                          : ReadAssembly(path, bytes));
+  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, ReadOwnModuleFile(path));
   const absl::Status status = CheckModuleLimits(words);
   if (status.ok()) return words;
   return absl::Status(status.code(), FileError(path, status.message()).message());
+}
+
+absl::StatusOr<std::vector<uint32_t>> ReadOwnModuleFile(const std::filesystem::path& path) {
+  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  if (!StartsWithMagicNumber(bytes)) return ReadAssembly(path, bytes);
+  absl::StatusOr<std::vector<uint32_t>> words = ModuleWords(bytes);
+  return words.ok() ? std::move(words) : FileError(path, words.status().message());
+}
+
+absl::StatusOr<std::vector<uint32_t>> ModuleWords(std::string_view bytes) {
+  if (!StartsWithMagicNumber(bytes)) {
+    return absl::InvalidArgumentError("it does not start with the magic number");
+  }
+  if (bytes.size() < kHeaderBytes || bytes.size() % sizeof(uint32_t) != 0) {
+    return absl::InvalidArgumentError(absl::StrCat(
+        "truncated: ", bytes.size(), " bytes are not a header followed by whole words"));
+  }
+  std::vector<uint32_t> words(bytes.size() / sizeof(uint32_t));
+  std::memcpy(words.data(), bytes.data(), bytes.size());
+  if (words[0] != spv::MagicNumber) {
+    for (uint32_t& word : words) word = __builtin_bswap32(word);
+  }
+  return words;
 }
 
 std::string ModuleBytes(absl::Span<const uint32_t> words) {

@@ -132,7 +132,7 @@ TEST(Reader, NamesTheLineAndTheCause) {
        "t.amber:2: shader 's' does not compile: line 4: 'x' : undeclared identifier"},
       {"\nSHADER compute s SPIRV-ASM\nOpCapability Shader\nOpNonsense\nEND",
        "t.amber:2: shader 's' does not compile: line 4, column 1:"},
-      {"SHADER compute s SPIRV-HEX\n7 23 2 3 0 1 0 0 0 0 0 0 0 0 0 1 0 0 0 0\nEND",
+      {"SHADER compute s SPIRV-HEX\n7 23 2 4 0 1 0 0 0 0 0 0 0 0 0 1 0 0 0 0\nEND",
        "t.amber:1: shader 's' does not compile: it does not start with the magic number"},
       {"SHADER compute s SPIRV-ASM\nOpCapability Shader\nEND",
        "t.amber:1: shader 's' is not valid:"},

@@ -2,7 +2,6 @@
 
 #include <charconv>
 #include <cstdint>
-#include <cstring>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -12,6 +11,8 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/strip.h"
+#include "core/io/module_file.h"
+#include "core/io/module_limits.h"
 #include "core/io/status_macros.h"
 #include "core/ir/assembly.h"
 #include "core/ir/grammar.h"
@@ -27,7 +28,6 @@ using Words = std::vector<uint32_t>;
 enum class Language { kAssembly, kGlsl, kHex, kBinary, kPassthrough };
 
 constexpr size_t kVersionWord = 1;
-constexpr size_t kHeaderWords = 5;
 
 constexpr std::string_view kPassthroughShader = R"(
                OpCapability Shader
@@ -68,16 +68,6 @@ uint32_t ReadTargetVersion(Tokens& tokens) {
                                  {"vulkan1.4", Version(1, 6)}});
 }
 
-absl::StatusOr<Words> WordsOfBytes(std::string_view bytes) {
-  if (bytes.size() % sizeof(uint32_t) != 0 || bytes.size() < kHeaderWords * sizeof(uint32_t)) {
-    return absl::InvalidArgumentError("its bytes are not a header followed by whole words");
-  }
-  Words words(bytes.size() / sizeof(uint32_t));
-  std::memcpy(words.data(), bytes.data(), bytes.size());
-  if (words[0] == spv::MagicNumber) return words;
-  return absl::InvalidArgumentError("it does not start with the magic number, lowest byte first");
-}
-
 absl::StatusOr<Words> WordsOfHex(std::string_view text) {
   std::string bytes;
   for (std::string_view word : absl::StrSplit(text, absl::ByAnyChar(" \t\n"), absl::SkipEmpty())) {
@@ -89,10 +79,11 @@ absl::StatusOr<Words> WordsOfHex(std::string_view text) {
     }
     bytes += static_cast<char>(byte);
   }
-  return WordsOfBytes(bytes);
+  return ModuleWords(bytes);
 }
 
 absl::Status ValidateForVulkan(const Words& words) {
+  MORPH_RETURN_IF_ERROR(CheckModuleLimits(words));
   return Validate(words, {.env = SPV_ENV_VULKAN_1_4, .scalar_block_layout = true});
 }
 
@@ -125,7 +116,7 @@ absl::StatusOr<Words> Compile(Language language, std::string_view source, uint32
     case Language::kHex:
       return WordsOfHex(source);
     case Language::kBinary:
-      return WordsOfBytes(source);
+      return ModuleWords(source);
     case Language::kPassthrough:
       return Assemble(kPassthroughShader, Version(1, 0));
   }
@@ -171,11 +162,12 @@ void ReadShader(Reading& reading) {
                                               Version(1, reading.requires_spirv_1_4 ? 4 : 0));
   const absl::Status status = words.ok() ? ValidateForVulkan(*words) : words.status();
   if (!status.ok()) {
-    return tokens.Stop(
-        absl::InvalidArgumentError(absl::StrCat(
-            "shader '", name,
-            words.ok() ? "' is not valid: " : "' does not compile: ", status.message())),
-        line);
+    const std::string_view what = absl::IsResourceExhausted(status) ? "is refused"
+                                  : words.ok()                      ? "is not valid"
+                                                                    : "does not compile";
+    return tokens.Stop(absl::InvalidArgumentError(
+                           absl::StrCat("shader '", name, "' ", what, ": ", status.message())),
+                       line);
   }
   reading.shaders[name] = {stage, *words};
 }

@@ -56,7 +56,7 @@ absl::Status TryVariant(campaign::Bench& bench, const campaign::Compilers& compi
 
 absl::Status MeasureTarget(const Inputs& inputs, const std::string& name, uint64_t variants) {
   const std::vector<std::string> paths(inputs.shaders.begin(), inputs.shaders.end());
-  MORPH_ASSIGN_OR_RETURN(const auto subjects, campaign::LoadSubjects(paths, {}, std::cerr));
+  MORPH_ASSIGN_OR_RETURN(const auto subjects, campaign::LoadSubjects(paths, std::cerr));
   proto::Summary settings;
   settings.add_targets()->mutable_target()->set_name(name);
   settings.mutable_limits()->set_milliseconds(10'000);
