@@ -10,6 +10,7 @@
 #include "core/ir/validator.h"
 #include "examples/bundled.h"
 #include "gtest/gtest.h"
+#include "testing/reference.h"
 
 namespace morph {
 namespace {
@@ -35,6 +36,23 @@ TEST(Mutator, KeepsItsOwnOutputValidAndWithinTheLimit) {
     }
     EXPECT_GT(changes, 10) << example.name;
   }
+}
+
+TEST(Mutator, ChangesResultsOnlyIfItMay) {
+  const Words words = BundledExamples().front().words;
+  const Context original(Module::Parse(words).value(), InferTarget(words).value());
+  const auto changes_results = [&](bool may) {
+    Mutator mutator({.may_change_results = may});
+    const Reference reference = Reference::Of(original, 1).value();
+    Words mutant = words;
+    for (uint64_t seed = 0; seed < 200; ++seed) {
+      mutant = mutator.Mutate(BytesOf(seed % 20 == 0 ? words : mutant), 1 << 20, seed);
+      if (seed % 20 == 19 && !reference.Check(Module::Parse(mutant).value()).ok()) return true;
+    }
+    return false;
+  };
+  EXPECT_TRUE(changes_results(true));
+  EXPECT_FALSE(changes_results(false));
 }
 
 TEST(Mutator, DependsOnlyOnItsArguments) {

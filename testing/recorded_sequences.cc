@@ -117,8 +117,8 @@ absl::Status CheckAll(const fs::path& recorded) {
   std::cout << absl::StrFormat(
       "%d of %d sequences replay to the recorded checksum; %d of their %d steps are unproven\n",
       totals.reproduced, cases.size(), unproven, totals.steps);
-  if (totals.reproduced * size_t{100} >= cases.size() * 98) return absl::OkStatus();
-  return absl::InternalError("fewer than 98% replay");
+  if (!cases.empty() && totals.reproduced == std::ssize(cases)) return absl::OkStatus();
+  return absl::InternalError("not all replay, or there are none");
 }
 
 }  // namespace

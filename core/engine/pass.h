@@ -41,7 +41,6 @@ class PassRun {
   absl::Span<const Module> donors() const { return donors_; }
 
   // The running pass's chance, in percent.
-  uint32_t chance() const { return chance_; }
   void set_chance(uint32_t percent) { chance_ = percent; }
   // True with that chance, and never once the budget is spent.
   bool ChanceHolds() { return !is_over() && random_.Percent(chance_); }

@@ -171,12 +171,6 @@ Block Editor::AddBlockBefore(Inst point, Id label, const NewInst& terminator) {
   return InsertAfter(InsertBefore(point, {Op::OpLabel, 0, label}), terminator).block();
 }
 
-void Editor::RemoveBlock(Block block) {
-  const Inst label = block.label();
-  for (Inst inst = block.terminator(); inst != label;) Remove(std::exchange(inst, inst.previous()));
-  Remove(label);
-}
-
 void Editor::MoveBlockBefore(Inst point, Block block) {
   const Function from = block.function();
   const Function to = point.function();

@@ -78,12 +78,11 @@ class Editor {
   void Transfer(Annotations policy, Inst from, Id to);
 
   // Adds a block that holds only its terminator. `point` is a label or an OpFunctionEnd. No edge or
-  // phi changes, here or in the next two.
+  // phi changes, here or in the moves below.
   Block AddBlockBefore(Inst point, Id label, const NewInst& terminator);
   Block AddBlockAfter(Block anchor, Id label, const NewInst& terminator) {
     return AddBlockBefore(anchor.terminator().next(), label, terminator);
   }
-  void RemoveBlock(Block block);
   // `point` may be in another function. Within one, this costs the analyses nothing.
   void MoveBlockBefore(Inst point, Block block);
   // `anchor` is an OpFunctionEnd, or whatever else comes just before a function.

@@ -61,14 +61,6 @@ TEST(Editor, MovesAFunction) {
   EXPECT_TRUE(shader["%g"].IsBefore(shader["%main"]));
 }
 
-TEST(Editor, RemovesABlock) {
-  Fixture shader(kShader);
-  shader.context().Edit().SetOperand(shader.block("%entry").terminator().use(0), shader.id("%end"));
-  shader.context().Edit().RemoveBlock(shader.block("%middle"));
-  ExpectWhole(shader.context());
-  EXPECT_FALSE(shader["%sum"]);
-}
-
 TEST(Editor, PoolsAReplacementUnderItsNewType) {
   Fixture shader(kShader);
   shader.context().Edit().Replace(shader["%sum"],

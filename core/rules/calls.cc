@@ -20,17 +20,35 @@ using spv::StorageClass;
 
 Chain<Inst> CodeOf(Function function) { return {function.definition().next(), function.end()}; }
 
-bool LeadsTo(const Context& context, Function from, Function to) {
-  absl::flat_hash_set<uint32_t> seen;
-  for (std::vector<Function> pending = {to}; !pending.empty();) {
-    const Function function = pending.back();
-    pending.pop_back();
-    if (function == from) return true;
-    for (Function caller : context.calls().Referrers(function.definition())) {
-      if (seen.insert(caller.index()).second) pending.push_back(caller);
+// The function and all that it calls, to any depth.
+SmallVector<Function> FunctionsReachedFrom(Function function) {
+  SmallVector<Function> reached = {function};
+  absl::flat_hash_set<uint32_t> seen = {function.index()};
+  for (size_t i = 0; i < reached.size(); ++i) {
+    for (Inst inst : CodeOf(reached[i])) {
+      if (!inst.Is(Op::OpFunctionCall)) continue;
+      const Function callee = inst.operand(at::OpFunctionCall::kFunction).function();
+      if (seen.insert(callee.index()).second) reached.push_back(callee);
     }
   }
-  return false;
+  return reached;
+}
+
+// In order of first use.
+SmallVector<Inst> GlobalVariablesUsedBy(absl::Span<const Function> functions) {
+  SmallVector<Inst> variables;
+  absl::flat_hash_set<Id> seen;
+  for (Function function : functions) {
+    for (Inst inst : CodeOf(function)) {
+      for (uint32_t i = 0; i < inst.word_count(); ++i) {
+        const Inst operand = inst.operand(i);
+        if (operand.IsVariable() && !operand.function() && seen.insert(operand.id()).second) {
+          variables.push_back(operand);
+        }
+      }
+    }
+  }
+  return variables;
 }
 
 SmallVector<Inst> EntryPointsNewTo(const Context& context, Function caller, Function callee) {
@@ -146,10 +164,12 @@ Verdict CheckLiveArgument(const Context& context, Inst argument, Inst point) {
 Verdict CheckNewCall(const Context& context, Inst point, Function callee) {
   const Function caller = point.function();
   const bool is_dead = context.IsDead(point);
-  Verdict verdict = Verdict()
-                        .Require(!LeadsTo(context, callee, caller), "the call would recurse")
-                        .Prove(is_dead || context.facts().IsLivesafe(callee),
-                               "the block is not known to be dead, nor the callee to be livesafe");
+  Verdict verdict =
+      Verdict()
+          .Require(!RunsUnder(context, caller, [&](Function one) { return one == callee; }),
+                   "the call would recurse")
+          .Prove(is_dead || context.facts().IsLivesafe(callee),
+                 "the block is not known to be dead, nor the callee to be livesafe");
   SmallVector<Inst> newcomers = EntryPointsNewTo(context, caller, callee);
   if (context.module().Has(spv::Capability::Linkage)) newcomers.push_back(context.module().none());
   if (verdict.is_inapplicable() || (is_dead && newcomers.empty())) return verdict;
@@ -170,35 +190,6 @@ Verdict CheckNewCall(const Context& context, Inst point, Function callee) {
       .Prove(std::ranges::all_of(variables, is_harmless), "the callee uses a relevant global")
       .Prove(variables.empty() || !RunsUnderAPromiseOfPurity(context, caller),
              "a Pure or Const function would use a global");
-}
-
-SmallVector<Function> FunctionsReachedFrom(Function function) {
-  SmallVector<Function> reached = {function};
-  absl::flat_hash_set<uint32_t> seen = {function.index()};
-  for (size_t i = 0; i < reached.size(); ++i) {
-    for (Inst inst : CodeOf(reached[i])) {
-      if (!inst.Is(Op::OpFunctionCall)) continue;
-      const Function callee = inst.operand(at::OpFunctionCall::kFunction).function();
-      if (seen.insert(callee.index()).second) reached.push_back(callee);
-    }
-  }
-  return reached;
-}
-
-SmallVector<Inst> GlobalVariablesUsedBy(absl::Span<const Function> functions) {
-  SmallVector<Inst> variables;
-  absl::flat_hash_set<Id> seen;
-  for (Function function : functions) {
-    for (Inst inst : CodeOf(function)) {
-      for (uint32_t i = 0; i < inst.word_count(); ++i) {
-        const Inst operand = inst.operand(i);
-        if (operand.IsVariable() && !operand.function() && seen.insert(operand.id()).second) {
-          variables.push_back(operand);
-        }
-      }
-    }
-  }
-  return variables;
 }
 
 void ExtendInterfacesForCall(Context& context, Function caller, Function callee) {

@@ -27,12 +27,6 @@ Verdict CheckLiveArgument(const Context& context, Inst argument, Inst point);
 // the caller may run all that the callee leads to, and that it changes nothing observable.
 Verdict CheckNewCall(const Context& context, Inst point, Function callee);
 
-// The function and all that it calls, to any depth.
-SmallVector<Function> FunctionsReachedFrom(Function function);
-
-// The global variables that the code of these functions uses, in order of first use.
-SmallVector<Inst> GlobalVariablesUsedBy(absl::Span<const Function> functions);
-
 // From SPIR-V 1.4, lists what the callee uses in every entry point that a call is about to lead to
 // it.
 void ExtendInterfacesForCall(Context& context, Function caller, Function callee);

@@ -52,6 +52,12 @@ Inst EndOfVariables(Function function) {
   return last;
 }
 
+// The function's type with other parameters, and no result id.
+NewInst SignatureWith(Function function, absl::Span<const Id> parameter_types) {
+  return NewInst{Op::OpTypeFunction, 0, 0, {function.definition().type_id()}}.AddIds(
+      parameter_types);
+}
+
 }  // namespace
 
 Verdict CheckSignatureIsFree(Function function) {
@@ -130,11 +136,6 @@ Inst AppendParameter(Context& context, Function function, Id type, Id fresh_id) 
 void TurnParameterInto(Context& context, Inst parameter, const NewInst& definition) {
   context.Edit().MoveAfter(EndOfVariables(parameter.function()), parameter);
   context.Edit().Replace(parameter, definition);
-}
-
-NewInst SignatureWith(Function function, absl::Span<const Id> parameter_types) {
-  return NewInst{Op::OpTypeFunction, 0, 0, {function.definition().type_id()}}.AddIds(
-      parameter_types);
 }
 
 void UpdateFunctionType(Context& context, Function function, Id fresh_id) {

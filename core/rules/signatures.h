@@ -40,9 +40,6 @@ Inst AppendParameter(Context& context, Function function, Id type, Id fresh_id);
 // annotations, so `definition` must give the same value.
 void TurnParameterInto(Context& context, Inst parameter, const NewInst& definition);
 
-// The function's type with other parameters, and no result id.
-NewInst SignatureWith(Function function, absl::Span<const Id> parameter_types);
-
 // Gives the function a type that matches the parameters that it now has. An old type with no other
 // user is rewritten or removed. `fresh_id` is used only if a new type must be declared.
 void UpdateFunctionType(Context& context, Function function, Id fresh_id);

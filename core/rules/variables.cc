@@ -21,7 +21,14 @@ Type PointerTypeOf(const Context& context, const ScratchVariable& variable) {
       {Op::OpTypePointer, 0, 0, {Literal(variable.storage_class), variable.pointee.id()}});
 }
 
-// Whether the function, or one that leads to it, passes the test.
+bool PromisesToWriteNoGlobal(Function function) {
+  constexpr auto kPromises =
+      static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
+  return (function.definition().word(at::OpFunction::kFunctionControl) & kPromises) != 0;
+}
+
+}  // namespace
+
 bool RunsUnder(const Context& context, Function function, absl::FunctionRef<bool(Function)> test) {
   absl::flat_hash_set<uint32_t> seen;
   for (std::vector<Function> pending = {function}; !pending.empty();) {
@@ -34,14 +41,6 @@ bool RunsUnder(const Context& context, Function function, absl::FunctionRef<bool
   }
   return false;
 }
-
-bool PromisesToWriteNoGlobal(Function function) {
-  constexpr auto kPromises =
-      static_cast<uint32_t>(spv::FunctionControlMask::Pure | spv::FunctionControlMask::Const);
-  return (function.definition().word(at::OpFunction::kFunctionControl) & kPromises) != 0;
-}
-
-}  // namespace
 
 bool RunsUnderAPromiseOfPurity(const Context& context, Function function) {
   return RunsUnder(context, function, PromisesToWriteNoGlobal);

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 
+#include "absl/functional/function_ref.h"
 #include "core/context.h"
 #include "core/ir/module.h"
 #include "core/verdict.h"
@@ -16,6 +17,9 @@ Verdict CheckRoomForVariable(const Context& context, spv::StorageClass storage, 
 
 // That the function may keep a value in a Private variable.
 Verdict CheckMayUseAGlobal(const Context& context, Function function);
+
+// Whether the function, or one that leads to it, passes the test.
+bool RunsUnder(const Context& context, Function function, absl::FunctionRef<bool(Function)> test);
 
 // Whether the function, or one that leads to it, promises the compiler to write no global.
 bool RunsUnderAPromiseOfPurity(const Context& context, Function function);

@@ -10,8 +10,8 @@
 namespace morph {
 
 TameValues::TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose)
-    : state_(seed), is_wide_(purpose == Purpose::kWideData) {
-  for (uint32_t part : key) state_ = NextBits() + part;
+    : random_(seed), is_wide_(purpose == Purpose::kWideData) {
+  for (uint32_t part : key) random_ = Random(random_.Bits() + part);
   // Parameters are counts, indices and scales. Data has more variety, with zeros and negative
   // numbers in only some buffers, since those are what divisions and square roots trip over.
   static constexpr Range kParameters = {1, 5, 0, 2};
@@ -22,16 +22,6 @@ TameValues::TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpo
            : purpose == Purpose::kParameters     ? kParameters
                                                  : kTexels;
 }
-
-// The SplitMix64 algorithm: a counter, scrambled.
-uint64_t TameValues::NextBits() {
-  uint64_t bits = state_ += 0x9E3779B97F4A7C15;
-  bits = (bits ^ bits >> 30) * 0xBF58476D1CE4E5B9;
-  bits = (bits ^ bits >> 27) * 0x94D049BB133111EB;
-  return bits ^ bits >> 31;
-}
-
-uint32_t TameValues::Below(uint32_t bound) { return (NextBits() >> 32) * bound >> 32; }
 
 uint64_t TameValues::Next(const Format& format) {
   if (IsNormalised(format)) return Below(static_cast<uint32_t>(UnitOf(format)) + 1);
@@ -44,7 +34,7 @@ uint64_t TameValues::Next(const Format& format) {
   if (is_wide_) {
     // Half use every bit, and the rest are of any length.
     const uint32_t unused = Below(2) * Below(format.component_bits);
-    return NextBits() >> (64 - format.component_bits + unused);
+    return random_.Bits() >> (64 - format.component_bits + unused);
   }
   const int32_t least = IsSigned(format) ? range_.least_integer : std::max(range_.least_integer, 0);
   return BitsOf(format, least + int64_t{Below(range_.integer_limit - least)});

@@ -7,6 +7,7 @@
 #include <cstdint>
 #include <initializer_list>
 
+#include "core/engine/random.h"
 #include "execution/test_case.h"
 
 namespace morph {
@@ -22,7 +23,7 @@ class TameValues {
   TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose);
 
   // From 0 to `bound` - 1.
-  uint32_t Below(uint32_t bound);
+  uint32_t Below(uint32_t bound) { return random_.Below(bound); }
   // The bits of one component.
   uint64_t Next(const Format& format);
 
@@ -35,9 +36,7 @@ class TameValues {
     int32_t float_below;
   };
 
-  uint64_t NextBits();
-
-  uint64_t state_;
+  Random random_;
   Range range_;
   bool is_wide_;
 };

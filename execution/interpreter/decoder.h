@@ -104,9 +104,6 @@ class Decoder {
   uint32_t loop_ = 0;
 };
 
-// What a variable holds, whether its pointer is typed or not.
-Type DataTypeOf(Inst variable);
-
 // Follows access chains and copies back to a variable, a parameter or a variable pointer.
 Inst RootOf(Inst pointer);
 

@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "execution/interpreter/decoder.h"
+#include "execution/shader_interface.h"
 
 namespace morph::interpreter {
 namespace {
@@ -74,11 +75,6 @@ uint32_t AddToInterface(const Types& types, Type type, uint32_t slot, Placement 
 
 }  // namespace
 
-Type DataTypeOf(Inst variable) {
-  if (variable.Is(Op::OpVariable)) return variable.type().pointee();
-  return variable.operand(at::OpUntypedVariableKHR::kDataType).AsType();
-}
-
 Inst RootOf(Inst pointer) {
   while (true) {
     if (pointer.Is(Op::OpUntypedAccessChainKHR, Op::OpUntypedInBoundsAccessChainKHR,
@@ -101,7 +97,7 @@ void Decoder::DeclareInterface() {
     const Inst variable = entry_point_.operand(i);
     const StorageClass storage = variable.type().storage_class();
     if (storage == StorageClass::Output) ValueOf(variable);
-    if (storage == StorageClass::Workgroup && types_[DataTypeOf(variable)].is_block &&
+    if (storage == StorageClass::Workgroup && types_[ContentsOf(variable)].is_block &&
         module_.Has(spv::Capability::WorkgroupMemoryExplicitLayoutKHR)) {
       program_.has_workgroup_blocks = true;
       ValueOf(variable);
@@ -110,7 +106,7 @@ void Decoder::DeclareInterface() {
 }
 
 Value Decoder::DeclareVariable(Inst inst) {
-  const Type type = DataTypeOf(inst);
+  const Type type = ContentsOf(inst);
   Variable variable = {.storage = inst.type().storage_class(), .id = inst.id()};
   const Inst initializer =
       inst.operand(inst.Is(Op::OpVariable) ? at::OpVariable::kInitializer

@@ -57,17 +57,18 @@ TEST(WrapRegionInSelection, NeedsARegionWithFreeEnds) {
 
 TEST(WrapRegionInSelection, NeedsASelectorThatIsSafeToBranchOn) {
   Fixture shader(
-      {.globals = "%undefined = OpUndef %uint",
-       .body = Line("%late = OpIAdd %uint %x %y\nOpControlBarrier %uint_2 %uint_2 %uint_0")});
+      {.body = Line("%late = OpIAdd %uint %x %y\nOpControlBarrier %uint_2 %uint_2 %uint_0")});
   const auto check = [&](std::string_view selector) {
     return shader.Check(Wrap("%entry", "%end", absl::StrCat("selector_id: ", selector)));
   };
   EXPECT_THAT(check("%absent"), IsInapplicable("condition is missing"));
   EXPECT_THAT(check("%true"), IsInapplicable("not an integer"));
   EXPECT_THAT(check("%late"), IsInapplicable("not available"));
-  EXPECT_THAT(check("%undefined"), IsUnproven(""));
   EXPECT_THAT(check("%x"), IsUnproven("might diverge"));
   EXPECT_THAT(check("%uint_1"), IsApplicable());
+  Fixture plain({.globals = "%undefined = OpUndef %uint", .body = Line("")});
+  EXPECT_THAT(plain.Check(Wrap("%entry", "%end", "selector_id: %undefined")),
+              IsUnproven("may be undefined"));
 }
 
 }  // namespace

@@ -4,10 +4,9 @@
 // + OpStore %variable %value
 // + %copy = OpLoad %type %variable
 
-#include <algorithm>
-
 #include "core/ir/decorations.h"
 #include "core/plugin.h"
+#include "core/rules/code_motion.h"
 #include "core/rules/variables.h"
 #include "proto/memory.pb.h"
 
@@ -21,15 +20,10 @@ ScratchVariable VariableOf(const Message& step, Inst copy) {
           copy.type(), copy.function()};
 }
 
-bool SuitsALoad(const Decoration& decoration) {
-  return decoration.kind == spv::Decoration::RelaxedPrecision ||
-         decoration.kind == spv::Decoration::NonUniform;
-}
-
 Verdict Check(const Context& context, const Message& step) {
   const Inst copy = context.module().value(step.copy_object_result_id());
   const SmallVector<Decoration> decorations = DecorationsOf(copy);
-  const bool all_suit = std::ranges::all_of(decorations, SuitsALoad);
+  const bool all_suit = HasOnlyValueDecorations(copy);
   return Verdict()
       .Require(copy.Is(Op::OpCopyObject) && copy.block(), "the id is not that of an OpCopyObject")
       .And(VariableOf(step, copy).Check(context))

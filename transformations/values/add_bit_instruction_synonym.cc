@@ -14,16 +14,12 @@
 #include "core/plugin.h"
 #include "core/rules/rewrites.h"
 #include "proto/values.pb.h"
+#include "transformations/known_values.h"
 
 namespace morph {
 namespace {
 
 using Message = proto::TransformationAddBitInstructionSynonym;
-
-Id FindOffset(const Context& context, uint32_t bit) {
-  const Type uint = context.FindType({Op::OpTypeInt, 0, 0, {Literal(32), Literal(0)}});
-  return FindSplat(context, uint, bit).id();
-}
 
 Verdict Check(const Context& context, const Message& step) {
   const Module& module = context.module();
@@ -43,7 +39,7 @@ Verdict Check(const Context& context, const Message& step) {
     verdict = verdict.Require(inst.operand(i).type() == inst.type(), "an operand differs in sign");
   }
   for (uint32_t bit = 0; bit < width; ++bit) {
-    verdict = verdict.Require(FindOffset(context, bit), "the constant for an offset is missing");
+    verdict = verdict.Require(FindWord(context, bit), "the constant for an offset is missing");
   }
   return verdict;
 }
@@ -56,18 +52,18 @@ void Apply(Context& context, const Message& step) {
     context.Edit().InsertBefore(inst, NewInst{opcode, inst.type_id(), id}.AddIds(operands));
     return id;
   };
-  const Id one = FindOffset(context, 1);
+  const Id one = FindWord(context, 1).id();
   SmallVector<Id> bits;
   for (uint32_t bit = 0; bit < inst.type().scalar().width(); ++bit) {
     SmallVector<Id> operands;
     for (Id operand : inst.WordsFrom(0)) {
-      operands.push_back(add(Op::OpBitFieldUExtract, {operand, FindOffset(context, bit), one}));
+      operands.push_back(add(Op::OpBitFieldUExtract, {operand, FindWord(context, bit).id(), one}));
     }
     bits.push_back(add(inst.opcode(), operands));
   }
   Id all = bits.front();
   for (uint32_t bit = 1; bit < bits.size(); ++bit) {
-    all = add(Op::OpBitFieldInsert, {all, bits[bit], FindOffset(context, bit), one});
+    all = add(Op::OpBitFieldInsert, {all, bits[bit], FindWord(context, bit).id(), one});
   }
   // One use of an irrelevant operand may later change without the others.
   for (uint32_t i = 0; i < inst.word_count(); ++i) {

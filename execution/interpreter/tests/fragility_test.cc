@@ -138,6 +138,15 @@ TEST(Subgroups, AResultIsFragileOnlyIfItDependsOnTheirSize) {
             "28 28? 32?");
 }
 
+TEST(Subgroups, HaveTheSizeThatIsAskedFor) {
+  const auto run = [](uint32_t size) {
+    const TestCase test_case = GlslCase("o[0] = gl_SubgroupSize;");
+    return Spell(Interpreter({.subgroup_size = size}).Run(test_case), kUints);
+  };
+  EXPECT_EQ(run(8), "8?");
+  EXPECT_THAT(run(12), IsUnsupported("subgroups of 12"));
+}
+
 TEST(Subgroups, ScansShufflesAndBallots) {
   const auto run = [](const std::string& expression) {
     return RunGlsl("o[id] = uint(" + expression + ");", {.outputs = 4, .invocations = 4});

@@ -18,19 +18,13 @@
 #include "execution/interpreter/interpreter.h"
 #include "execution/outcome.h"
 #include "execution/test_case.h"
+#include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 
 namespace morph {
 
 inline constexpr Format kUints = {Format::Kind::kUint, 1, 32};
 inline constexpr Format kFloats = {Format::Kind::kFloat, 1, 32};
-
-template <typename T>
-Bytes BytesOf(const std::vector<T>& values) {
-  Bytes bytes(values.size() * sizeof(T));
-  std::memcpy(bytes.data(), values.data(), bytes.size());
-  return bytes;
-}
 
 // Of resource 0. A normalised component is shown as the integer that is stored.
 std::string Spell(const Outcome& outcome, const Format& format);

@@ -9,6 +9,7 @@
 #include "core/rules/glsl_functions.h"
 #include "core/rules/instruction_types.h"
 #include "passes/services.h"
+#include "transformations/known_values.h"
 
 namespace morph {
 namespace {
@@ -27,14 +28,6 @@ bool IsWorthTrying(Inst inst) {
       return inst.Is(Op::OpLoad, Op::OpStore, Op::OpControlBarrier) || inst.IsAccessChain() ||
              (inst.Is(Op::OpExtInst) && IsGlslImport(inst.operand(at::OpExtInst::kSet)));
   }
-}
-
-Id GlslImportOf(const Module& module) {
-  for (Inst inst : module.instructions()) {
-    if (IsGlslImport(inst)) return inst.id();
-    if (inst.Is(Op::OpMemoryModel)) break;
-  }
-  return 0;
 }
 
 // One that takes the same operands, and is defined for all of them.
@@ -81,7 +74,7 @@ Id Translator::ValueFor(Inst donor_value) {
         globals_.TypeFor(donor_value.type()).storage_class() == spv::StorageClass::Function;
     return is_local ? LocalVariableFor(donor_value) : globals_.VariableFor(donor_value).id();
   }
-  if (IsGlslImport(donor_value)) return GlslImportOf(run_.module());
+  if (IsGlslImport(donor_value)) return FindGlslImport(run_.module()).id();
   if (!donor_value.IsConstant() && !donor_value.Is(Op::OpUndef)) return 0;
   return (is_livesafe_ ? globals_.ConstantFor(donor_value) : globals_.LooseConstantFor(donor_value))
       .id();

@@ -16,6 +16,15 @@ constexpr uint32_t kDeepest = 64;
 enum class Edge { kOnward, kExit, kIllegal };
 
 bool Precedes(Block a, Block b) { return a.label().IsBefore(b.label()); }
+// The first block, at or after the header, that branches to it. Null if there is none.
+Block BackEdgeBlock(Block header) {
+  Block first(header.module(), 0);
+  for (Block from : header.Predecessors()) {
+    if (!Precedes(from, header) && (!first || Precedes(from, first))) first = from;
+  }
+  return first;
+}
+
 Block MergeBlockOf(Inst merge) { return merge.operand(at::OpLoopMerge::kMergeBlock).block(); }
 Block ContinueTargetOf(Inst merge) {
   return merge.operand(at::OpLoopMerge::kContinueTarget).block();
@@ -121,14 +130,6 @@ bool IsLeftPlainly(const ControlFlow& flow, Block block) {
 }
 
 }  // namespace
-
-Block BackEdgeBlock(Block header) {
-  Block first(header.module(), 0);
-  for (Block from : header.Predecessors()) {
-    if (!Precedes(from, header) && (!first || Precedes(from, first))) first = from;
-  }
-  return first;
-}
 
 bool HasPlainStructure(const ControlFlow& flow, Function function) {
   for (Block block : function.blocks()) {

@@ -8,9 +8,6 @@
 
 namespace morph {
 
-// The first block, at or after the header, that branches to it. Null if there is none.
-Block BackEdgeBlock(Block header);
-
 // This is an allow-list. It implies that the only edges that go back in the layout are one for each
 // loop, from a block whose only other successor is the merge block. Merge instructions and
 // terminators must have labels where they take them.
