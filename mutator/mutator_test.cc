@@ -1,5 +1,6 @@
 #include "mutator/mutator.h"
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
 #include <utility>
@@ -39,7 +40,8 @@ TEST(Mutator, KeepsItsOwnOutputValidAndWithinTheLimit) {
 }
 
 TEST(Mutator, ChangesResultsOnlyIfItMay) {
-  const Words words = BundledExamples().front().words;
+  const std::vector<Example> examples = BundledExamples();
+  const Words words = std::ranges::find(examples, "heap_sort.spv", &Example::name)->words;
   const Context original(Module::Parse(words).value(), InferTarget(words).value());
   const auto changes_results = [&](bool may) {
     Mutator mutator({.may_change_results = may});

@@ -72,11 +72,17 @@ absl::Status Reference::Check(const Module& variant, Executor& executor) const {
 }
 
 absl::Status CheckSameBehaviour(const Context& original, const Module& variant) {
+  absl::Status obstacle;
+  bool compared = false;
   for (uint64_t seed = 1; seed <= 4; ++seed) {
     const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
-    if (reference.ok()) MORPH_RETURN_IF_ERROR(reference->Check(variant));
+    obstacle.Update(reference.status());
+    if (!reference.ok()) continue;
+    MORPH_RETURN_IF_ERROR(reference->Check(variant));
+    compared = true;
   }
-  return absl::OkStatus();
+  if (compared || absl::IsUnimplemented(obstacle)) return absl::OkStatus();
+  return absl::InternalError(absl::StrCat("the original has no result: ", obstacle.message()));
 }
 
 }  // namespace morph

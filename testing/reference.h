@@ -36,6 +36,7 @@ class Reference {
 };
 
 // Reference::Check on a few inputs, leaving out those on which the original has no defined result.
+// Fails if that leaves none. A stage that cannot be run passes unchecked.
 absl::Status CheckSameBehaviour(const Context& original, const Module& variant);
 
 }  // namespace morph
