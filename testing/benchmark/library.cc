@@ -81,16 +81,26 @@ absl::Status MeasureScaling(const Inputs&) {
   constexpr uint32_t kPieces = 50, kSteps = 4000;
   std::cout << "module KB  steps us/step ratio\n";
   for (Shape shape : {Shape::kManyFunctions, Shape::kOneFunction}) {
-    double base = 0;
-    for (const auto& [pieces, steps] :
-         {std::pair(kPieces, kSteps), {10 * kPieces, kSteps}, {kPieces, 10 * kSteps}}) {
-      const std::vector<uint32_t> words = ScaledModule(shape, pieces);
-      MORPH_ASSIGN_OR_RETURN(Module module, Module::Parse(words));
-      const double cost =
-          MicrosecondsPerStep(Context(std::move(module), {SPV_ENV_VULKAN_1_3}), steps);
-      if (base == 0) base = cost;
-      std::cout << absl::StrFormat("%9d %6d %7.2f %5.2f  %s\n", words.size() * 4 / 1000, steps,
-                                   cost, cost / base, NameOf(shape));
+    struct Trial {
+      uint32_t pieces, steps;
+      std::vector<uint32_t> words;
+      std::vector<double> costs;
+    };
+    Trial trials[] = {{kPieces, kSteps}, {10 * kPieces, kSteps}, {kPieces, 10 * kSteps}};
+    for (Trial& trial : trials) trial.words = ScaledModule(shape, trial.pieces);
+    // In turns, so that a change in the machine's speed meets all three alike.
+    for (int round = 0; round < 7; ++round) {
+      for (Trial& trial : trials) {
+        MORPH_ASSIGN_OR_RETURN(Module module, Module::Parse(trial.words));
+        trial.costs.push_back(
+            MicrosecondsPerStep(Context(std::move(module), {SPV_ENV_VULKAN_1_3}), trial.steps));
+      }
+    }
+    for (const Trial& trial : trials) {
+      const double cost = Median(trial.costs);
+      std::cout << absl::StrFormat("%9d %6d %7.2f %5.2f  %s\n", trial.words.size() * 4 / 1000,
+                                   trial.steps, cost, cost / Median(trials[0].costs),
+                                   NameOf(shape));
     }
   }
   return absl::OkStatus();

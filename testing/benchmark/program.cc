@@ -141,22 +141,24 @@ absl::Status MeasureMemory(const Inputs& inputs) {
 }
 
 absl::Status MeasureJobs(const Inputs& inputs) {
-  std::vector<double> ratios;
-  for (int round = 0; round < 5; ++round) {
+  std::vector<double> ratios, busy_cores;
+  for (const fs::path& module : inputs.shaders) {
     MORPH_ASSIGN_OR_RETURN(const auto one, ScratchFolder::Create());
     MORPH_ASSIGN_OR_RETURN(const auto two, ScratchFolder::Create());
-    const fs::path& module = inputs.shaders[round % inputs.shaders.size()];
     MORPH_ASSIGN_OR_RETURN(const Cost alone, RunBatch(inputs, module, one->path(), 1000, 1, true));
     MORPH_ASSIGN_OR_RETURN(const Cost shared, RunBatch(inputs, module, two->path(), 1000, 2, true));
     ratios.push_back(alone.seconds / shared.seconds);
+    busy_cores.push_back(shared.cpu_seconds / shared.seconds);
     for (const fs::path& file : ListFolder(one->path())) {
       if (ReadFile(file) != ReadFile(two->path() / file.filename())) {
         return FileError(file, "two jobs give other bytes");
       }
     }
   }
-  std::cout << absl::StrFormat("two jobs are %.2f times as fast as one, with the same bytes\n",
-                               Median(ratios));
+  std::cout << absl::StrFormat(
+      "two jobs are %.2f times as fast as one (%.2f to %.2f), keep %.2f cores busy, and give the "
+      "same bytes\n",
+      Median(ratios), std::ranges::min(ratios), std::ranges::max(ratios), Median(busy_cores));
   return absl::OkStatus();
 }
 
