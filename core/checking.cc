@@ -40,6 +40,7 @@ absl::Status CheckTables(const Module& module) {
   for (Inst inst : module.instructions()) {
     MORPH_RETURN_IF_ERROR(Expect(!inst.next() || inst.IsBefore(inst.next()), "order", inst));
     MORPH_RETURN_IF_ERROR(Expect(!inst.id() || module.def(inst.id()) == inst, "definition", inst));
+    MORPH_RETURN_IF_ERROR(Expect(inst.type_id() == twin.type_id(), "type", inst));
     MORPH_RETURN_IF_ERROR(Expect(inst.block().id() == twin.block().id() &&
                                      inst.function().id() == twin.function().id() &&
                                      module.IsGlobal(inst) == fresh.IsGlobal(twin),
@@ -47,6 +48,8 @@ absl::Status CheckTables(const Module& module) {
     MORPH_RETURN_IF_ERROR(
         Expect((inst.block().terminator() == inst) == (twin.block().terminator() == twin),
                "terminator", inst));
+    MORPH_RETURN_IF_ERROR(
+        Expect(inst.function().entry().id() == twin.function().entry().id(), "entry", inst));
     MORPH_RETURN_IF_ERROR(Expect(Summary(inst.uses()) == Summary(twin.uses()) &&
                                      Summary(inst.annotations()) == Summary(twin.annotations()),
                                  "uses", inst));

@@ -22,10 +22,10 @@ Inst Declare(PassRun& run, Message& step) {
 template <typename Message>
 Type FindOrDeclareType(PassRun& run, const NewInst& shape, Message& step) {
   const bool may_be_laid_out = shape.opcode == Op::OpTypeArray || shape.opcode == Op::OpTypeStruct;
-  for (Inst type : run.context().declarations().FindAll(run.module(), shape)) {
-    if (!may_be_laid_out || DecorationsOf(type).empty()) return type.AsType();
-  }
-  return Declare(run, step).AsType();
+  const Inst found = run.context().declarations().FindFirst(run.module(), shape, [&](Inst type) {
+    return !may_be_laid_out || DecorationsOf(type).empty();
+  });
+  return (found ? found : Declare(run, step)).AsType();
 }
 
 Inst ScalarConstant(PassRun& run, Type type, uint64_t bits, Relevance relevance) {

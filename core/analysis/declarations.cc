@@ -4,6 +4,7 @@
 #include <bit>
 #include <cstdint>
 
+#include "absl/functional/function_ref.h"
 #include "absl/hash/hash.h"
 #include "core/ir/module.h"
 
@@ -56,17 +57,26 @@ Declarations::Declarations(const Module& module) {
 
 SmallVector<Inst> Declarations::FindAll(const Module& module, const NewInst& shape) const {
   SmallVector<Inst> found;
-  const auto bucket = buckets_.find(HashOf(shape));
-  if (bucket == buckets_.end()) return found;
-  for (uint32_t index : bucket->second) {
-    if (Matches({module, index}, shape)) found.emplace_back(module, index);
-  }
+  FindFirst(module, shape, [&](Inst inst) {
+    found.push_back(inst);
+    return false;
+  });
   return found;
 }
 
+Inst Declarations::FindFirst(const Module& module, const NewInst& shape,
+                             absl::FunctionRef<bool(Inst)> fits) const {
+  const auto bucket = buckets_.find(HashOf(shape));
+  if (bucket == buckets_.end()) return module.none();
+  for (uint32_t index : bucket->second) {
+    const Inst inst(module, index);
+    if (Matches(inst, shape) && fits(inst)) return inst;
+  }
+  return module.none();
+}
+
 Type Declarations::FindType(const Module& module, const NewInst& shape) const {
-  const SmallVector<Inst> found = FindAll(module, shape);
-  return {module, found.empty() ? 0 : found.front().index()};
+  return {module, FindFirst(module, shape, [](Inst) { return true; }).index()};
 }
 
 void Declarations::OnAdded(Inst inst) {

@@ -6,6 +6,7 @@
 #include <cstdint>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/functional/function_ref.h"
 #include "core/ir/editor.h"
 #include "core/ir/module.h"
 
@@ -24,6 +25,9 @@ class Declarations final : public EditListener {
 
   // Those with this opcode, type and operands, in layout order.
   SmallVector<Inst> FindAll(const Module& module, const NewInst& shape) const;
+  // The first of them that fits. Long sequences leave hundreds of equal constants.
+  Inst FindFirst(const Module& module, const NewInst& shape,
+                 absl::FunctionRef<bool(Inst)> fits) const;
   // The first such type.
   Type FindType(const Module& module, const NewInst& shape) const;
 

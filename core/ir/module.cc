@@ -98,6 +98,7 @@ void Module::Place(uint32_t inst, uint32_t anchor) {
   } else if (row.opcode == Op::OpLabel) {
     row.block = blocks_.size();
     blocks_.push_back({.label = inst, .number = functions_[row.function].block_bound++});
+    if (!functions_[row.function].first_label) functions_[row.function].first_label = inst;
   } else if (row.block && IsTerminator(row.opcode)) {
     blocks_[row.block].terminator = inst;
   }
@@ -121,7 +122,7 @@ void Module::SetOperands(uint32_t inst, absl::Span<const Operand> operands) {
   CHECK_LT(operands.size(), kMaxInstructionWords);
   InstRow& row = insts_[inst];
   if (operands.size() > row.word_capacity) {
-    const Id type = words_[row.first_word].value;
+    const Id type = row.type;
     for (uint32_t i = 0; i <= row.word_count; ++i) SetWord(row.first_word + i, Literal(0));
     AllocateWords(inst, type, std::min<uint32_t>(2 * operands.size(), kMaxInstructionWords));
   }
@@ -148,6 +149,7 @@ void Module::SetWord(uint32_t row, Operand operand) {
     (word.next_use ? words_[word.next_use].previous_use : list.last) = word.previous_use;
   }
   word = {.value = operand.value, .inst = word.inst, .kind = operand.kind};
+  if (InstRow& inst = insts_[word.inst]; row == inst.first_word) inst.type = word.value;
   if (word.kind == WordKind::kId) {
     CHECK_NE(word.value, 0u) << "0 is not an id";
     UseList& list = ListOf(word);

@@ -327,6 +327,8 @@ class Module {
   struct InstRow {
     Op opcode = Op::OpNop;
     Id result = 0;
+    // Also in the first word's row, but asked for too often to look there.
+    Id type = 0;
     // The result type's row. The operands follow it.
     uint32_t first_word = 0;
     uint32_t block = 0;
@@ -353,6 +355,8 @@ class Module {
     uint32_t definition = 0;
     uint32_t end = 0;
     uint32_t block_bound = 0;
+    // The first that it was given, which as a rule is still its entry's.
+    uint32_t first_label = 0;
   };
 
   Module() = default;
@@ -384,9 +388,7 @@ class Module {
 
 inline Op Inst::opcode() const { return module_->insts_[index_].opcode; }
 inline Id Inst::id() const { return module_->insts_[index_].result; }
-inline Id Inst::type_id() const {
-  return module_->words_[module_->insts_[index_].first_word].value;
-}
+inline Id Inst::type_id() const { return module_->insts_[index_].type; }
 inline Type Inst::type() const { return {*module_, module_->def(type_id()).index()}; }
 inline uint32_t Inst::word_count() const { return module_->insts_[index_].word_count; }
 inline Use Inst::use(uint32_t position) const {

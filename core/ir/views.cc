@@ -179,6 +179,11 @@ bool Block::IsContinueTarget() const {
 }
 
 Block Function::entry() const {
+  // A function may have hundreds of parameters to walk past.
+  const Inst first(*module_, module_->functions_[index_].first_label);
+  if (first.function() == *this && first.previous().Is(Op::OpFunctionParameter)) {
+    return first.block();
+  }
   Inst inst = definition();
   while (inst && !inst.Is(Op::OpLabel, Op::OpFunctionEnd)) inst = inst.next();
   return inst.block();

@@ -1,8 +1,11 @@
 #include "core/rules/values.h"
 
 #include <algorithm>
+#include <cstddef>
 #include <cstdint>
+#include <vector>
 
+#include "absl/types/span.h"
 #include "core/analysis/operand_roles.h"
 #include "core/analysis/placement.h"
 #include "core/context.h"
@@ -101,13 +104,10 @@ Verdict CheckInsertionPoint(Inst point) {
 }
 
 Inst FindConstant(const Context& context, const NewInst& shape, Relevance relevance) {
-  for (Inst constant : context.declarations().FindAll(context.module(), shape)) {
-    if (relevance == Relevance::kEither ||
-        context.facts().IsIrrelevant(constant) == (relevance == Relevance::kIrrelevant)) {
-      return constant;
-    }
-  }
-  return context.module().none();
+  return context.declarations().FindFirst(context.module(), shape, [&](Inst constant) {
+    return relevance == Relevance::kEither ||
+           context.facts().IsIrrelevant(constant) == (relevance == Relevance::kIrrelevant);
+  });
 }
 
 Inst FindSplat(const Context& context, Type type, uint64_t bits) {
@@ -121,6 +121,15 @@ Inst FindSplat(const Context& context, Type type, uint64_t bits) {
 
 Inst FindBool(const Context& context, bool value) {
   return FindSplat(context, context.FindType({Op::OpTypeBool}), value);
+}
+
+bool IsPermutation(absl::Span<const uint32_t> order, size_t size) {
+  std::vector<bool> is_taken(size);
+  for (uint32_t index : order) {
+    if (index >= size || is_taken[index]) return false;
+    is_taken[index] = true;
+  }
+  return order.size() == size;
 }
 
 }  // namespace morph

@@ -3,8 +3,10 @@
 #ifndef CORE_RULES_VALUES_H_
 #define CORE_RULES_VALUES_H_
 
+#include <cstddef>
 #include <cstdint>
 
+#include "absl/types/span.h"
 #include "core/context.h"
 #include "core/facts/synonyms.h"
 #include "core/ir/module.h"
@@ -41,6 +43,9 @@ Inst FindSplat(const Context& context, Type type, uint64_t bits);
 
 // The first true or false that is not irrelevant.
 Inst FindBool(const Context& context, bool value);
+
+// Whether it holds each number below `size` once, and nothing else.
+bool IsPermutation(absl::Span<const uint32_t> order, size_t size);
 
 }  // namespace morph
 

@@ -1,9 +1,7 @@
 // - %phi = OpPhi %type %a %first %b %second %c %third
 // + %phi = OpPhi %type %c %third %a %first %b %second       for the permutation 2, 0, 1
 
-#include <algorithm>
 #include <cstdint>
-#include <ranges>
 
 #include "core/plugin.h"
 #include "proto/control_flow.pb.h"
@@ -18,8 +16,7 @@ Verdict Check(const Context& context, const Message& step) {
   const uint32_t parents = phi.word_count() / 2;
   return Verdict()
       .Require(phi.Is(Op::OpPhi), "the instruction is missing, or not a phi")
-      .Require(std::ranges::is_permutation(step.permutation(), std::views::iota(0U, parents)),
-               "the list does not permute its parents");
+      .Require(IsPermutation(step.permutation(), parents), "the list does not permute its parents");
 }
 
 void Apply(Context& context, const Message& step) {

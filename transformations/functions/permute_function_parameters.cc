@@ -1,8 +1,6 @@
 // Parameter i becomes the one that was at permutation[i], in the function, its type and every call.
 
-#include <algorithm>
 #include <cstdint>
-#include <ranges>
 #include <vector>
 
 #include "core/plugin.h"
@@ -17,8 +15,7 @@ using Message = proto::TransformationPermuteFunctionParameters;
 Verdict Check(const Context& context, const Message& step) {
   const Function function = context.module().function(step.function_id());
   return CheckSignatureIsFree(function).Require(
-      std::ranges::is_permutation(step.permutation(),
-                                  std::views::iota(size_t{0}, function.Parameters().size())),
+      IsPermutation(step.permutation(), function.Parameters().size()),
       "the list is not a permutation of the parameters");
 }
 
