@@ -60,10 +60,10 @@ void AtSomeBlocks(PassRun& run, absl::FunctionRef<void(Block)> visit) {
   }
 }
 
-void ForEachFunction(PassRun& run, absl::FunctionRef<void(Function)> visit) {
+void AtSomeFunctions(PassRun& run, absl::FunctionRef<void(Function)> visit) {
   std::vector<Function> functions = run.module().Functions();
   run.random().Shuffle(functions);
-  for (Function function : functions) {
+  for (Function function : absl::MakeSpan(functions).subspan(0, kMostPlacesPerRun)) {
     if (!run.is_over() && function.entry()) visit(function);
   }
 }

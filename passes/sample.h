@@ -19,8 +19,9 @@ void AtSomeInstructions(PassRun& run, absl::FunctionRef<void(Inst)> visit);
 void AtSomePoints(PassRun& run, absl::FunctionRef<void(Inst)> visit);
 void AtSomeBlocks(PassRun& run, absl::FunctionRef<void(Block)> visit);
 
-// Every function with a body, in random order, while the budget lasts.
-void ForEachFunction(PassRun& run, absl::FunctionRef<void(Function)> visit);
+// Functions with a body, in random order: all, unless there are many. The chance is left to
+// `visit`.
+void AtSomeFunctions(PassRun& run, absl::FunctionRef<void(Function)> visit);
 
 // A value that is available before `point` and passes the test, or null.
 Inst PickValue(PassRun& run, Inst point, ValueGroup group, absl::FunctionRef<bool(Inst)> fits);

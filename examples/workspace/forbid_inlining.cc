@@ -8,7 +8,7 @@ namespace {
 
 void Run(PassRun& run) {
   constexpr auto kDontInline = static_cast<uint32_t>(spv::FunctionControlMask::DontInline);
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     const uint32_t control = function.definition().word(at::OpFunction::kFunctionControl);
     if (control == kDontInline || !run.ChanceHolds()) return;
     proto::TransformationSetFunctionControl step;

@@ -76,7 +76,7 @@ void AddParameter(PassRun& run, Function function) {
 }
 
 void Run(PassRun& run) {
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     if (!run.ChanceHolds() || !IsInternal(function)) return;
     if (run.random().Percent(40)) return AddParameter(run, function);
     AddParameters(run, function);

@@ -95,7 +95,7 @@ bool MergeReturns(PassRun& run, Function function) {
 
 void Run(PassRun& run) {
   int remaining = kMostPerRun;
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     if (remaining == 0 || function.block_bound() > kMostBlocks || !run.ChanceHolds()) return;
     WrapEarlyTerminators(run, function);
     if (MergeReturns(run, function)) --remaining;

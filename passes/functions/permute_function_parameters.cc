@@ -8,9 +8,10 @@ namespace morph {
 namespace {
 
 void Run(PassRun& run) {
-  ForEachFunction(run, [&](Function function) {
-    SmallVector<uint32_t> order(function.Parameters().size());
-    if (order.size() < 2 || !run.ChanceHolds()) return;
+  AtSomeFunctions(run, [&](Function function) {
+    const uint32_t count = function.type().word_count() - at::OpTypeFunction::kParameter0Type;
+    if (count < 2 || !run.ChanceHolds()) return;
+    SmallVector<uint32_t> order(count);
     std::iota(order.begin(), order.end(), 0);
     run.random().Shuffle(order);
     proto::TransformationPermuteFunctionParameters step;

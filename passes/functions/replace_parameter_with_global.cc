@@ -12,7 +12,7 @@ constexpr int kMostPerRun = 12;
 void Run(PassRun& run) {
   if (run.module().Has(spv::Capability::Kernel)) return;
   int remaining = kMostPerRun;
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     if (remaining == 0 || !run.ChanceHolds()) return;
     SmallVector<Inst> candidates;
     for (Inst parameter : function.Parameters()) {

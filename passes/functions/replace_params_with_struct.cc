@@ -37,7 +37,7 @@ bool Pack(PassRun& run, Function function) {
 
 void Run(PassRun& run) {
   int remaining = kMostPerRun;
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     if (remaining > 0 && run.ChanceHolds() && Pack(run, function)) --remaining;
   });
 }

@@ -6,7 +6,7 @@ namespace morph {
 namespace {
 
 void Run(PassRun& run) {
-  ForEachFunction(run, [&](Function function) {
+  AtSomeFunctions(run, [&](Function function) {
     while (run.ChanceHolds()) {
       const Type type = PickVariableType(run);
       if (!run.ReserveMemory(run.context().TraitsOf(type).size)) continue;

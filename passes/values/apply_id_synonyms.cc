@@ -34,6 +34,11 @@ void Run(PassRun& run) {
   AtSomeInstructions(run, [&](Inst inst) { replaced |= ReplaceAround(run, inst); });
   // For the next run. The closure always applies, so on its own it would pass for progress.
   if (!replaced || !run.random().Percent(30)) return;
+  // It looks at every synonym, so it comes the more seldom the more there may be.
+  constexpr uint32_t kCheapSize = 20'000;
+  if (const uint32_t size = run.module().inst_bound();
+      size > kCheapSize && run.random().Below(size) >= kCheapSize)
+    return;
   proto::TransformationComputeDataSynonymFactClosure closure;
   closure.set_maximum_equivalence_class_size(1000);
   run.Try(closure);
