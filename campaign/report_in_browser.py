@@ -72,7 +72,7 @@ def check_report(browser: Browser, folder: pathlib.Path) -> None:
     browser.click("details summary")
     expect(browser.each(".diff", "e.checkVisibility()"), [True, False])
     assert "OpCopyObject" in " ".join(browser.each("details[open] .added", "e.innerText"))
-    expect(browser.each("details[open] img", "e.naturalWidth"), [32, 32, 32])
+    expect(browser.each("details[open] img", "e.naturalWidth"), [16, 16, 16])
 
     text = browser.evaluate("document.body.textContent")
     assert MARKUP in text and "<b>" in text
