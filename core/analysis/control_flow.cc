@@ -9,30 +9,6 @@
 
 namespace morph {
 
-std::vector<Block> ReversePostorder(Function function, SmallVector<Block> (*successors_of)(Block)) {
-  std::vector<Block> order;
-  std::vector<bool> seen(function.block_bound());
-  std::vector<std::pair<Block, SmallVector<Block>>> path;
-  const auto visit = [&](Block block) {
-    if (!block || seen[block.number()]) return;
-    seen[block.number()] = true;
-    path.emplace_back(block, successors_of(block));
-  };
-  for (visit(function.entry()); !path.empty();) {
-    auto& [block, successors] = path.back();
-    if (successors.empty()) {
-      order.push_back(block);
-      path.pop_back();
-    } else {
-      const Block next = successors.back();
-      successors.pop_back();
-      visit(next);
-    }
-  }
-  std::ranges::reverse(order);
-  return order;
-}
-
 bool ControlFlow::Dominates(Block a, Block b) const {
   if (!a || a.function() != b.function()) return false;
   const FlowGraph& graph = GraphOf(a.function());

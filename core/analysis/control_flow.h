@@ -14,9 +14,6 @@
 
 namespace morph {
 
-// The blocks that those edges reach from the entry. A block's last successor is visited first.
-std::vector<Block> ReversePostorder(Function function, SmallVector<Block> (*successors_of)(Block));
-
 class ControlFlow final : public EditListener {
  public:
   bool IsReachable(Block block) const { return block && RowOf(block).is_reachable; }

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
+#include "core/ir/structured_order.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 
@@ -33,29 +34,6 @@ Program EmptyProgram(const Shader& shader) {
   Program program = {.module = std::make_unique<Module>(*std::move(module)), .stage = shader.stage};
   program.values.resize(program.module->id_bound());
   return program;
-}
-
-// The blocks that a run could reach, each after its dominators, with every construct before its
-// merge block and a loop's body before its continue construct.
-std::vector<Block> StructuredOrder(Function function) {
-  std::vector<Block> order;
-  std::vector<bool> is_seen(function.block_bound());
-  std::vector<std::pair<Block, bool>> stack = {{function.entry(), false}};
-  while (!stack.empty()) {
-    const auto [block, is_finished] = stack.back();
-    stack.pop_back();
-    if (is_finished) order.push_back(block);
-    if (is_finished || !block || is_seen[block.number()]) continue;
-    is_seen[block.number()] = true;
-    stack.emplace_back(block, true);
-    for (Block successor : block.Successors()) stack.emplace_back(successor, false);
-    if (block.is_loop_header()) {
-      stack.emplace_back(block.merge().operand(at::OpLoopMerge::kContinueTarget).block(), false);
-    }
-    stack.emplace_back(block.merge().operand(at::OpLoopMerge::kMergeBlock).block(), false);
-  }
-  std::reverse(order.begin(), order.end());
-  return order;
 }
 
 // Its edge does a phi's work.

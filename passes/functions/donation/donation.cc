@@ -7,6 +7,7 @@
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/container/flat_hash_set.h"
+#include "core/ir/structured_order.h"
 #include "core/rules/raw_instructions.h"
 #include "core/rules/returns.h"
 #include "passes/functions/donation/donor_globals.h"
@@ -37,16 +38,6 @@ struct Donation {
   // 0 while a function is under way, which also cuts recursion.
   absl::flat_hash_map<Id, Id> functions = {};
 };
-
-// An order in which only back edges go back, and a construct's blocks come before its merge block.
-std::vector<Block> StructuredOrder(Function function) {
-  return ReversePostorder(function, [](Block block) {
-    SmallVector<Block> next = block.Successors();
-    next.push_back(block.merge().operand(at::OpLoopMerge::kContinueTarget).block());
-    next.push_back(block.merge().operand(at::OpLoopMerge::kMergeBlock).block());
-    return next;
-  });
-}
 
 // Drafts one function. A block that nothing branches to, because the donor is so or because the
 // code was cut short, is left out, or left empty if a merge instruction names it.

@@ -35,7 +35,7 @@ namespace {
 namespace fs = std::filesystem;
 using Kind = Outcome::Kind;
 
-constexpr std::string_view kUsage = "corpus_sweep FOLDER [SEED=0]";
+constexpr std::string_view kUsage = "agreement_sweep FOLDER [SEED=0]";
 constexpr uint32_t kLeastPercent = 80;
 
 absl::StatusOr<std::vector<std::string>> ModulesIn(const fs::path& manifest) {
