@@ -13,8 +13,6 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/match.h"
-#include "absl/strings/numbers.h"
-#include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
@@ -127,10 +125,7 @@ class Sweeper {
 };
 
 absl::StatusOr<bool> Sweep(const fs::path& folder, absl::Span<const std::string> rest) {
-  uint64_t seed = 0;
-  if (rest.size() > 1 || (rest.size() == 1 && !absl::SimpleAtoi(rest[0], &seed))) {
-    return absl::InvalidArgumentError(absl::StrCat("Usage: ", kUsage));
-  }
+  MORPH_ASSIGN_OR_RETURN(const uint64_t seed, OptionalSeed(rest, kUsage));
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> names, ModulesIn(folder / "manifest.tsv"));
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Executor> driver, VulkanExecutor::Create());
   Sweeper sweeper(seed, *driver);

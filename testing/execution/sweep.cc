@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "core/io/files.h"
@@ -30,6 +31,14 @@ int SweepMain(int argc, char** argv, std::string_view usage, SweepFunction sweep
   if (is_well.ok()) return *is_well ? 0 : 1;
   std::cerr << is_well.status().message() << "\n";
   return 2;
+}
+
+absl::StatusOr<uint64_t> OptionalSeed(absl::Span<const std::string> rest, std::string_view usage) {
+  uint64_t seed = 0;
+  if (rest.size() > 1 || (rest.size() == 1 && !absl::SimpleAtoi(rest[0], &seed))) {
+    return absl::InvalidArgumentError(absl::StrCat("Usage: ", usage));
+  }
+  return seed;
 }
 
 absl::StatusOr<std::vector<fs::path>> FilesIn(const fs::path& folder, std::string_view extension) {

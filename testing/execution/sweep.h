@@ -22,6 +22,9 @@ using SweepFunction = absl::FunctionRef<absl::StatusOr<bool>(const std::filesyst
                                                              absl::Span<const std::string> rest)>;
 int SweepMain(int argc, char** argv, std::string_view usage, SweepFunction sweep);
 
+// The only argument after the folder, or 0 if there is none.
+absl::StatusOr<uint64_t> OptionalSeed(absl::Span<const std::string> rest, std::string_view usage);
+
 // Sorted. It is an error if there are none.
 absl::StatusOr<std::vector<std::filesystem::path>> FilesIn(const std::filesystem::path& folder,
                                                            std::string_view extension);
