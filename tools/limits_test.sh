@@ -106,3 +106,15 @@ cp -a kept before
 full 60 "$fuzz" "$example" -o kept/out.spv --seed=2 --max-transformations=900
 full 1 "$campaign" --out=kept/hunt --variants=4 --jobs=1
 diff -r before kept
+
+# A read-only folder, likewise. Root ignores permissions unless it gives up that right.
+as_user=()
+((EUID != 0)) || as_user=(setpriv --inh-caps=-dac_override --bounding-set=-dac_override)
+read_only() { ends 2 'Permission denied' 8000 "${as_user[@]}" "$@"; }
+trap 'chmod -R u+w kept' EXIT
+find kept -type d -exec chmod a-w {} +
+read_only "$fuzz" "$example" -o kept/out.spv --seed=2
+read_only "$fuzz" "$example" -o kept/many --count=2
+read_only "$campaign" --out=kept/hunt --variants=4 --jobs=1
+read_only "$campaign" "$example" --out=kept/new --variants=1 --jobs=1 '--target=cmd:true {in}'
+diff -r before kept
