@@ -7,12 +7,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
-#include "campaign/difference.h"
 #include "campaign/folder.h"
 #include "campaign/text.h"
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/json.h"
+#include "core/io/line_diff.h"
 #include "core/io/module_file.h"
 #include "core/ir/assembly.h"
 #include "execution/amber/writer.h"

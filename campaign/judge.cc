@@ -104,7 +104,7 @@ std::optional<Symptom> Doubt(const Judge& judge, const Outcome& variant, proto::
   }
   if (judge.mutate) return std::nullopt;
   const Reference& reference = judge.subject.reference();
-  const Comparison comparison = Compare(*reference.test_case, reference.outcome, variant);
+  const OutputComparison comparison = Compare(*reference.test_case, reference.outcome, variant);
   if (comparison.agrees()) return std::nullopt;
   return Unsigned(proto::OUR_FAULT, proto::WRONG_RESULT,
                   "the variant differs on the interpreter: " + Describe(comparison));
@@ -131,7 +131,7 @@ std::optional<Symptom> JudgeResult(const Judge& judge, Words words, const Outcom
   Outcome expected = right;
   Excuse(expected, variant, actual);
   if (judge.compiler.product() == Product::kModule) Excuse(expected, actual, right);
-  const Comparison comparison = Compare(test_case, expected, actual);
+  const OutputComparison comparison = Compare(test_case, expected, actual);
   if (comparison.agrees()) return std::nullopt;
   return Unsigned(proto::CONFIRMED, proto::WRONG_RESULT, Describe(comparison));
 }

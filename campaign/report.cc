@@ -13,10 +13,10 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
-#include "campaign/difference.h"
 #include "campaign/folder.h"
 #include "campaign/text.h"
 #include "core/io/files.h"
+#include "core/io/line_diff.h"
 
 namespace morph::campaign {
 namespace {

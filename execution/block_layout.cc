@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
@@ -16,6 +17,11 @@ constexpr uint64_t kSaturatedOffset = uint64_t{1} << 48;
 
 uint64_t ScalarSize(Type type) { return type.width() ? (type.width() + 7) / 8 : sizeof(uint64_t); }
 
+bool HoldsMatrices(Type type) {
+  while (type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) type = type.component(0);
+  return type.Is(Op::OpTypeMatrix);
+}
+
 }  // namespace
 
 std::optional<Format> FormatOf(Type scalar) {
@@ -25,16 +31,33 @@ std::optional<Format> FormatOf(Type scalar) {
                       scalar.width());
 }
 
-uint32_t BlockPart::child_count() const {
-  return type_.Is(Op::OpTypeRuntimeArray) ? runtime_length_ : type_.component_count();
+std::vector<MemberLayout> MemberLayouts(Type structure) {
+  std::vector<MemberLayout> members(structure.component_count());
+  for (const auto& [kind, index, argument] : DecorationsOf(structure)) {
+    if (!index || *index >= members.size()) continue;
+    MemberLayout& member = members[*index];
+    if (kind == spv::Decoration::Offset) member.offset = argument;
+    if (kind == spv::Decoration::MatrixStride) member.matrix.stride = argument;
+    // Some compilers mark members that hold no matrix as RowMajor.
+    if (kind == spv::Decoration::RowMajor) {
+      member.matrix.is_row_major = HoldsMatrices(structure.component(*index));
+    }
+  }
+  return members;
 }
 
-uint64_t BlockPart::Stride() const {
-  if (type_.is_vector()) return is_row_major_ ? matrix_stride_ : ScalarSize(type_.scalar());
-  if (type_.Is(Op::OpTypeMatrix)) {
-    return is_row_major_ ? ScalarSize(type_.component(0).scalar()) : matrix_stride_;
+uint32_t LayoutStride(Type composite, MatrixLayout matrix) {
+  if (composite.is_vector()) {
+    return matrix.is_row_major ? matrix.stride : ScalarSize(composite.scalar());
   }
-  return FindDecoration(type_, spv::Decoration::ArrayStride).value_or(0);
+  if (composite.Is(Op::OpTypeMatrix)) {
+    return matrix.is_row_major ? ScalarSize(composite.component(0).scalar()) : matrix.stride;
+  }
+  return FindDecoration(composite, spv::Decoration::ArrayStride).value_or(0);
+}
+
+uint32_t BlockPart::child_count() const {
+  return type_.Is(Op::OpTypeRuntimeArray) ? runtime_length_ : type_.component_count();
 }
 
 BlockPart BlockPart::child(uint32_t index) const {
@@ -44,13 +67,9 @@ BlockPart BlockPart::child(uint32_t index) const {
     part.offset_ += std::min(index * Stride(), kSaturatedOffset);
     return part;
   }
-  part.offset_ += FindDecoration(type_, spv::Decoration::Offset, index).value_or(0);
-  part.matrix_stride_ = FindDecoration(type_, spv::Decoration::MatrixStride, index).value_or(0);
-  // Some compilers mark members that hold no matrix as RowMajor.
-  Type element = part.type_;
-  while (element.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) element = element.component(0);
-  part.is_row_major_ = element.Is(Op::OpTypeMatrix) &&
-                       FindDecoration(type_, spv::Decoration::RowMajor, index).has_value();
+  const MemberLayout member = MemberLayouts(type_)[index];
+  part.offset_ += member.offset;
+  part.matrix_ = member.matrix;
   return part;
 }
 

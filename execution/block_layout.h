@@ -6,6 +6,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "absl/functional/function_ref.h"
 #include "absl/types/span.h"
@@ -16,6 +17,24 @@ namespace morph {
 
 // Nothing unless the type is an integer or an IEEE float.
 std::optional<Format> FormatOf(Type scalar);
+
+// What a struct member's decorations say of the matrices in it.
+struct MatrixLayout {
+  uint32_t stride = 0;
+  bool is_row_major = false;
+};
+
+struct MemberLayout {
+  uint32_t offset = 0;
+  MatrixLayout matrix;
+};
+
+// One for each member of the struct.
+std::vector<MemberLayout> MemberLayouts(Type structure);
+
+// The bytes between the parts of an array, a matrix or a vector, or 0 if no decoration gives them.
+// `matrix` is that of the nearest enclosing struct member.
+uint32_t LayoutStride(Type composite, MatrixLayout matrix);
 
 // A block, or a member, element or component at any depth inside one.
 class BlockPart {
@@ -38,15 +57,12 @@ class BlockPart {
   std::optional<BlockPart> ScalarAt(uint64_t offset, std::string& name) const;
 
  private:
-  // The distance between children, unless this is a struct.
-  uint64_t Stride() const;
+  uint64_t Stride() const { return LayoutStride(type_, matrix_); }
 
   Type type_;
   uint32_t runtime_length_;
   uint64_t offset_ = 0;
-  // From the nearest enclosing struct member. They matter to a matrix and its columns.
-  uint32_t matrix_stride_ = 0;
-  bool is_row_major_ = false;
+  MatrixLayout matrix_;
 };
 
 }  // namespace morph

@@ -89,10 +89,11 @@ std::vector<Agreement> CompareBytes(const Output& reference, const Output& other
   return verdicts;
 }
 
-Comparison Compare(const TestCase& test_case, const Outcome& reference, const Outcome& other) {
+OutputComparison Compare(const TestCase& test_case, const Outcome& reference,
+                         const Outcome& other) {
   CHECK_EQ(reference.outputs.size(), test_case.resources.size());
   CHECK_EQ(other.outputs.size(), test_case.resources.size());
-  Comparison comparison;
+  OutputComparison comparison;
   // Reflection costs more than comparing, and most runs agree.
   std::optional<Places> places;
   for (uint32_t resource = 0; resource < test_case.resources.size(); ++resource) {
@@ -114,7 +115,7 @@ Comparison Compare(const TestCase& test_case, const Outcome& reference, const Ou
   return comparison;
 }
 
-std::string Describe(const Comparison& comparison) {
+std::string Describe(const OutputComparison& comparison) {
   std::string text;
   for (const Mismatch& mismatch : comparison.mismatches) {
     absl::StrAppend(&text, mismatch.place, ": expected ", mismatch.expected, ", but got ",

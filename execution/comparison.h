@@ -29,7 +29,7 @@ struct Mismatch {
   std::string actual;
 };
 
-struct Comparison {
+struct OutputComparison {
   // The first few.
   std::vector<Mismatch> mismatches;
   // Of scalars.
@@ -41,10 +41,10 @@ struct Comparison {
 
 // Both must have finished. The reference says what is certain, and within what tolerance. A value
 // that is certain in it and undefined in the other is a mismatch, whatever its bytes.
-Comparison Compare(const TestCase& test_case, const Outcome& reference, const Outcome& other);
+OutputComparison Compare(const TestCase& test_case, const Outcome& reference, const Outcome& other);
 
 // A line for each mismatch that is listed, and one for the rest.
-std::string Describe(const Comparison& comparison);
+std::string Describe(const OutputComparison& comparison);
 
 // The verdict on each byte of one resource.
 std::vector<Agreement> CompareBytes(const Output& reference, const Output& other);

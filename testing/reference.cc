@@ -66,7 +66,7 @@ absl::Status Reference::Check(const Module& variant, Executor& executor) const {
   if (outcome.kind != Outcome::Kind::kFinished) {
     return absl::InternalError(absl::StrCat("the variant does not finish: ", outcome.message));
   }
-  const Comparison comparison = Compare(case_, outcome_, outcome);
+  const OutputComparison comparison = Compare(case_, outcome_, outcome);
   if (comparison.agrees()) return absl::OkStatus();
   return absl::InternalError(absl::StrCat("the variant differs: ", Describe(comparison)));
 }

@@ -13,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "absl/strings/substitute.h"
+#include "core/io/line_diff.h"
 
 namespace morph {
 namespace {
@@ -190,27 +191,14 @@ std::string Tidy(std::string_view assembly) {
 }
 
 std::string Diff(std::string_view before, std::string_view after) {
-  const std::vector<std::string> a = Lines(before);
-  const std::vector<std::string> b = Lines(after);
-  // The most lines that a[i...] and b[j...] have in common.
-  std::vector common(a.size() + 1, std::vector<int>(b.size() + 1));
-  for (size_t i = a.size(); i-- > 0;) {
-    for (size_t j = b.size(); j-- > 0;) {
-      common[i][j] =
-          a[i] == b[j] ? common[i + 1][j + 1] + 1 : std::max(common[i + 1][j], common[i][j + 1]);
-    }
-  }
   std::string diff;
   std::string line_before;
-  for (size_t i = 0, j = 0; i < a.size() || j < b.size();) {
-    if (i < a.size() && j < b.size() && a[i] == b[j]) {
-      line_before = a[i++] + "\n";
-      ++j;
-      continue;
+  for (const auto& [mark, line] : AlignLines(before, after)) {
+    if (mark == ' ') {
+      line_before = absl::StrCat(line, "\n");
+    } else {
+      absl::StrAppend(&diff, std::exchange(line_before, ""), mark == '-' ? "- " : "+ ", line, "\n");
     }
-    const bool removes = j == b.size() || (i < a.size() && common[i + 1][j] >= common[i][j + 1]);
-    absl::StrAppend(&diff, std::exchange(line_before, ""), removes ? "- " + a[i++] : "+ " + b[j++],
-                    "\n");
   }
   return diff;
 }

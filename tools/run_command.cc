@@ -213,7 +213,7 @@ class Runner {
       out_ << name << " finished" << setting << "\n";
       return kExitWell;
     }
-    const Comparison comparison = Compare(test_case, sides[0].outcome, outcome);
+    const OutputComparison comparison = Compare(test_case, sides[0].outcome, outcome);
     out_ << Describe(comparison) << name << setting
          << (comparison.agrees() ? " agrees with " : " differs from ") << sides[0].name;
     if (comparison.excused_bytes != 0) {

@@ -73,7 +73,6 @@ Shape Types::RepeatedShape(Type type, uint64_t length) const {
   const uint32_t bounded = std::min<uint64_t>(length, std::numeric_limits<int32_t>::max());
   Shape shape = {.cells = Saturate(uint64_t{bounded} * part.cells),
                  .length = bounded,
-                 .array_stride = FindDecoration(type, spv::Decoration::ArrayStride).value_or(0),
                  .depth = part.depth + 1,
                  .width = part.width,
                  .rows = static_cast<uint8_t>(type.Is(Op::OpTypeMatrix) ? part.length : 0),
@@ -86,25 +85,20 @@ Shape Types::RepeatedShape(Type type, uint64_t length) const {
 
 Shape Types::StructShape(Type type) const {
   Shape shape = {.length = type.component_count()};
+  const std::vector<MemberLayout> layouts = MemberLayouts(type);
   for (uint32_t i = 0; i < shape.length; ++i) {
     const Shape& part = (*this)[Part(type, i)];
     if (i == 0) {
       shape.width = part.width;
       shape.is_float = part.is_float;
     }
-    shape.members.push_back({.first_cell = shape.cells});
+    shape.members.push_back({layouts[i], shape.cells});
     shape.cells = Saturate(uint64_t{shape.cells} + part.cells);
     shape.depth = std::max(shape.depth, part.depth + 1);
     if (!part.unsupported.empty()) shape.unsupported = part.unsupported;
   }
-  for (const auto& [kind, index, argument] : DecorationsOf(type)) {
-    shape.is_block |= kind == spv::Decoration::Block || kind == spv::Decoration::BufferBlock;
-    if (!index || *index >= shape.length) continue;
-    Member& member = shape.members[*index];
-    if (kind == spv::Decoration::Offset) member.offset = argument;
-    if (kind == spv::Decoration::MatrixStride) member.matrix.stride = argument;
-    if (kind == spv::Decoration::RowMajor) member.matrix.is_row_major = true;
-  }
+  shape.is_block = HasDecoration(type, spv::Decoration::Block) ||
+                   HasDecoration(type, spv::Decoration::BufferBlock);
   return shape;
 }
 
@@ -114,12 +108,7 @@ uint32_t Types::FirstCell(Type composite, uint32_t index) const {
 }
 
 uint32_t Types::Stride(Type composite, MatrixLayout matrix) const {
-  const Shape& shape = (*this)[composite];
-  const uint32_t scalar_size = shape.width / 8;
-  const uint32_t stride = composite.is_vector()
-                              ? (matrix.is_row_major ? matrix.stride : scalar_size)
-                          : shape.rows != 0 ? (matrix.is_row_major ? scalar_size : matrix.stride)
-                                            : shape.array_stride;
+  const uint32_t stride = LayoutStride(composite, matrix);
   if (stride == 0) Unsupported("buffers with no explicit layout");
   return stride;
 }

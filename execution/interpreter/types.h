@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "core/ir/module.h"
+#include "execution/block_layout.h"
 #include "execution/interpreter/program.h"
 
 namespace morph::interpreter {
@@ -15,22 +16,15 @@ namespace morph::interpreter {
 // Sizes stop growing here. No value may be this large.
 inline constexpr uint32_t kMaxCells = 1 << 24;
 
-// What a struct member's decorations say of the matrices in it.
-struct MatrixLayout {
-  uint32_t stride = 0;
-  bool is_row_major = false;
-};
-
-struct Member {
+struct Member : MemberLayout {
   uint32_t first_cell = 0;
-  uint32_t offset = 0;
-  MatrixLayout matrix;
 };
 
 struct Shape {
   uint32_t cells = 0;
   // Its components, columns, elements or members. A runtime array has 0.
   uint32_t length = 0;
+  // Of a pointer.
   uint32_t array_stride = 0;
   uint32_t depth = 0;
   // As in Value.

@@ -79,7 +79,7 @@ class Sweeper {
       return tally_.Add(name, "finished, but unsupported on lavapipe", driven.message);
     }
     if (driven.kind != Kind::kFinished) return Fail(name, "lavapipe failed", driven.message);
-    const Comparison comparison = Compare(*test_case, reference, driven);
+    const OutputComparison comparison = Compare(*test_case, reference, driven);
     if (!comparison.agrees()) return Fail(name, "lavapipe disagrees", Describe(comparison));
     const absl::StatusOr<std::string> script = amber::WriteScript(*test_case, &reference);
     if (absl::IsUnimplemented(script.status())) {

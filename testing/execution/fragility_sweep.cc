@@ -67,7 +67,7 @@ class Sweeper {
     const Outcome driven = driver_.Run(test_case);
     if (driven.kind != Outcome::Kind::kFinished) {
       Fail(file, absl::StrCat("lavapipe failed: ", driven.message));
-    } else if (const Comparison comparison = Compare(test_case, outcome, driven);
+    } else if (const OutputComparison comparison = Compare(test_case, outcome, driven);
                !comparison.agrees()) {
       Fail(file, absl::StrCat("lavapipe disagrees:\n", Describe(comparison)));
     }

@@ -124,6 +124,23 @@ TEST(Layouts, FollowOffsetsAndStrides) {
   EXPECT_EQ(RunCase(test_case, kFloats), "4 14 25 20 21");
 }
 
+TEST(Layouts, RowMajorMeansNothingOnAVector) {
+  TestCase test_case = AssemblyCase(
+      "%whole = OpLoad %In %in\n%r = OpCompositeExtract %f32x2 %whole 0", {.decorations = R"(
+        OpDecorate %In Block
+        OpMemberDecorate %In 0 Offset 0
+        OpMemberDecorate %In 0 RowMajor
+        OpMemberDecorate %In 0 MatrixStride 16
+        OpDecorate %in DescriptorSet 0
+        OpDecorate %in Binding 1)",
+                                                                           .globals = R"(
+        %In = OpTypeStruct %f32x2
+        %In_pointer = OpTypePointer Uniform %In
+        %in = OpVariable %In_pointer Uniform)"});
+  Bind(test_case, 1, Descriptor::Kind::kUniformBuffer, Series(8));
+  EXPECT_EQ(RunCase(test_case, kFloats), "0 1");
+}
+
 TEST(Layouts, ADescriptorShowsOnlyItsRange) {
   TestCase test_case =
       GlslCase("o[0] = b[zero + 1].tail.length(); o[1] = b[1].tail[0]; o[2] = b[0].head;",

@@ -1,13 +1,13 @@
 // The lines that differ between two modules' assembly.
 
-#ifndef CAMPAIGN_DIFFERENCE_H_
-#define CAMPAIGN_DIFFERENCE_H_
+#ifndef CORE_IO_LINE_DIFF_H_
+#define CORE_IO_LINE_DIFF_H_
 
 #include <string>
 #include <string_view>
 #include <vector>
 
-namespace morph::campaign {
+namespace morph {
 
 struct Hunk {
   struct Line {
@@ -22,12 +22,15 @@ struct Hunk {
   std::vector<Line> lines = {};
 };
 
-// With three lines of context. The texts outlive it.
+// Every line of both texts, in order. The texts outlive the result.
+std::vector<Hunk::Line> AlignLines(std::string_view before, std::string_view after);
+
+// The changed lines, with three lines of context. The texts outlive the result.
 std::vector<Hunk> Difference(std::string_view before, std::string_view after);
 
 // As `diff -u` gives it, without the files' names.
 std::string UnifiedText(const std::vector<Hunk>& hunks);
 
-}  // namespace morph::campaign
+}  // namespace morph
 
-#endif  // CAMPAIGN_DIFFERENCE_H_
+#endif  // CORE_IO_LINE_DIFF_H_
