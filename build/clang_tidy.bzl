@@ -1,8 +1,8 @@
 """Runs clang-tidy as a build action, so that only what changed is checked again.
 
 It reads the precompiled headers, so it must be the same release as the compiler. Releases before 22
-also match every library header, which makes them six times slower. Even so those headers cost 4 s a
-run, so small files can be checked together: see linted_together.
+also match every library header, which makes them six times slower. clang_tidy.py checks a library's
+sources in one run, and linted_together gives it those of several libraries.
 """
 
 load("@bazel_tools//tools/cpp:toolchain_utils.bzl", "find_cpp_toolchain", "use_cpp_toolchain")
@@ -14,7 +14,7 @@ TOGETHER = "tidy-together"
 _UnitInfo = provider("What checking a library takes.", fields = ["sources", "flags", "inputs"])
 
 linted_together = rule(
-    doc = "Libraries with the same flags, and all their code in anonymous namespaces within `morph`.",
+    doc = "Libraries with the same flags, to be checked in one run.",
     implementation = lambda ctx: [],
     attrs = {"libraries": attr.label_list()},
 )
@@ -42,50 +42,25 @@ def _flags(ctx, headers):
         variables = variables,
     )
 
-def _check(ctx, source, flags, inputs):
-    stamp = ctx.actions.declare_file("%s.%s.tidy" % (ctx.label.name, source.basename))
+def _check(ctx, units):
+    sources = [source for unit in units for source in unit.sources]
+    if not sources:
+        return []
+    stamp = ctx.actions.declare_file(ctx.label.name + ".tidy")
     ctx.actions.run_shell(
-        # The log is shown only on failure: a clean run still counts the warnings it hid.
-        command = 'log="$1"; shift; "$@" >"$log" 2>&1 || { cat "$log"; exit 1; }',
-        arguments = [
-            stamp.path,
-            PREFIX + "/bin/clang-tidy",
-            "--quiet",
-            "--config-file=" + ctx.file._config.path,
-            source.path,
-            "--",
-        ] + flags[1:] + [
-            "--target=x86_64-conda-linux-gnu",
-            "--sysroot=" + PREFIX + "/x86_64-conda-linux-gnu/sysroot",
-        ],
-        inputs = depset([source, ctx.file._config], transitive = inputs),
+        command = 'stamp="$1"; shift; "$@" && touch "$stamp"',
+        arguments = [stamp.path, PREFIX + "/bin/python", ctx.file._script.path] +
+                    [source.path for source in sources] + ["--"] + units[0].flags,
+        inputs = depset(sources + [ctx.file._script, ctx.file._config], transitive = [unit.inputs for unit in units]),
         outputs = [stamp],
         mnemonic = "ClangTidy",
-        progress_message = "Linting " + source.short_path,
+        progress_message = "Linting %{label}",
     )
-    return stamp
-
-def _check_together(ctx, units):
-    sources = [source for unit in units for source in unit.sources]
-    joined = ctx.actions.declare_file(ctx.label.name + ".cc")
-
-    # Every header comes first. Each source then gets a namespace of its own, so that names may repeat.
-    ctx.actions.run_shell(
-        command = """exec >"$1"; shift
-            grep -h '^#include' "$@" | sort -u
-            for source; do
-              printf '#define morph morph::file%d\\n#include "%s"  // NOLINT\\n#undef morph\\n' $((++n)) "$source"
-            done""",
-        arguments = [file.path for file in [joined] + sources],
-        inputs = sources,
-        outputs = [joined],
-    )
-    return _check(ctx, joined, units[0].flags, [depset(sources)] + [unit.inputs for unit in units])
+    return [OutputGroupInfo(clang_tidy = depset([stamp]))]
 
 def _clang_tidy_impl(target, ctx):
-    if ctx.rule.kind == "linted_together" and ctx.rule.attr.libraries:
-        units = [library[_UnitInfo] for library in ctx.rule.attr.libraries]
-        return [OutputGroupInfo(clang_tidy = depset([_check_together(ctx, units)]))]
+    if ctx.rule.kind == "linted_together":
+        return _check(ctx, [library[_UnitInfo] for library in ctx.rule.attr.libraries])
     if ctx.rule.kind != "cc_library" or "no-tidy" in ctx.rule.attr.tags:
         return []
     headers = cc_common.merge_compilation_contexts(compilation_contexts = [
@@ -97,10 +72,7 @@ def _clang_tidy_impl(target, ctx):
         flags = _flags(ctx, headers),
         inputs = depset(ctx.rule.files.additional_compiler_inputs, transitive = [headers.headers]),
     )
-    if TOGETHER in ctx.rule.attr.tags:
-        return [unit]
-    stamps = [_check(ctx, source, unit.flags, [unit.inputs]) for source in unit.sources]
-    return [OutputGroupInfo(clang_tidy = depset(stamps))]
+    return [unit] + ([] if TOGETHER in ctx.rule.attr.tags else _check(ctx, [unit]))
 
 clang_tidy = aspect(
     implementation = _clang_tidy_impl,
@@ -108,6 +80,7 @@ clang_tidy = aspect(
     attrs = {
         "_cc_toolchain": attr.label(default = "@bazel_tools//tools/cpp:current_cc_toolchain"),
         "_config": attr.label(default = "//:.clang-tidy", allow_single_file = True),
+        "_script": attr.label(default = ":clang_tidy.py", allow_single_file = True),
     },
     fragments = ["cpp"],
     toolchains = use_cpp_toolchain(),

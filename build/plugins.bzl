@@ -1,15 +1,28 @@
 """Transformations and passes: each is one target, with its test, that registers itself."""
 
-load(":cc.bzl", "morph_library", "morph_test")
+load(":cc.bzl", "morph_library", "morph_test", "morph_test_library")
 load(":clang_tidy.bzl", "TOGETHER", "linted_together")
+load(":join.bzl", "joined_source")
 
 def _header_of(name):
     return native.glob([name + ".h"], allow_empty = True)
 
-def _plugin(name, deps, test_deps):
+def _if_joined(joined, otherwise):
+    return select({Label("//build:joined_plugins"): joined, "//conditions:default": otherwise})
+
+def _plugin(name, deps, test_deps, test_tags = []):
     header = _header_of(name)
-    morph_library(name = name, srcs = [name + ".cc"], hdrs = header, deps = deps, alwayslink = True, tags = [] if header else [TOGETHER])
-    morph_test(name = name + "_test", deps = [name] + test_deps, cases_tags = [TOGETHER])
+    source = [name + ".cc"]
+    morph_library(
+        name = name,
+        # What a header declares must stay in `morph`, so such a plugin is never joined.
+        srcs = source if header else _if_joined([], source),
+        hdrs = header,
+        deps = deps,
+        alwayslink = True,
+        tags = [TOGETHER],
+    )
+    morph_test(name = name + "_test", deps = [name] + test_deps, tags = test_tags, cases_tags = [TOGETHER] + test_tags)
 
 def transformation(name, deps = []):
     """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package.
@@ -21,18 +34,48 @@ def transformation(name, deps = []):
         name,
         deps + [Label("//core:plugin"), Label("//proto:" + family)],
         [Label("//testing:transformation_fixture")],
+        # Wildcards run it as a part of the family's test.
+        test_tags = ["manual"],
     )
 
 def fuzzer_pass(name, emits = [], deps = []):
     """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself."""
     _plugin(name, deps + emits + [Label("//passes:services")], [Label("//testing:pass_fixture")])
 
+def _family_test(name, plugins):
+    tests = [plugin + "_test.cc" for plugin in plugins]
+    joined_source(name = name + "_joined", srcs = tests)
+    morph_test_library(
+        name = name + "_cases",
+        srcs = [name + "_joined"],
+        textual_hdrs = tests,
+        deps = plugins + [Label("//testing:transformation_fixture")],
+        alwayslink = True,
+    )
+    native.cc_test(name = name, deps = [name + "_cases"], size = "medium")
+
 def plugin_family(name):
     """Gathers this package's plugins, wherever in the BUILD file they are declared."""
-    sources = native.glob(["*.cc"], exclude = ["*_test.cc"])
-    native.cc_library(name = name, deps = [source.removesuffix(".cc") for source in sources])
+    libraries = [source.removesuffix(".cc") for source in native.glob(["*.cc"], exclude = ["*_test.cc"])]
     plugins = [test.removesuffix("_test.cc") for test in native.glob(["*_test.cc"])]
-    linted_together(name = name + "_sources", libraries = [plugin for plugin in plugins if not _header_of(plugin)])
+    native.cc_library(name = name, deps = libraries + _if_joined([name + "_joined"], []))
+
+    joinable = [plugin + ".cc" for plugin in plugins if not _header_of(plugin)]
+    joined_source(name = name + "_joined_source", srcs = joinable)
+    morph_library(
+        name = name + "_joined",
+        srcs = [name + "_joined_source"],
+        textual_hdrs = joinable,
+        deps = plugins,
+        alwayslink = True,
+        tags = ["manual"],
+    )
+
+    # A pass's test is linked alone, which shows that the pass's `emits` is complete.
+    if native.package_name().startswith("transformations/"):
+        _family_test("family_test", plugins)
+
+    linted_together(name = name + "_sources", libraries = plugins)
     linted_together(name = name + "_tests", libraries = [plugin + "_test_cases" for plugin in plugins], testonly = True)
 
 def all_plugins(name):

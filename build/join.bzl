@@ -1,0 +1,24 @@
+"""Compiles many small sources as one, since each spends most of its time on the same headers."""
+
+def _joined_source_impl(ctx):
+    joined = ctx.actions.declare_file(ctx.label.name + ".cc")
+
+    # Every header comes first. Each source then gets a namespace of its own, so that names may repeat.
+    ctx.actions.run_shell(
+        command = """exec >"$1"; shift
+            grep -h '^#include' "$@" </dev/null | sort -u
+            for source; do
+              printf '#define morph morph::file%d\\n#include "%s"\\n#undef morph\\n' $((++n)) "$source"
+            done""",
+        arguments = [file.path for file in [joined] + ctx.files.srcs],
+        inputs = ctx.files.srcs,
+        outputs = [joined],
+        mnemonic = "JoinSources",
+    )
+    return [DefaultInfo(files = depset([joined]))]
+
+joined_source = rule(
+    doc = "A source that includes others, which have all their code in anonymous namespaces within `morph`.",
+    implementation = _joined_source_impl,
+    attrs = {"srcs": attr.label_list(allow_files = [".cc"])},
+)
