@@ -7,6 +7,7 @@
 #include "absl/status/status.h"
 #include "core/analysis/placement.h"
 #include "core/ir/decorations.h"
+#include "core/rules/calls.h"
 #include "core/rules/values.h"
 
 namespace morph {
@@ -66,10 +67,8 @@ Id FalseCondition(Context& context, Inst point) {
 absl::Status ForceRenderRed(Context& context) {
   const Module& module = context.module();
   std::vector<Inst> entry_points = module.EntryPoints();
-  std::erase_if(entry_points, [](Inst inst) {
-    return inst.word(at::OpEntryPoint::kExecutionModel) !=
-           static_cast<uint32_t>(spv::ExecutionModel::Fragment);
-  });
+  std::erase_if(entry_points,
+                [](Inst inst) { return StageOf(inst) != spv::ExecutionModel::Fragment; });
   if (entry_points.size() != 1)
     return absl::InvalidArgumentError("--force-render-red needs exactly one fragment entry point");
   const Inst output = FindColourOutput(entry_points.front());
@@ -77,8 +76,7 @@ absl::Status ForceRenderRed(Context& context) {
     return absl::InvalidArgumentError(
         "--force-render-red needs an output of four floats at location 0");
 
-  const Block entry =
-      entry_points.front().operand(at::OpEntryPoint::kEntryPoint).function().entry();
+  const Block entry = FunctionOf(entry_points.front()).entry();
   Inst first = entry.label().next();
   while (IsTiedToItsBlock(first)) first = first.next();
   Editor editor = context.Edit();

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 
+#include "core/rules/calls.h"
 #include "core/rules/glsl_functions.h"
 
 namespace morph {
@@ -35,8 +36,7 @@ Inst FindGlslImport(const Module& module) {
 
 bool RunsOnlyInCompute(const Context& context, Function function) {
   const auto is_compute = [](Inst entry_point) {
-    return entry_point.word(at::OpEntryPoint::kExecutionModel) ==
-           static_cast<uint32_t>(spv::ExecutionModel::GLCompute);
+    return StageOf(entry_point) == spv::ExecutionModel::GLCompute;
   };
   if (!function || context.module().Has(spv::Capability::Linkage)) return false;
   const SmallVector<Inst> entry_points = context.calls().EntryPointsReaching(function);

@@ -45,7 +45,9 @@ SmallVector<Inst> CallGraph::EntryPointsReaching(Function function) const {
       const Inst definition = pending.back().definition();
       pending.pop_back();
       for (Use use : definition.annotations()) {
-        if (use.user().Is(Op::OpEntryPoint)) cached->second.push_back(use.user().index());
+        if (use.user().Is(Op::OpEntryPoint, Op::OpConditionalEntryPointINTEL)) {
+          cached->second.push_back(use.user().index());
+        }
       }
       for (Function caller : Referrers(definition)) {
         if (seen.insert(caller.index()).second) pending.push_back(caller);

@@ -69,7 +69,13 @@ Inst Editor::InsertAfter(Inst anchor, const NewInst& inst) {
 }
 
 Inst Editor::Append(const NewInst& inst) {
-  return InsertAfter(Inst(module_, module_.layout_.previous(0)), inst);
+  Inst anchor(module_, module_.layout_.previous(0));
+  // Functions come before graphs.
+  for (Inst last = anchor; last && !last.function() && last.index() != module_.last_global_;
+       last = last.previous()) {
+    if (ClassOf(last.opcode()) == OpcodeClass::kGraph) anchor = last.previous();
+  }
+  return InsertAfter(anchor, inst);
 }
 
 void Editor::Remove(Inst inst) {
@@ -325,11 +331,12 @@ void Editor::AddAnnotationAfter(Inst anchor, const NewInst& annotation) {
 
 void Editor::DropAnnotation(Use use) {
   const Inst annotation = use.user();
-  if (use.position() == 0 || !(IsGroupDecoration(annotation) || annotation.Is(Op::OpEntryPoint))) {
+  const bool is_entry_point = annotation.Is(Op::OpEntryPoint, Op::OpConditionalEntryPointINTEL);
+  if (use.position() == 0 || !(IsGroupDecoration(annotation) || is_entry_point)) {
     Erase(annotation);
     return;
   }
-  CHECK(!annotation.Is(Op::OpEntryPoint) || use.position() != at::OpEntryPoint::kEntryPoint);
+  CHECK(!is_entry_point || !use.value().Is(Op::OpFunction));
   SmallVector<Operand> operands = annotation.Copy().operands;
   const auto target = operands.begin() + use.position();
   operands.erase(target, target + WordsPerTarget(annotation));

@@ -28,8 +28,14 @@ bool BelongsBeforeGlobals(Op opcode) {
     default:
       return opcode == Op::OpExtension || opcode == Op::OpExtInstImport ||
              opcode == Op::OpSamplerImageAddressingModeNV ||
-             opcode == Op::OpConditionalExtensionINTEL;
+             opcode == Op::OpConditionalExtensionINTEL || opcode == Op::OpAliasDomainDeclINTEL ||
+             opcode == Op::OpAliasScopeDeclINTEL || opcode == Op::OpAliasScopeListDeclINTEL;
   }
+}
+
+// Functions follow the globals, and graphs follow the functions.
+bool BelongsAfterGlobals(Op opcode) {
+  return opcode == Op::OpFunction || opcode == Op::OpGraphEntryPointARM || opcode == Op::OpGraphARM;
 }
 
 NewInst Decode(const spv_parsed_instruction_t& parsed) {
@@ -104,11 +110,13 @@ class ModuleParser {
 
   void Append(const NewInst& inst) {
     in_globals_ = in_globals_ || !BelongsBeforeGlobals(inst.opcode);
-    in_functions_ = in_functions_ || inst.opcode == Op::OpFunction || inst.opcode == Op::OpGraphARM;
+    past_globals_ = past_globals_ || BelongsAfterGlobals(inst.opcode);
     last_ = module_.InsertAfter(last_, inst, !in_globals_).index();
     if (!in_globals_) module_.last_annotation_ = last_;
-    if (!in_functions_) module_.last_global_ = last_;
-    if (inst.opcode == Op::OpEntryPoint) module_.entry_points_.push_back(last_);
+    if (!past_globals_) module_.last_global_ = last_;
+    if (inst.opcode == Op::OpEntryPoint || inst.opcode == Op::OpConditionalEntryPointINTEL) {
+      module_.entry_points_.push_back(last_);
+    }
     if (inst.opcode == Op::OpCapability) {
       Declare(static_cast<spv::Capability>(inst.operands[at::OpCapability::kCapability].value));
     }
@@ -124,7 +132,7 @@ class ModuleParser {
   std::string error_;
   uint32_t last_ = 0;
   bool in_globals_ = false;
-  bool in_functions_ = false;
+  bool past_globals_ = false;
 };
 
 absl::StatusOr<Module> Module::Parse(absl::Span<const uint32_t> words) {

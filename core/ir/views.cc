@@ -210,7 +210,7 @@ SmallVector<Inst> Function::Calls() const {
 
 bool Function::IsEntryPoint() const {
   for (Use use : definition().annotations()) {
-    if (use.user().Is(Op::OpEntryPoint)) return true;
+    if (use.user().Is(Op::OpEntryPoint, Op::OpConditionalEntryPointINTEL)) return true;
   }
   return false;
 }

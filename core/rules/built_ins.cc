@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "core/ir/decorations.h"
+#include "core/rules/calls.h"
 
 namespace morph {
 
@@ -37,9 +38,7 @@ const FreeInput* FreeInput::Of(Inst variable) {
   return built_in ? Of(*built_in) : nullptr;
 }
 
-bool FreeInput::Suits(Inst entry_point) const {
-  return entry_point.word(at::OpEntryPoint::kExecutionModel) == static_cast<uint32_t>(stage);
-}
+bool FreeInput::Suits(Inst entry_point) const { return StageOf(entry_point) == stage; }
 
 bool IsInInterface(Inst entry_point, Inst variable) {
   for (Use use : variable.annotations()) {

@@ -117,11 +117,22 @@ bool PointToDistinctLocals(const Module& module, absl::Span<const Inst> argument
   });
 }
 
+spv::ExecutionModel StageOf(Inst entry_point) {
+  if (!entry_point) return spv::ExecutionModel::Max;
+  return static_cast<spv::ExecutionModel>(entry_point.word(
+      entry_point.Is(Op::OpEntryPoint) ? at::OpEntryPoint::kExecutionModel
+                                       : at::OpConditionalEntryPointINTEL::kExecutionModel));
+}
+
+Function FunctionOf(Inst entry_point) {
+  return entry_point
+      .operand(entry_point.Is(Op::OpEntryPoint) ? at::OpEntryPoint::kEntryPoint
+                                                : at::OpConditionalEntryPointINTEL::kEntryPoint)
+      .function();
+}
+
 bool StageAllows(Inst entry_point, Inst inst) {
-  const auto stage =
-      entry_point
-          ? static_cast<spv::ExecutionModel>(entry_point.word(at::OpEntryPoint::kExecutionModel))
-          : spv::ExecutionModel::Max;
+  const spv::ExecutionModel stage = StageOf(entry_point);
   const bool is_fragment = stage == spv::ExecutionModel::Fragment;
   const bool is_compute = stage == spv::ExecutionModel::GLCompute;
   for (uint32_t i = 0; i < inst.word_count(); ++i) {

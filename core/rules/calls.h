@@ -17,7 +17,11 @@ Verdict CheckArguments(const Context& context, Function callee, absl::Span<const
 // parameters alias neither each other nor a global.
 bool PointToDistinctLocals(const Module& module, absl::Span<const Inst> arguments);
 
-// Whether an instruction may run in the stage of that OpEntryPoint. This is an allow-list.
+// Of an OpEntryPoint, or a conditional one. A null entry point has the stage Max.
+spv::ExecutionModel StageOf(Inst entry_point);
+Function FunctionOf(Inst entry_point);
+
+// Whether an instruction may run in the stage of that entry point. This is an allow-list.
 bool StageAllows(Inst entry_point, Inst inst);
 
 // That live code may pass it to a livesafe function before `point`.

@@ -5,6 +5,7 @@
 #include "absl/types/span.h"
 #include "core/context.h"
 #include "core/ir/module.h"
+#include "core/rules/calls.h"
 #include "core/rules/values.h"
 #include "core/verdict.h"
 
@@ -53,7 +54,7 @@ Verdict CheckDominance(const Context& context, Block from, Block to, Inst constr
 bool AllowsEqualLabels(const Module& module) {
   if (module.version() >= Version(1, 6)) return false;
   for (Inst entry_point : module.EntryPoints()) {
-    for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
+    for (Use use : FunctionOf(entry_point).definition().annotations()) {
       if (use.user().Is(Op::OpExecutionMode) &&
           use.user().word(at::OpExecutionMode::kMode) ==
               static_cast<uint32_t>(spv::ExecutionMode::MaximallyReconvergesKHR)) {

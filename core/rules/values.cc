@@ -12,6 +12,7 @@
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
 #include "core/rules/built_ins.h"
+#include "core/rules/calls.h"
 #include "core/verdict.h"
 
 namespace morph {
@@ -40,8 +41,7 @@ Verdict CheckNewUseOfGlobal(const Context& context, Inst variable, Function func
 
 bool IsWorkgroupSizeOfEveryEntryPoint(Inst value) {
   const auto is_compute = [](Inst entry_point) {
-    return entry_point.word(at::OpEntryPoint::kExecutionModel) ==
-           static_cast<uint32_t>(spv::ExecutionModel::GLCompute);
+    return StageOf(entry_point) == spv::ExecutionModel::GLCompute;
   };
   return value.IsConstant() &&
          FindDecoration(value, spv::Decoration::BuiltIn) ==

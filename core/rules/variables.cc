@@ -65,7 +65,9 @@ Verdict CheckRoomForVariable(const Context& context, StorageClass storage, Funct
                "a kernel has no Private storage")
       .Require(most_variables_in(module.none().function()) < kMaxGlobalVariables &&
                    std::ranges::all_of(module.EntryPoints(), has_room),
-               "the module has too many variables");
+               "the module has too many variables")
+      .Vouch(!module.Has(spv::Capability::SpecConditionalINTEL),
+             "a conditional entry point may be unable to list the variable");
 }
 
 Verdict CheckMayUseAGlobal(const Context& context, Function function) {

@@ -47,6 +47,7 @@ absl::StatusOr<Shader> ChooseShader(absl::Span<const uint32_t> words, uint64_t s
           ? absl::UnimplementedError("a module with no entry point")
           : absl::InvalidArgumentError(absl::StrCat("there is no entry point '", wanted, "'"));
   for (Inst entry_point : module.EntryPoints()) {
+    if (!entry_point.Is(Op::OpEntryPoint)) continue;
     std::string name = entry_point.StringAt(at::OpEntryPoint::kName);
     if (!wanted.empty() && name != wanted) continue;
     const auto stage =

@@ -10,6 +10,7 @@
 
 #include "absl/container/flat_hash_set.h"
 #include "core/plugin.h"
+#include "core/rules/calls.h"
 #include "core/rules/returns.h"
 #include "proto/dead_code.pb.h"
 
@@ -46,8 +47,7 @@ bool KeepsDominatorsFirst(const ControlFlow& flow, Block from, Block next) {
 
 Verdict CheckKill(const Context& context, Function function) {
   const auto is_fragment = [](Inst entry_point) {
-    return entry_point.word(at::OpEntryPoint::kExecutionModel) ==
-           static_cast<uint32_t>(spv::ExecutionModel::Fragment);
+    return StageOf(entry_point) == spv::ExecutionModel::Fragment;
   };
   const SmallVector<Inst> callers = context.calls().EntryPointsReaching(function);
   return Verdict()

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "core/plugin.h"
+#include "core/rules/calls.h"
 #include "core/rules/memory.h"
 #include "core/rules/variables.h"
 #include "proto/memory.pb.h"
@@ -19,8 +20,7 @@ using spv::StorageClass;
 // Explicitly laid out Workgroup blocks cannot be mixed with other Workgroup variables.
 bool CanShareMemory(const Module& module) {
   const auto has_workgroups = [](Inst entry_point) {
-    const auto stage =
-        static_cast<spv::ExecutionModel>(entry_point.word(at::OpEntryPoint::kExecutionModel));
+    const spv::ExecutionModel stage = StageOf(entry_point);
     return stage == spv::ExecutionModel::GLCompute || stage == spv::ExecutionModel::Kernel;
   };
   return !module.Has(spv::Capability::WorkgroupMemoryExplicitLayoutKHR) &&

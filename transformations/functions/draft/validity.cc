@@ -141,9 +141,6 @@ bool CanUseItsOperands(const Draft& draft, Inst inst) {
 }  // namespace
 
 const char* DoubtAboutValidity(const Draft& draft) {
-  if (draft.recipient().module().Has(spv::Capability::GraphARM)) {
-    return "a function may not follow a graph";
-  }
   if (draft.function().definition().module().inst_bound() > kMaxLocalVariables) {
     return "the function has too many variables";
   }
