@@ -37,13 +37,13 @@ Diamond::Diamond(Block header)
   const Block meeting = FollowLine(starts[0], merge, if_true);
   if (!meeting || FollowLine(starts[1], merge, if_false) != meeting) return;
   // A loop header also has its back edge, which matters only if the phis must go.
-  const bool may_be_loop = is_degenerate() && meeting == merge && meeting.is_loop_header();
+  const bool may_be_loop = is_degenerate() && meeting.is_loop_header();
   if (meeting.Predecessors().size() != 2 && !may_be_loop) return;
+  join = meeting;
   SmallVector<Block> rest;
-  if (meeting == merge || (merge.Predecessors().size() == 1 &&
-                           FollowLine(OnlySuccessor(meeting), merge, rest) == merge)) {
-    join = meeting;
-  }
+  leads_straight_to_merge =
+      meeting == merge || (merge.Predecessors().size() == 1 &&
+                           FollowLine(OnlySuccessor(meeting), merge, rest) == merge);
 }
 
 std::vector<Inst> Diamond::InstructionsOf(bool side) const {

@@ -26,8 +26,11 @@ struct Diamond {
   Inst condition;
   SmallVector<Block> if_true;
   SmallVector<Block> if_false;
-  // Where the arms meet. It is the merge block, or leads there in a straight line.
+  // Where the arms meet.
   Block join;
+  // `join` is the merge block, or leads there in a straight line. Otherwise the code between the
+  // two may need the selection, to break out of it.
+  bool leads_straight_to_merge = false;
 };
 
 }  // namespace morph

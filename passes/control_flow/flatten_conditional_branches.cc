@@ -52,7 +52,7 @@ void AddSelector(PassRun& run, Message& step, Type type) {
 void Run(PassRun& run) {
   AtSomeBlocks(run, [&](Block block) {
     const Diamond diamond(block);
-    if (!diamond.join) return;
+    if (!diamond.leads_straight_to_merge) return;
     std::vector<Inst> wrapped;
     for (bool side : {true, false}) {
       if (run.context().facts().IsDead(diamond.EndOf(side)) != run.context().facts().IsDead(block))

@@ -18,6 +18,11 @@ while read -r expected sequence; do
 done <results.txt
 [[ "$(sort -u kinds | wc -l)" == "$(grep -c '^Transformation\.' fields.txt)" ]]
 
+# One of spirv-fuzz's, with the CRC-32 of the module that it made.
+"$fuzz" facts/nested_selections.spv --replay=facts/nested_selections.transformations -o out.spv |
+  grep 'replayed 759 of 759 steps'
+[[ "$(tail -c +21 out.spv | gzip | tail -c 8 | od -An -N4 -tx4)" == ' 95c9e43b' ]]
+
 for finding in campaign/findings/*; do
   "$fuzz" "$finding/original.spv" --replay="$finding/variant.transformations" -o out.spv
   cmp out.spv "$finding/variant.spv"

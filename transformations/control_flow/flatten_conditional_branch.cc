@@ -129,7 +129,8 @@ Verdict Check(const Context& context, const Message& step) {
       Verdict()
           .Require(diamond.join,
                    "the block does not head a selection whose arms are straight and meet")
-          .Require(context.flow().IsReachable(header), "the header is unreachable");
+          .Require(context.flow().IsReachable(header), "the header is unreachable")
+          .Vouch(diamond.leads_straight_to_merge, "the code after the arms needs the selection");
   if (verdict.is_inapplicable() || diamond.is_degenerate()) return verdict;
 
   const bool is_dead = context.facts().IsDead(header);

@@ -118,6 +118,36 @@ TEST(FlattenConditionalBranch, NeedsStraightArmsThatMeet) {
   }
 }
 
+// The arms meet at %rest, and `rest` goes on from there to the merge block.
+std::string MeetingEarly(std::string_view arms, std::string_view rest) {
+  return absl::Substitute(R"(%less = OpULessThan %bool %x %y
+                             OpSelectionMerge %merge None
+                             $0
+                             %rest = OpLabel
+                             $1
+                             %inner = OpLabel
+                             OpStore %out %x
+                             OpBranch %last
+                             %last = OpLabel
+                             OpBranch %merge
+                             %merge = OpLabel)",
+                          arms, rest);
+}
+
+TEST(FlattenConditionalBranch, TakesAnyCodeAfterTheArmsButABreak) {
+  for (std::string_view arms :
+       {"OpBranchConditional %less %rest %rest",
+        "OpBranchConditional %less %yes %rest\n%yes = OpLabel\nOpBranch %rest"}) {
+    const std::string nested =
+        MeetingEarly(arms, "OpSelectionMerge %last None\nOpBranchConditional %less %inner %last");
+    EXPECT_THAT(Fixture({.body = nested}).Apply(Flatten()),
+                HasSubstr("- OpSelectionMerge %merge None"));
+    const std::string breaking = MeetingEarly(arms, "OpBranchConditional %less %inner %merge");
+    EXPECT_THAT(Fixture({.body = breaking}).Check(Flatten()),
+                IsInapplicable("needs the selection"));
+  }
+}
+
 TEST(FlattenConditionalBranch, KeepsFactsTrue) {
   EXPECT_THAT(
       Fixture({.body = Body("%a = OpNot %uint %x", "%true")}).GivenDead("%no").Check(Flatten()),
