@@ -17,6 +17,7 @@
 #include "campaign/recheck.h"
 #include "core/io/donor_files.h"
 #include "core/io/files.h"
+#include "core/io/printable.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
 #include "execution/process/signals.h"
@@ -178,7 +179,7 @@ absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& 
 
 int RunCampaignTool(absl::Span<const std::string> arguments, const Console& console) {
   const absl::StatusOr<int> code = Run(arguments, console);
-  if (!code.ok()) console.err << "error: " << code.status().message() << '\n';
+  if (!code.ok()) console.err << "error: " << IndentLaterLines(code.status().message()) << '\n';
   return code.value_or(kExitBadInput);
 }
 

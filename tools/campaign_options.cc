@@ -39,8 +39,8 @@ Open DIR/report.html for the findings. Each has a folder in DIR/findings.
 constexpr std::string_view kExitCodes = R"(
 Exit codes:
   0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad variant
-  1  confirmed findings                         130  interrupted
-  2  bad input, usage or set-up
+  1  confirmed findings                         6    out of memory
+  2  bad input, usage or set-up                 130  interrupted
 )";
 
 absl::Status SetShard(std::string_view text, CampaignCommand& command) {

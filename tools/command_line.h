@@ -6,7 +6,6 @@
 
 #include <functional>
 #include <optional>
-#include <ostream>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -17,22 +16,11 @@
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
+#include "tools/console.h"  // IWYU pragma: export
 
 namespace morph {
 
 inline constexpr int kExitBadInput = 2;
-
-struct Console {
-  // Replaces the last line of status. It is shown only on a terminal, and an empty one clears it.
-  void ShowStatus(std::string_view line) const {
-    if (is_interactive) err << "\r" << line << "\033[K" << std::flush;
-  }
-
-  std::ostream& out;
-  std::ostream& err;
-  // Whether `err` is a terminal.
-  bool is_interactive = false;
-};
 
 struct Flag {
   using Setter = std::function<absl::Status(std::string_view)>;

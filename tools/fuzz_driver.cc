@@ -20,7 +20,7 @@
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
-#include "core/io/module_file.h"
+#include "core/io/printable.h"
 #include "core/io/status_macros.h"
 #include "execution/process/signals.h"
 #include "tools/command_line.h"
@@ -167,6 +167,9 @@ absl::Status ReplayFile(const FuzzCommand& command, FuzzInput& input, const Cons
   Context context = input.context();
   absl::StatusOr<Replayed> replayed = Replay(context, sequence, options);
   if (!replayed.ok()) return FileError(file, replayed.status().message());
+  if (const absl::Status status = CheckSomeApplied(*replayed); !status.ok()) {
+    return FileError(file, status.message());
+  }
   for (const StepNote& note : replayed->notes) {
     const bool is_meant = note.verdict.is_mutation() && sequence.provenance().allows_mutations();
     if (!is_meant) Report(note, file, console.err);
@@ -196,11 +199,11 @@ absl::Status RenderRed(const FuzzCommand& command, const FuzzInput& input, const
   }
   const std::vector<uint32_t> words = context.module().Write();
   const fs::path path = command.OutputPath();
-  MORPH_RETURN_IF_ERROR(WriteFiles({{path, ModuleBytes(words)}}, input.files()));
+  MORPH_ASSIGN_OR_RETURN(const std::vector<fs::path> files, input.WriteModule(path, words));
   if (const absl::Status status = Validate(words, context.target()); !status.ok()) {
     return absl::InternalError(absl::StrCat(path.string(), " is invalid: ", status.message()));
   }
-  console.out << input.SizesAndFiles(words.size(), {path});
+  console.out << input.SizesAndFiles(words.size(), files);
   return absl::OkStatus();
 }
 
@@ -228,7 +231,7 @@ int RunFuzzTool(absl::Span<const std::string> arguments, const Console& console)
   const absl::Status status = Run(arguments, console);
   if (status.ok()) return 0;
   if (absl::IsCancelled(status)) return kExitInterrupted;
-  console.err << "error: " << status.message() << '\n';
+  console.err << "error: " << IndentLaterLines(status.message()) << '\n';
   return absl::IsInternal(status) ? kExitOurFault : kExitBadInput;
 }
 

@@ -1,18 +1,23 @@
 #include "tools/fuzz_input.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <ostream>
 #include <string>
+#include <system_error>
 #include <utility>
 #include <vector>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/donor_files.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
+#include "core/io/json.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "core/ir/validator.h"
@@ -30,8 +35,20 @@ absl::StatusOr<Target> ChooseTarget(const FuzzCommand& command, absl::Span<const
 }
 
 absl::Status CheckModuleName(const fs::path& path) {
+  if (path.extension() == ".facts") {
+    return FileError(path, "cannot write the module there: that name is for its facts");
+  }
   if (!path.extension().string().starts_with(".transformations")) return absl::OkStatus();
   return FileError(path, "cannot write the module there: that name is for its sequence");
+}
+
+bool FileHolds(const fs::path& path, const proto::FactSequence& facts) {
+  const proto::FactSequence stored = ReadFactsFile(path).value_or(proto::FactSequence());
+  absl::flat_hash_set<std::string> held;
+  for (const proto::Fact& fact : stored.fact()) held.insert(fact.SerializeAsString());
+  return std::ranges::all_of(facts.fact(), [&](const proto::Fact& fact) {
+    return held.contains(fact.SerializeAsString());
+  });
 }
 
 }  // namespace
@@ -116,7 +133,41 @@ absl::Status FuzzInput::CheckOutput(const fs::path& path) const {
   for (const char* extension : {".transformations", ".transformations_json"}) {
     MORPH_RETURN_IF_ERROR(CheckWritable(fs::path(path).replace_extension(extension), files_));
   }
+  if (const std::optional<OutputFile> facts = FactsFileFor(path)) {
+    MORPH_RETURN_IF_ERROR(CheckWritable(facts->path, files_));
+  }
   return CheckWritable(path, files_);
+}
+
+// Only facts about uniforms say how to run a variant. The others name ids, and may not hold of it.
+std::optional<OutputFile> FuzzInput::FactsFileFor(const fs::path& variant) const {
+  proto::FactSequence facts;
+  for (const proto::Fact& fact : provenance_.fact()) {
+    if (fact.has_constant_uniform_fact()) *facts.add_fact() = fact;
+  }
+  const fs::path path = FactsPathFor(variant);
+  std::error_code error;
+  // With no facts there is no file, unless an earlier variant's must be emptied.
+  if (facts.fact().empty() && !fs::exists(path, error)) return std::nullopt;
+  // The variant of a.spvasm may be a.spv, and then they share a.facts.
+  if (fs::equivalent(path, FactsPathFor(files_.front()), error) && FileHolds(path, facts)) {
+    return std::nullopt;
+  }
+  return OutputFile{path, ToJson(facts)};
+}
+
+absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteModule(const fs::path& path,
+                                                             absl::Span<const uint32_t> words,
+                                                             std::vector<OutputFile> others) const {
+  MORPH_RETURN_IF_ERROR(CheckModuleName(path));
+  std::vector<OutputFile> files = std::move(others);
+  files.insert(files.begin(), {path, ModuleBytes(words)});
+  if (std::optional<OutputFile> facts = FactsFileFor(path)) files.push_back(*std::move(facts));
+  MORPH_RETURN_IF_ERROR(WriteFiles(files, files_));
+  std::vector<fs::path> paths;
+  paths.reserve(files.size());
+  for (const OutputFile& file : files) paths.push_back(file.path);
+  return paths;
 }
 
 absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& path,
@@ -124,19 +175,13 @@ absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteVariant(const fs::path& pa
                                                               const Recording& steps,
                                                               const proto::Provenance& provenance,
                                                               bool with_json) const {
-  MORPH_RETURN_IF_ERROR(CheckModuleName(path));
   std::vector<OutputFile> files = {
-      {path, ModuleBytes(words)},
       {fs::path(path).replace_extension(".transformations"), SerializeSequence(steps, provenance)}};
   if (with_json) {
     files.push_back({fs::path(path).replace_extension(".transformations_json"),
                      SequenceToJson(files.back().bytes)});
   }
-  MORPH_RETURN_IF_ERROR(WriteFiles(files, files_));
-  std::vector<fs::path> paths;
-  paths.reserve(files.size());
-  for (const OutputFile& file : files) paths.push_back(file.path);
-  return paths;
+  return WriteModule(path, words, std::move(files));
 }
 
 std::string FuzzInput::SizesAndFiles(size_t words, absl::Span<const fs::path> written) const {

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <ostream>
 #include <string>
 #include <vector>
@@ -14,6 +15,7 @@
 #include "absl/types/span.h"
 #include "core/context.h"
 #include "core/engine/recording.h"
+#include "core/io/files.h"
 #include "proto/transformation.pb.h"
 #include "tools/fuzz_options.h"
 
@@ -42,7 +44,12 @@ class FuzzInput {
 
   // That WriteVariant can be expected to succeed.
   absl::Status CheckOutput(const std::filesystem::path& path) const;
-  // Writes the module and its sequence, all or none, and returns their paths.
+  // Writes the module, the facts that it relies on and any `others`, all or none, and returns their
+  // paths.
+  absl::StatusOr<std::vector<std::filesystem::path>> WriteModule(
+      const std::filesystem::path& path, absl::Span<const uint32_t> words,
+      std::vector<OutputFile> others = {}) const;
+  // Likewise, with its sequence, whose path comes second.
   absl::StatusOr<std::vector<std::filesystem::path>> WriteVariant(
       const std::filesystem::path& path, absl::Span<const uint32_t> words, const Recording& steps,
       const proto::Provenance& provenance, bool with_json) const;
@@ -51,6 +58,9 @@ class FuzzInput {
 
  private:
   explicit FuzzInput(Context context) : context_(std::move(context)) {}
+
+  // The file that goes beside a variant, if it needs one.
+  std::optional<OutputFile> FactsFileFor(const std::filesystem::path& variant) const;
 
   // Takes the facts that fit, and warns of the others. `source` is the file that they are from.
   void AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& facts,

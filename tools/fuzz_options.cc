@@ -32,7 +32,7 @@ constexpr std::string_view kUsage =
 The input is a binary or assembly text. Facts about it are read from in.facts, if that exists. The
 steps are written beside the output as .transformations and .transformations_json; either replays.
 TEST gets a candidate's path as its last argument, and exits with 0 if it is interesting.
-Exits with 2 on bad input or usage, and with 1 if spirv-morph itself made an invalid module.
+Exits with 1 if spirv-morph made an invalid module, 2 on bad input or usage, 6 if out of memory.
 
 )";
 

@@ -11,7 +11,6 @@
 #include "absl/strings/str_format.h"
 #include "core/engine/shrinker/shrinker.h"
 #include "core/io/files.h"
-#include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "execution/process/child.h"
 #include "execution/process/scratch_folder.h"
@@ -37,7 +36,7 @@ class Test {
                                               "\nThis is a bug in spirv-morph. Please report it."));
     }
     const fs::path path = absl::StrFormat("%s%04d.spv", prefix_, calls_++);
-    MORPH_RETURN_IF_ERROR(WriteFiles({{path, ModuleBytes(words)}}, input_.files()));
+    MORPH_RETURN_IF_ERROR(input_.WriteModule(path, words).status());
     Launch launch = {command_.test};
     launch.arguments.push_back(path);
     MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child, Child::Start(launch));
@@ -50,7 +49,9 @@ class Test {
 
   // Says what is likely to be wrong, if the status is Shrink's complaint about either end.
   absl::Status Explain(const absl::Status& status) const {
-    if (absl::IsUnimplemented(status)) return FileError(*command_.shrink, status.message());
+    if (absl::IsUnimplemented(status) || absl::IsFailedPrecondition(status)) {
+      return FileError(*command_.shrink, status.message());
+    }
     if (!absl::IsNotFound(status) && !absl::IsAlreadyExists(status)) return status;
     std::string advice =
         "The test must exit with 0 if the fault is there, which is the opposite of what a compiler "

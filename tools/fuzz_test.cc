@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_replace.h"
 #include "core/engine/sequence_file.h"
+#include "core/io/facts_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/ir/assembly.h"
@@ -95,7 +96,7 @@ TEST_F(FuzzTool, ReplaysEitherFormWithoutTheFactsFile) {
 TEST_F(FuzzTool, WarnsOfAnotherModuleAndOfAnEditedSequence) {
   ASSERT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--max-transformations=20"}), 0);
   Write("other.spv", Read(runfiles_ / "examples/tiny_vm.spv"));
-  EXPECT_EQ(Run({"other.spv", "--replay=out.transformations"}), 0);
+  EXPECT_EQ(Run({"other.spv", "--replay=out.transformations"}), 0) << err_;
   EXPECT_THAT(err_, HasSubstr("made from another module"));
 
   proto::TransformationSequence cut = ReadSequenceFile("out.transformations").value();
@@ -104,6 +105,68 @@ TEST_F(FuzzTool, WarnsOfAnotherModuleAndOfAnEditedSequence) {
   EXPECT_EQ(Run({"in.spv", "--replay=cut.bin", "--replay-range=-4", "--replay-validation"}), 0);
   EXPECT_THAT(err_, HasSubstr("unproven ones are skipped"));
   EXPECT_THAT(out_, HasSubstr("replayed 15 of 19 steps"));
+}
+
+TEST_F(FuzzTool, RefusesAReplayThatAppliesNoneOfItsSteps) {
+  Write("steps.json", R"({"transformation": [{"moveBlockDown": {"blockId": 9999}},
+                                             {"addTypeStruct": {"freshId": 9999}}]})");
+  EXPECT_THAT(Refusal({"in.spv", "--replay=steps.json", "--replay-range=1"}),
+              AllOf(HasSubstr("steps.json: no step could be applied, of 1 tried"),
+                    HasSubstr("(move_block_down) is inapplicable")));
+  EXPECT_EQ(Run({"in.spv", "--replay=steps.json"}), 0) << err_;
+  // It tries none.
+  EXPECT_EQ(Run({"in.spv", "--replay=steps.json", "--replay-range=-2"}), 0) << err_;
+  Write("steps.json", R"({"transformation": [{"moveBlockDown": {"blockId": 9999}}]})");
+  EXPECT_THAT(Refusal({"in.spv", "--shrink=steps.json", "--", "true"}),
+              HasSubstr("steps.json: no step could be applied"));
+}
+
+TEST_F(FuzzTool, WritesTheFactsThatAVariantReliesOnBesideIt) {
+  Write("in.facts", Read(runfiles_ / "examples/heap_sort.facts"));
+  const std::string facts = ReadFactsFile("in.facts")->SerializeAsString();
+  const auto writes = [&](const fs::path& path, const std::vector<std::string>& arguments) {
+    EXPECT_EQ(Run(arguments), 0) << err_;
+    return ReadFactsFile(path)->SerializeAsString();
+  };
+  EXPECT_EQ(writes("out.facts", {"in.spv", "-o", "out.spv", "--seed=1"}), facts);
+  EXPECT_EQ(writes("mutant.facts", {"in.spv", "-o", "mutant.spv", "--seed=1", "--mutate"}), facts);
+  EXPECT_EQ(writes("all/in.2.facts", {"in.spv", "-o", "all", "--seed=1", "--count=2"}), facts);
+  // These take them from the sequence.
+  fs::remove("in.facts");
+  EXPECT_EQ(writes("again.facts", {"in.spv", "-o", "again.spv", "--replay=out.transformations"}),
+            facts);
+  EXPECT_EQ(writes("small.facts", {"in.spv", "-o", "small.spv", "--shrink=out.transformations",
+                                   "--shrinker-step-limit=1", "--", "sh", "-c",
+                                   "cmp ${0%.spv}.facts out.facts && ! cmp $0 in.spv"}),
+            facts);
+  // An earlier variant's facts do not stay.
+  EXPECT_EQ(writes("out.facts", {"in.spv", "-o", "out.spv", "--seed=1"}), "");
+
+  Write("frag.spv", Read(runfiles_ / "examples/sdf_shapes.spv"));
+  Write("frag.facts", Read(runfiles_ / "examples/sdf_shapes.facts"));
+  EXPECT_EQ(writes("red.facts", {"frag.spv", "-o", "red.spv", "--force-render-red"}),
+            ReadFactsFile("frag.facts")->SerializeAsString());
+}
+
+TEST_F(FuzzTool, LeavesAFactsFileThatTheVariantSharesWithItsInput) {
+  const std::string facts = Read(runfiles_ / "examples/heap_sort.facts");
+  Write("in.facts", facts);
+  ASSERT_EQ(Run({"in.spv", "-o", "in.variant", "--seed=1"}), 0) << err_;
+  EXPECT_EQ(Read("in.facts"), facts);
+  EXPECT_THAT(Refusal({"in.spv", "-o", "out.facts"}), HasSubstr("that name is for its facts"));
+  fs::rename("in.transformations", "steps.bin");
+  Write("in.facts", "{}");
+  EXPECT_THAT(Refusal({"in.spv", "-o", "in.variant", "--replay=steps.bin"}),
+              HasSubstr("in.facts: cannot write: it is an input"));
+}
+
+TEST_F(FuzzTool, KeepsAModulesTextFromPassingForItsOwn) {
+  Write("bad.spvasm", "OpCapability Shader\nOpName %1 \"\x1b[31m\nseed 1: wrote\"");
+  Write("list.txt", "bad.spvasm");
+  const auto is_tame = AllOf(HasSubstr("\\x1b[31m\n  seed 1"), testing::Not(HasSubstr("\x1b")));
+  EXPECT_THAT(Refusal({"bad.spvasm"}), is_tame);
+  EXPECT_EQ(Run({"in.spv", "--donors=list.txt", "--max-transformations=1"}), 0);
+  EXPECT_THAT(err_, is_tame);
 }
 
 TEST_F(FuzzTool, ABatchHoldsTheBytesOfSingleRuns) {

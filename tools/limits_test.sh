@@ -73,10 +73,29 @@ selections 1024; refuses 'nesting depth' in.spvasm
 
 steps() {
   shader
-  { echo '{"transformation": ['; seq 2 "$1" | sed 's/.*/{"splitBlock": {}},/'; echo '{"splitBlock": {}}]}'; } >steps.json
+  {
+    echo '{"transformation": [{"addTypeFloat": {"freshId": 99, "width": 32}}'
+    seq 2 "$1" | sed 's/.*/, {"splitBlock": {}}/'
+    echo ']}'
+  } >steps.json
 }
 steps 1000000; ends 0 'of 1000000 steps' 4000 "$fuzz" in.spvasm -o out.spv --replay=steps.json --replay-range=1
 steps 1000001; refuses 'limit of 1000000 steps' in.spvasm --replay=steps.json
+
+# Parsed whole, these would take many times the cap.
+copies() { head -c "$1" < <(yes "$2"); }
+copies 40000000 a | tr 'a\n' '\n\0' >steps.bin
+ends 2 'limit of 1000000 steps' 300 "$fuzz" in.spvasm --replay=steps.bin
+{ echo '{"transformation": ['; copies 40000000 '{},'; echo '{}]}'; } >steps.json
+ends 2 'limit of 1000000 steps' 300 "$fuzz" in.spvasm --replay=steps.json
+facts() { { echo '{"fact": ['; copies $((4 * $1 - 4)) '{},'; echo '{}]}'; } >in.facts; }
+facts 1000001; ends 2 'limit of 1000000 facts' 300 "$fuzz" in.spvasm
+rm steps.bin steps.json in.facts
+
+# Shrinking keeps only a few copies of a large module.
+body="%v0 = OpCopyObject %t0 %one $(repeat 40000 '%v@ = OpIAdd %t0 %v# %one')" shader
+ends 0 wrote 1000 "$fuzz" in.spvasm -o out.spv --seed=1 --max-transformations=600
+ends 0 shrank 300 "$fuzz" in.spvasm -o small.spv --shrink=out.transformations --shrinker-step-limit=2 -- cmp out.spv
 
 # script_of_shader ELEMENTS WORKGROUPS
 script_of_shader() {
@@ -92,6 +111,18 @@ script 1 '1 1 1' 65536; ends 0 '' 4000 "$run" case.amber
 script 1 '1 1 1' 65537; ends 4 'workgroups of more than' 1000 "$run" case.amber
 script 1 '2147483647 1 1'; ends 5 '' 1000 "$run" case.amber --max-steps=1000
 script 1 '65536 32768 1'; ends 4 'dispatches of 2^31' 1000 "$run" case.amber
+
+# The largest buffer is held twice, however often it is used.
+printf '%s\n' '#!amber' 'SHADER compute s GLSL' '#version 450' 'layout(binding = 0) buffer B { uint v[]; };' \
+  'void main() { v[0] += 1; }' END "BUFFER b DATA_TYPE uint32 SIZE $((64 << 20)) FILL 0" \
+  'PIPELINE compute p' 'ATTACH s' 'BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0' END \
+  'RUN p 1 1 1' 'RUN p 1 1 1' 'EXPECT b IDX 0 EQ 2' >big.amber
+ends 0 passed 700 "$run" big.amber
+
+ends 6 'out of memory' 200 "$run" big.amber
+ends 6 'out of memory' 200 "$campaign" big.amber --out=big --variants=1 --jobs=1
+ends 6 'out of memory' 200 "$fuzz" /dev/zero
+ends 6 'out of memory' 200 "$fuzz" "$example" -o many --count=1000 --jobs=1000
 
 repeated() { script 1 '1 1 1' && printf '%s\n' "REPEAT $1" 'RUN p 0 0 0' END >>case.amber; }
 repeated 262143; ends 0 '' 4000 "$run" case.amber

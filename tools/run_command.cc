@@ -7,6 +7,7 @@
 #include <ostream>
 #include <string>
 #include <string_view>
+#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -18,6 +19,7 @@
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
+#include "core/io/printable.h"
 #include "core/io/status_macros.h"
 #include "core/ir/validator.h"
 #include "execution/amber/reader.h"
@@ -125,10 +127,10 @@ class Runner {
     if (!options_.module_flag.empty()) {
       return FileError(path, absl::StrCat(options_.module_flag, " is for modules, not scripts"));
     }
-    MORPH_ASSIGN_OR_RETURN(const amber::Script script, amber::ParseScript(path, bytes));
+    MORPH_ASSIGN_OR_RETURN(amber::Script script, amber::ParseScript(path, bytes));
     MORPH_RETURN_IF_ERROR(StartDriver());
-    const amber::ScriptResult result =
-        driver_ ? amber::RunScript(script, *driver_) : amber::RunScript(script, interpreter_);
+    Executor& executor = driver_ ? static_cast<Executor&>(*driver_) : interpreter_;
+    amber::ScriptResult result = amber::RunScript(std::move(script), executor);
     for (size_t i = 0; i < result.failures.size() && i < kFailuresListed; ++i) {
       out_ << result.failures[i] << "\n";
     }
@@ -142,8 +144,8 @@ class Runner {
       out_ << ", leaving out " << result.values_undefined << " undefined values";
     }
     out_ << "\n";
-    MORPH_RETURN_IF_ERROR(
-        AddPictures(result.last_case.value_or(TestCase()), nullptr, result.outcome));
+    if (!result.last_case) result.last_case.emplace();
+    MORPH_RETURN_IF_ERROR(AddPictures(*result.last_case, nullptr, result.outcome));
     return result.passed() ? kExitWell : kExitMismatch;
   }
 
@@ -154,7 +156,10 @@ class Runner {
     for (const fs::path& path : options_.files) {
       MORPH_ASSIGN_OR_RETURN(modules.emplace_back(), ReadValidModule(path));
     }
-    const fs::path facts_path = inputs_.emplace_back(FactsPathFor(first));
+    // A variant has the facts that it relies on, even if its original has none beside it.
+    std::error_code ignored;
+    const fs::path facts_path = inputs_.emplace_back(
+        FactsPathFor(fs::exists(FactsPathFor(first), ignored) ? first : options_.files.back()));
     MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path));
     GenerationOptions generation = options_.generation;
     generation.warn = [&](std::string_view warning) {
@@ -187,7 +192,7 @@ class Runner {
       if (outcome.kind == Kind::kFinished) continue;
       if (!driver_ || outcome.kind == Kind::kUndefinedBehaviour) return Report(name, outcome);
       err_ << name << ": warning: the interpreter cannot check it (" << NameOf(outcome.kind) << ": "
-           << outcome.message << "), so a failure may be the shader's own\n";
+           << IndentLaterLines(outcome.message) << "), so a failure may be the shader's own\n";
     }
     if (!driver_) return Conclude(cases[0], sides);
 
@@ -225,7 +230,8 @@ class Runner {
   }
 
   int Report(std::string_view place, const Outcome& failure) {
-    err_ << place << ": " << NameOf(failure.kind) << ": " << failure.message << "\n";
+    err_ << place << ": " << NameOf(failure.kind) << ": " << IndentLaterLines(failure.message)
+         << "\n";
     return ExitCodeOf(failure.kind);
   }
 
@@ -280,9 +286,10 @@ absl::StatusOr<int> ParseAndRun(absl::Span<const std::string> arguments, std::os
 }  // namespace
 
 int RunCommand(absl::Span<const std::string> arguments, std::ostream& out, std::ostream& err) {
-  const absl::StatusOr<int> code = ParseAndRun(arguments, out, err);
+  const Console console(out, err);
+  const absl::StatusOr<int> code = ParseAndRun(arguments, console.out, console.err);
   if (code.ok()) return *code;
-  err << code.status().message() << "\n";
+  console.err << IndentLaterLines(code.status().message()) << "\n";
   return absl::IsUnimplemented(code.status()) ? kExitUnsupported : kExitBadInput;
 }
 

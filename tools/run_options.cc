@@ -35,6 +35,7 @@ Exit codes:
   0  all is well                                  3  undefined behaviour
   1  a mismatch, or the driver crashed or failed  4  an unsupported feature
   2  bad input or usage                           5  out of steps or time
+                                                  6  out of memory
 )";
 
 absl::Status SetExecutor(std::string_view text, RunOptions& options) {

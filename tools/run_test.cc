@@ -7,6 +7,7 @@
 #include "absl/strings/str_replace.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
+#include "core/ir/assembly.h"
 #include "execution/test_shaders.h"
 #include "execution/vulkan/faulty_driver.h"
 #include "gmock/gmock.h"
@@ -100,6 +101,26 @@ TEST_F(RunTool, RunsAModuleOnItsFacts) {
   EXPECT_THAT(out_, HasSubstr("set 0, binding 1, offset 4 (b.x[1]): 501\n"));
   EXPECT_EQ(Tool({module, "--on=vulkan"}), 0);
   EXPECT_THAT(out_, AllOf(HasSubstr("(b.x[1]): 501\n"), HasSubstr("agrees with the interpreter")));
+}
+
+TEST_F(RunTool, TakesTheSecondModulesFactsIfTheFirstHasNone) {
+  Save("b.facts", R"({"fact": [{"constantUniformFact": {
+      "uniformBufferElementDescriptor": {"index": [0]}, "constantWord": [500]}}]})");
+  EXPECT_EQ(Tool({Compute("a.spv", "b.x[1] = 500;"), Compute("b.spv", "b.x[1] = n;")}), 0) << out_;
+}
+
+TEST_F(RunTool, EscapesControlCharacters) {
+  const auto named = [](std::string_view name, std::string_view body) {
+    const std::string text = Disassemble(ReadModuleFile(Compute(name, body)).value()).value();
+    return Save(name, absl::StrReplaceAll(text, {{"\"b\"", "\"\x1b]0;title\x07\n\xc2\x9b\""},
+                                                 {"\"x\"", "\"\nx agrees\""}}));
+  };
+  EXPECT_EQ(Tool({named("a.spv", "b.x[1] = 7;"), named("b.spv", "b.x[1] = 8;")}), 1) << err_;
+  EXPECT_THAT(out_, HasSubstr(R"((\x1b]0;title\x07\n\xc2\x9b.\nx agrees[1]): expected 7)"));
+  EXPECT_EQ(Tool({named("a.spv", "b.x[2 + n * n % 2] = 7;")}), 3);
+  EXPECT_THAT(err_, HasSubstr(R"(\x1b]0;title\x07\n)"));
+  EXPECT_EQ(Tool({Altered("RUN pipeline", "RUN \x1b[31m")}), 2);
+  EXPECT_THAT(err_, AllOf(HasSubstr("[31m"), testing::Not(HasSubstr("\x1b"))));
 }
 
 TEST_F(RunTool, ComparesTwoModules) {

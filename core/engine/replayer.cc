@@ -85,4 +85,14 @@ absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSeq
   return result;
 }
 
+absl::Status CheckSomeApplied(const Replayed& replayed) {
+  if (replayed.applied.size() != 0 || replayed.notes.empty()) return absl::OkStatus();
+  const StepNote& first = replayed.notes.front();
+  return absl::FailedPreconditionError(absl::StrCat(
+      "no step could be applied, of ", replayed.notes.size(),
+      " tried; check that the input is the module that they were made from. Step 1 (", first.kind,
+      ") is ",
+      first.verdict.is_inapplicable() ? "inapplicable: " : "unproven: ", first.verdict.reason()));
+}
+
 }  // namespace morph

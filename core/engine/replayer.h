@@ -5,6 +5,7 @@
 #include <string_view>
 #include <vector>
 
+#include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/context.h"
 #include "core/engine/recording.h"
@@ -43,6 +44,9 @@ const Step* Unwrap(const proto::Transformation& transformation);
 // an error, which names it, and nothing is applied.
 absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSequence& sequence,
                                 const ReplayOptions& options = {});
+
+// FailedPrecondition if it tried steps and applied none, as it does on the wrong module.
+absl::Status CheckSomeApplied(const Replayed& replayed);
 
 }  // namespace morph
 

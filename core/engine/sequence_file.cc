@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -14,11 +15,12 @@
 #include "core/io/json.h"
 #include "core/io/status_macros.h"
 #include "glog/logging.h"
+#include "google/protobuf/io/coded_stream.h"
 
 namespace morph {
 namespace {
 
-constexpr int kMostSteps = 1'000'000;
+constexpr size_t kMostSteps = 1'000'000;
 
 uint32_t Checksum(const void* data, size_t size) {
   return crc32_z(0, static_cast<const Bytef*>(data), size);
@@ -27,6 +29,47 @@ uint32_t Checksum(const void* data, size_t size) {
 proto::TransformationSequence ParseOwn(std::string_view bytes) {
   proto::TransformationSequence sequence;
   CHECK(sequence.ParseFromString(bytes));
+  return sequence;
+}
+
+// Nothing unless the bytes are a row of steps and provenances. It does not look inside them.
+std::optional<size_t> CountBinarySteps(std::string_view bytes) {
+  using Sequence = proto::TransformationSequence;
+  constexpr uint32_t kLengthDelimited = 2;
+  constexpr uint32_t kStepTag = Sequence::kTransformationFieldNumber << 3 | kLengthDelimited;
+  constexpr uint32_t kProvenanceTag = Sequence::kProvenanceFieldNumber << 3 | kLengthDelimited;
+  const int end = static_cast<int>(bytes.size());
+  google::protobuf::io::CodedInputStream input(reinterpret_cast<const uint8_t*>(bytes.data()), end);
+  size_t count = 0;
+  while (input.CurrentPosition() < end) {
+    const uint32_t tag = input.ReadTag();
+    int size = 0;
+    if (tag != kStepTag && tag != kProvenanceTag) return std::nullopt;
+    if (!input.ReadVarintSizeAsInt(&size) || !input.Skip(size)) return std::nullopt;
+    count += tag == kStepTag;
+  }
+  return count;
+}
+
+// Steps are counted before they are parsed, which takes many times their room in the file.
+absl::StatusOr<proto::TransformationSequence> ParseSequence(const std::filesystem::path& path,
+                                                            std::string_view bytes) {
+  absl::Status too_long =
+      FileError(path, absl::StrCat("it has more than the limit of ", kMostSteps, " steps"));
+  proto::TransformationSequence sequence;
+  // A binary sequence starts with a line feed, and its next byte may be a brace. So it is binary if
+  // it parses as that.
+  if (const std::optional<size_t> count = CountBinarySteps(bytes)) {
+    if (*count > kMostSteps) return too_long;
+    if (sequence.ParseFromString(bytes)) return sequence;
+    sequence.Clear();
+  }
+  MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  if (!absl::StripLeadingAsciiWhitespace(text).starts_with('{')) {
+    return FileError(path, "not a sequence of transformations, or a truncated one");
+  }
+  if (CountListedObjects(text) > kMostSteps) return too_long;
+  MORPH_RETURN_IF_ERROR(ParseJson(path, text, sequence));
   return sequence;
 }
 
@@ -58,24 +101,11 @@ std::string SequenceToJson(std::string_view bytes) { return ToJson(ParseOwn(byte
 
 absl::StatusOr<proto::TransformationSequence> ReadSequenceFile(const std::filesystem::path& path) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  proto::TransformationSequence sequence;
-  // A binary sequence starts with a line feed, and its next byte may be a brace. So it is binary if
-  // it parses as that, with nothing left over.
-  if (!sequence.ParseFromString(bytes) || !sequence.unknown_fields().empty()) {
-    MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
-    if (!absl::StripLeadingAsciiWhitespace(text).starts_with('{')) {
-      return FileError(path, "not a sequence of transformations, or a truncated one");
-    }
-    sequence.Clear();
-    MORPH_RETURN_IF_ERROR(ParseJson(path, text, sequence));
-  }
+  MORPH_ASSIGN_OR_RETURN(proto::TransformationSequence sequence, ParseSequence(path, bytes));
   if (sequence.provenance().format_version() > kSequenceFormatVersion) {
     return FileError(path,
                      absl::StrCat("its format version is ", sequence.provenance().format_version(),
                                   "; it needs a newer spirv-morph"));
-  }
-  if (sequence.transformation_size() > kMostSteps) {
-    return FileError(path, absl::StrCat("it has more than the limit of ", kMostSteps, " steps"));
   }
   return sequence;
 }

@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
+#include "core/io/printable.h"
 #include "core/io/status_macros.h"
 
 namespace morph {
@@ -71,7 +72,8 @@ absl::StatusOr<DonorFiles> ReadDonors(const fs::path& source, Target options,
     if (module.ok()) {
       donors.modules.push_back(*std::move(module));
     } else {
-      warnings << "warning: skipped the donor " << module.status().message() << '\n';
+      warnings << "warning: skipped the donor " << IndentLaterLines(module.status().message())
+               << '\n';
     }
   }
   donors.paths.push_back(source);

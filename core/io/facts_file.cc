@@ -6,6 +6,7 @@
 #include <system_error>
 
 #include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
 #include "core/io/files.h"
 #include "core/io/json.h"
 #include "core/io/status_macros.h"
@@ -22,6 +23,10 @@ absl::StatusOr<proto::FactSequence> ReadFactsFile(const std::filesystem::path& p
   if (!std::filesystem::exists(path, error)) return facts;
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(path, bytes));
+  constexpr size_t kMostFacts = 1'000'000;
+  if (CountListedObjects(text) > kMostFacts) {
+    return FileError(path, absl::StrCat("it has more than the limit of ", kMostFacts, " facts"));
+  }
   if (!absl::StripAsciiWhitespace(text).empty()) {
     MORPH_RETURN_IF_ERROR(ParseJson(path, text, facts));
   }

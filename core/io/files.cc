@@ -64,8 +64,10 @@ absl::StatusOr<std::string> ReadFile(const fs::path& path) {
   const absl::Cleanup close = [stream] { std::fclose(stream); };
   // A pipe has no size, so what is read is counted too.
   std::error_code no_size;
-  bool is_too_large = fs::file_size(path, no_size) > kMostFileBytes && !no_size;
+  const size_t size = fs::file_size(path, no_size);
+  bool is_too_large = size > kMostFileBytes && !no_size;
   std::string bytes;
+  if (size <= kMostFileBytes) bytes.reserve(size);
   std::array<char, 1 << 16> buffer;
   while (const size_t count =
              is_too_large ? 0 : std::fread(buffer.data(), 1, buffer.size(), stream)) {

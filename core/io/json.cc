@@ -1,5 +1,6 @@
 #include "core/io/json.h"
 
+#include <cstdint>
 #include <filesystem>
 #include <string>
 #include <string_view>
@@ -22,6 +23,24 @@ absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes
   // protobuf pads its messages with a random number of spaces.
   return FileError(path,
                    absl::StrJoin(absl::StrSplit(status.message(), ' ', absl::SkipEmpty()), " "));
+}
+
+size_t CountListedObjects(std::string_view text) {
+  size_t count = 0;
+  int64_t depth = 0;
+  bool is_in_list = false;
+  for (size_t i = 0; i < text.size(); ++i) {
+    const char next = text[i];
+    if (next == '"' || next == '\'') {
+      for (++i; i < text.size() && text[i] != next; ++i) i += text[i] == '\\';
+    } else if (next == '{' || next == '[') {
+      if (++depth == 2) is_in_list = next == '[';
+      count += depth == 3 && is_in_list && next == '{';
+    } else if (next == '}' || next == ']') {
+      --depth;
+    }
+  }
+  return count;
 }
 
 namespace {

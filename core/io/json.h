@@ -14,6 +14,10 @@ namespace morph {
 absl::Status ParseJson(const std::filesystem::path& path, std::string_view bytes,
                        google::protobuf::Message& message);
 
+// The objects in the lists that are fields of the outermost object. Parsing takes some twenty times
+// the memory of the text, and this takes none.
+size_t CountListedObjects(std::string_view text);
+
 std::string ToJson(const google::protobuf::Message& message);
 // With the fields that are zero or empty too, so that a script can count on finding them.
 std::string ToFullJson(const google::protobuf::Message& message);

@@ -4,6 +4,7 @@
 #include <optional>
 #include <string>
 
+#include "absl/strings/escaping.h"
 #include "core/ir/module.h"
 
 namespace morph {
@@ -51,12 +52,15 @@ std::optional<uint32_t> FindDecoration(Inst target, spv::Decoration kind,
   return std::nullopt;
 }
 
+// Names go into messages, so they are escaped as in C and stay on one line.
 std::string NameOf(Inst target, std::optional<uint32_t> member) {
   for (Use use : target.annotations()) {
     const Inst inst = use.user();
-    if (!member && inst.Is(Op::OpName)) return inst.StringAt(at::OpName::kName);
+    if (!member && inst.Is(Op::OpName)) {
+      return absl::Utf8SafeCHexEscape(inst.StringAt(at::OpName::kName));
+    }
     if (inst.Is(Op::OpMemberName) && member == inst.word(at::OpMemberName::kMember)) {
-      return inst.StringAt(at::OpMemberName::kName);
+      return absl::Utf8SafeCHexEscape(inst.StringAt(at::OpMemberName::kName));
     }
   }
   return "";

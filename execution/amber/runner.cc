@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <map>
+#include <list>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -18,26 +18,29 @@ namespace morph::amber {
 namespace {
 
 // An executor takes its inputs as certain, so what it leaves alone keeps its earlier doubts.
-void CarryDoubts(const Output& before, Output& after) {
-  if (before.certainty.empty()) return;
+void CarryDoubts(const Bytes& bytes_before, const std::vector<Certainty>& certainty_before,
+                 Output& after) {
+  if (certainty_before.empty()) return;
   after.certainty.resize(after.bytes.size(), Certainty::kCertain);
   constexpr size_t kWord = 4;
   for (size_t start = 0; start < after.bytes.size(); start += kWord) {
     const size_t end = std::min(start + kWord, after.bytes.size());
-    if (!std::equal(&after.bytes[start], after.bytes.data() + end, &before.bytes[start])) continue;
+    if (!std::equal(&after.bytes[start], after.bytes.data() + end, &bytes_before[start])) continue;
     // A value that was undefined may since have been set to the same bytes, so it is still checked.
     for (size_t i = start; i < end; ++i) {
       after.certainty[i] =
-          std::max(after.certainty[i], std::min(before.certainty[i], Certainty::kFragile));
+          std::max(after.certainty[i], std::min(certainty_before[i], Certainty::kFragile));
     }
   }
 }
 
+// Buffers may be large, so their bytes are moved: into a case, and back from its outputs.
 class Runner {
  public:
-  Runner(const Script& script, Executor& executor) : script_(script), executor_(executor) {
-    for (const Buffer& buffer : script.buffers) {
-      buffers_.push_back({&buffer, {buffer.bytes}, buffer.width, buffer.height, buffer.depth});
+  Runner(Script script, Executor& executor) : script_(std::move(script)), executor_(executor) {
+    for (Buffer& buffer : script_.buffers) {
+      buffers_.push_back(
+          {&buffer, {std::move(buffer.bytes)}, buffer.width, buffer.height, buffer.depth});
     }
   }
 
@@ -47,20 +50,28 @@ class Runner {
       std::visit([this](const auto& action) { Do(action); }, command.action);
       if (result_.outcome.kind != Outcome::Kind::kFinished) break;
     }
+    for (size_t i = 0; i < holders_.size() && i < result_.outcome.outputs.size(); ++i) {
+      result_.outcome.outputs[i] = std::move(buffers_[holders_[i]].contents);
+    }
+    if (!cases_.empty()) result_.last_case = std::move(cases_.back());
     return std::move(result_);
   }
 
  private:
   // `used` gets the buffer behind each resource.
-  TestCase MakeCase(const Run& run, std::vector<uint32_t>& used) const {
+  TestCase MakeCase(const Run& run, std::vector<uint32_t>& used) {
     const Pipeline& pipeline = script_.pipelines[run.pipeline];
     TestCase test_case = {pipeline.shaders, {}, pipeline.descriptors, {}, run.work};
+    if (pipeline.push_constants) {
+      test_case.push_constants = buffers_[*pipeline.push_constants].contents.bytes;
+    }
     const auto use = [&](uint32_t& index, bool has_texels) {
-      const BufferState& buffer = buffers_[index];
+      BufferState& buffer = buffers_[index];
       const uint32_t resource = std::ranges::find(used, index) - used.begin();
       if (resource == used.size()) {
         used.push_back(index);
-        test_case.resources.push_back({buffer.declaration->name, buffer.contents.bytes});
+        test_case.resources.push_back({buffer.declaration->name, std::move(buffer.contents.bytes)});
+        buffer.last_case = nullptr;
       }
       if (has_texels) {
         test_case.resources[resource].format = buffer.declaration->type.column;
@@ -79,32 +90,39 @@ class Runner {
       for (Draw::Attribute& attribute : draw->attributes) use(attribute.resource, false);
       for (Draw::ColorAttachment& attachment : draw->attachments) use(attachment.resource, true);
     }
-    if (pipeline.push_constants) {
-      test_case.push_constants = buffers_[*pipeline.push_constants].contents.bytes;
-    }
     return test_case;
   }
 
   void Do(const Run& run) {
-    std::vector<uint32_t> used;
-    const TestCase& test_case = cases_[run.pipeline] = MakeCase(run, used);
+    holders_.clear();
+    result_.outcome = {};
+    TestCase made = MakeCase(run, holders_);
+    cases_.remove_if([&](const TestCase& earlier) {
+      return std::ranges::count(buffers_, &earlier, &BufferState::last_case) == 0;
+    });
+    const TestCase& test_case = cases_.emplace_back(std::move(made));
     const absl::Status fits = CheckCase(test_case).status();
-    result_.last_case = test_case;
     result_.outcome = fits.ok() ? executor_.Run(test_case) : OutcomeOf(fits);
-    for (BufferState& buffer : buffers_) {
-      if (buffer.last_case == &test_case) buffer.last_case = nullptr;
-    }
     for (uint32_t i = 0; i < result_.outcome.outputs.size(); ++i) {
-      BufferState& buffer = buffers_[used[i]];
-      Output output = result_.outcome.outputs[i];
-      CarryDoubts(buffer.contents, output);
+      BufferState& buffer = buffers_[holders_[i]];
+      Output& output = result_.outcome.outputs[i];
+      CarryDoubts(test_case.resources[i].bytes, buffer.contents.certainty, output);
       buffer.contents = std::move(output);
       buffer.last_case = &test_case;
       buffer.last_resource = i;
     }
   }
 
+  // Before another command than RUN changes a buffer.
+  void CopyOutputsToResult() {
+    for (size_t i = 0; i < holders_.size() && i < result_.outcome.outputs.size(); ++i) {
+      result_.outcome.outputs[i] = buffers_[holders_[i]].contents;
+    }
+    holders_.clear();
+  }
+
   void Do(const Clear& clear) {
+    CopyOutputsToResult();
     for (const auto& attachment : script_.pipelines[clear.pipeline].draw.attachments) {
       BufferState& buffer = buffers_[attachment.resource];
       const ElementType& type = buffer.declaration->type;
@@ -120,6 +138,7 @@ class Runner {
   }
 
   void Do(const Copy& copy) {
+    CopyOutputsToResult();
     BufferState& to = buffers_[copy.to];
     const Buffer* declaration = to.declaration;
     to = buffers_[copy.from];
@@ -141,18 +160,20 @@ class Runner {
         absl::StrCat(script_.path, ":", result_.line, ": ", *verdict->failure));
   }
 
-  const Script& script_;
+  Script script_;
   Executor& executor_;
   std::vector<BufferState> buffers_;
-  // The last case of each pipeline.
-  std::map<uint32_t, TestCase> cases_;
+  // Those that buffers refer to, and the last.
+  std::list<TestCase> cases_;
+  // The buffers that hold the last case's outputs for now.
+  std::vector<uint32_t> holders_;
   ScriptResult result_;
 };
 
 }  // namespace
 
-ScriptResult RunScript(const Script& script, Executor& executor) {
-  return Runner(script, executor).RunAll();
+ScriptResult RunScript(Script script, Executor& executor) {
+  return Runner(std::move(script), executor).RunAll();
 }
 
 }  // namespace morph::amber

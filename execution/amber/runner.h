@@ -28,7 +28,8 @@ struct ScriptResult {
   bool passed() const { return outcome.kind == Outcome::Kind::kFinished && failures.empty(); }
 };
 
-ScriptResult RunScript(const Script& script, Executor& executor);
+// It works in the script's own buffers, so moving the script in saves a copy of them.
+ScriptResult RunScript(Script script, Executor& executor);
 
 }  // namespace morph::amber
 

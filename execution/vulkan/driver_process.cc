@@ -7,6 +7,7 @@
 #include <cstdlib>
 #include <map>
 #include <memory>
+#include <new>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -24,10 +25,14 @@ namespace morph::vulkan {
 namespace {
 
 constexpr char kChildMark[] = "SPIRV_MORPH_IS_DRIVER_PROCESS";
+// No driver is likely to exit with it.
+constexpr int kExitOutOfMemory = 86;
 
 [[gnu::constructor]] void BecomeServerIfChild() {
   if (std::getenv(kChildMark) == nullptr) return;
   PrintStackOnCrash();
+  // The allocation may well be ours, so this must not look like the driver's crash.
+  std::set_new_handler([] { _exit(kExitOutOfMemory); });
   ServeDriver(STDIN_FILENO);
   _exit(0);
 }
@@ -64,6 +69,9 @@ absl::StatusOr<std::string> DriverProcess::Ask(std::string_view request, const L
     status = answer.status();
   }
   if (!ending) ending = child_->Stop();
+  if (ending->kind == Ending::Kind::kExited && ending->code == kExitOutOfMemory) {
+    return absl::DeadlineExceededError("the driver's process ran out of memory");
+  }
   if (absl::IsDeadlineExceeded(status)) ending->kind = Ending::Kind::kTimedOut;
   const std::string message = absl::StrCat("the driver ", Describe(*ending, limits));
   if (ending->kind == Ending::Kind::kExited || ending->kind == Ending::Kind::kSignalled) {

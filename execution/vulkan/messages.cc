@@ -74,6 +74,10 @@ class Packer {
 
  private:
   void Append(const void* data, size_t size) {
+    // With room for the small fields after a large buffer, which would otherwise double the
+    // message.
+    constexpr size_t kSlack = 1 << 16;
+    if (size > kSlack) bytes_.reserve(bytes_.size() + size + kSlack);
     if (size != 0) bytes_.append(static_cast<const char*>(data), size);
   }
 

@@ -75,7 +75,7 @@ void ServeDriver(int socket) {
   if (!Send(socket, Pack(GreetingFor(physical))).ok() || !physical.ok()) return;
   Driver driver(*physical);
   while ((request = Receive(socket)).ok()) {
-    const std::optional<TestCase> test_case = Unpack<TestCase>(*request);
+    const std::optional<TestCase> test_case = Unpack<TestCase>(std::exchange(*request, {}));
     if (!test_case || !Send(socket, Pack(ReplyFor(driver.Run(*test_case)))).ok()) return;
   }
 }

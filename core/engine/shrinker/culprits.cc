@@ -157,10 +157,12 @@ void TryLookAlikes(Trials& trials, const Timeline& full, const Survey& survey, u
 }  // namespace
 
 std::set<uint32_t> IsolateCulprits(Trials& trials) {
-  const Timeline full(trials.start(), trials.best());
-  const Survey survey = SurveySteps(trials.start(), full.entries());
+  Entries all = trials.best();
+  const Survey survey = SurveySteps(trials.start(), all);
   std::set<uint32_t> culprits;
   while (FindCulprit(trials, survey, culprits)) continue;
+  // Only now, so that one timeline's checkpoints are held at a time.
+  const Timeline full(trials.start(), std::move(all));
   for (uint32_t culprit : std::set(culprits)) {
     if (!trials.IsOver()) TryLookAlikes(trials, full, survey, culprit, culprits);
   }

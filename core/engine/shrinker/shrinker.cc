@@ -97,10 +97,12 @@ Entries AppliedSteps(const proto::TransformationSequence& sequence, const Replay
 absl::StatusOr<Shrunk> Shrink(const Context& original,
                               const proto::TransformationSequence& sequence,
                               const InterestingnessTest& test, const ShrinkOptions& options) {
-  Context context = original;
-  MORPH_ASSIGN_OR_RETURN(const Replayed replayed,
-                         Replay(context, sequence, {.skip_unproven = options.skip_unproven}));
   Context start = original;
+  MORPH_ASSIGN_OR_RETURN(const Replayed replayed,
+                         Replay(start, sequence, {.skip_unproven = options.skip_unproven}));
+  MORPH_RETURN_IF_ERROR(CheckSomeApplied(replayed));
+  // A new copy, since assigning would keep the room of the full variant.
+  start = Context(original);
   start.StartOverflowIdsAt(replayed.first_overflow_id);
   shrinker::Trials trials(start, shrinker::AppliedSteps(sequence, replayed), test, options);
   MORPH_RETURN_IF_ERROR(trials.CheckEnds());
@@ -110,7 +112,7 @@ absl::StatusOr<Shrunk> Shrink(const Context& original,
                    .first_overflow_id = replayed.first_overflow_id,
                    .calls = trials.calls(),
                    .interruption = trials.interruption()};
-  context = start;
+  Context context = start;
   for (const shrinker::Entry& entry : trials.best()) {
     shrunk.origins.push_back(entry.origin);
     shrunk.steps.Apply(context, *entry.kind, *entry.step, entry.kind->Check(context, *entry.step),

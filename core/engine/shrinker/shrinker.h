@@ -44,8 +44,8 @@ struct Shrunk {
   absl::Status interruption;
 };
 
-// The error is NotFound if the full variant is not interesting, and AlreadyExists if the original
-// is.
+// The error is FailedPrecondition if no step applies, NotFound if the full variant is not
+// interesting, and AlreadyExists if the original is.
 absl::StatusOr<Shrunk> Shrink(const Context& original,
                               const proto::TransformationSequence& sequence,
                               const InterestingnessTest& test, const ShrinkOptions& options = {});

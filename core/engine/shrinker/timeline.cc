@@ -7,16 +7,30 @@
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
+#include "absl/types/span.h"
 
 namespace morph::shrinker {
+namespace {
+
+// A context takes some 50 bytes for each.
+size_t WordsAndIds(const Context& context) {
+  return context.module().Write().size() + context.module().id_bound();
+}
+
+// Checkpoints may hold some 25 MB, or if that is more, twice what the variant does.
+bool HasRoomFor(const Context& variant, absl::Span<const Context> checkpoints) {
+  const size_t size = WordsAndIds(variant);
+  // Variants grow, so none of the checkpoints is much larger.
+  return (checkpoints.size() + 1) * size <= std::max(size_t{1} << 19, 2 * size);
+}
+
+}  // namespace
 
 Timeline::Timeline(const Context& start, Entries entries)
-    : entries_(std::move(entries)), stride_(std::max<size_t>(16, size() / 32)) {
+    : start_(start), entries_(std::move(entries)), stride_(std::max<size_t>(16, size() / 32)) {
   Context context = start;
   absl::flat_hash_map<Id, size_t> definer_of;
-  for (size_t i = 0; i <= size(); ++i) {
-    if (i % stride_ == 0) checkpoints_.push_back(context);
-    if (i == size()) break;
+  for (size_t i = 0; i < size(); ++i) {
     const Entry& entry = entries_[i];
     entry.kind->Apply(context, *entry.step);
     std::vector<size_t>& definers = definers_.emplace_back();
@@ -26,20 +40,28 @@ Timeline::Timeline(const Context& start, Entries entries)
       }
     }
     for (Id id : FreshIds(entry)) definer_of[id] = i;
+    if ((i + 1) % stride_ == 0 && !HasRoomFor(context, checkpoints_)) DoubleStride();
+    if ((i + 1) % stride_ == 0) checkpoints_.push_back(context);
   }
 }
 
+void Timeline::DoubleStride() {
+  std::vector<Context> kept;
+  for (size_t i = 1; i < checkpoints_.size(); i += 2) kept.push_back(std::move(checkpoints_[i]));
+  checkpoints_ = std::move(kept);
+  stride_ *= 2;
+}
+
 Context Timeline::After(size_t count) const {
-  Context context = checkpoints_[count / stride_];
+  Context context = count < stride_ ? start_ : checkpoints_[count / stride_ - 1];
   for (size_t i = count - count % stride_; i < count; ++i) {
     entries_[i].kind->Apply(context, *entries_[i].step);
   }
   return context;
 }
 
-std::optional<size_t> Timeline::FirstFailure(size_t prefix, const Selection& selection,
-                                             size_t last) const {
-  Context context = After(prefix);
+std::optional<size_t> Timeline::FirstFailure(Context context, size_t prefix,
+                                             const Selection& selection, size_t last) const {
   for (auto i = selection.lower_bound(prefix); i != selection.end() && *i <= last; ++i) {
     const Entry& entry = entries_[*i];
     if (!Applies(context, entry)) return *i;
@@ -62,20 +84,21 @@ Selection Timeline::WithSupport(size_t prefix, const Selection& goals,
   Selection selection;
   for (size_t goal : goals) AddWithDefiners(goal, prefix, selection);
   selection.insert(hints.lower_bound(prefix), hints.end());
+  const Context base = After(prefix);
   // Facts, unnamed constants and the shape of the code leave no trace in a message. A step applies
   // after all that came before it, so bisection finds the last one that it misses.
-  while (const std::optional<size_t> failure = FirstFailure(prefix, selection, size())) {
+  while (const std::optional<size_t> failure = FirstFailure(base, prefix, selection, size())) {
     size_t too_few = prefix;
     for (size_t enough = *failure; enough - too_few > 1;) {
       const size_t middle = (too_few + enough) / 2;
-      (FirstFailure(middle, selection, *failure) ? too_few : enough) = middle;
+      (FirstFailure(After(middle), middle, selection, *failure) ? too_few : enough) = middle;
     }
     AddWithDefiners(too_few, prefix, selection);
   }
   for (size_t position : std::vector(selection.rbegin(), selection.rend())) {
     if (goals.contains(position)) continue;
     selection.erase(position);
-    if (FirstFailure(prefix, selection, size())) selection.insert(position);
+    if (FirstFailure(base, prefix, selection, size())) selection.insert(position);
   }
   return selection;
 }

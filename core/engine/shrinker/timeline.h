@@ -17,6 +17,7 @@ using Selection = std::set<size_t>;
 // Steps that all apply in turn, with checkpoints along them and the dependencies between them.
 class Timeline {
  public:
+  // `start` outlives this.
   Timeline(const Context& start, Entries entries);
 
   const Entries& entries() const { return entries_; }
@@ -34,12 +35,17 @@ class Timeline {
   Entries Pick(size_t prefix, const Selection& selection) const;
 
  private:
-  // The first selected step up to `last` that does not apply after the first `prefix`.
-  std::optional<size_t> FirstFailure(size_t prefix, const Selection& selection, size_t last) const;
+  // Drops every other checkpoint.
+  void DoubleStride();
+  // The first selected step up to `last` that does not apply after the first `prefix`, which give
+  // `context`.
+  std::optional<size_t> FirstFailure(Context context, size_t prefix, const Selection& selection,
+                                     size_t last) const;
 
+  const Context& start_;
   Entries entries_;
   size_t stride_;
-  // Before steps 0, stride_, 2 * stride_ and so on.
+  // After stride_ steps, 2 * stride_ and so on.
   std::vector<Context> checkpoints_;
   // For each step, the earlier ones whose fresh ids it mentions.
   std::vector<std::vector<size_t>> definers_;

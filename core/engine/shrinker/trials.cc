@@ -57,9 +57,11 @@ std::optional<Context> Trials::Replay(const Entries& entries) const {
 
 bool Trials::Try(const Entries& entries) {
   if (IsOver()) return false;
-  const std::optional<Context> variant = Replay(entries);
+  std::optional<Context> variant = Replay(entries);
   if (!variant) return false;
   const std::vector<uint32_t> words = variant->module().Write();
+  // The test may need the room.
+  variant.reset();
   if (!answers_.contains(HashOf(words)) && calls_ - calls_on_ends_ >= options_.max_calls) {
     interruption_ = absl::ResourceExhaustedError("the step limit was reached");
     return false;
