@@ -11,6 +11,7 @@
 #include "campaign/text.h"
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
+#include "core/io/facts_file.h"
 #include "core/io/json.h"
 #include "core/io/line_diff.h"
 #include "core/io/module_file.h"
@@ -59,7 +60,9 @@ void AddSteps(const proto::Finding& finding, const Evidence& evidence, Files& fi
   *provenance.mutable_fact() = subject.facts().fact();
   files["variant.transformations"] = SerializeSequence(evidence.steps, provenance);
   files["steps.txt"] = StepsInWords(evidence.steps);
-  if (!subject.facts().fact().empty()) files["original.facts"] = ToJson(subject.facts());
+  if (subject.facts().fact().empty()) return;
+  files["original.facts"] = ToJson(subject.facts());
+  files["variant.facts"] = ToJson(UniformFactsOf(subject.facts().fact()));
 }
 
 void AddPictures(const Reference& reference, const Outcome& actual, Files& files) {

@@ -139,12 +139,8 @@ absl::Status FuzzInput::CheckOutput(const fs::path& path) const {
   return CheckWritable(path, files_);
 }
 
-// Only facts about uniforms say how to run a variant. The others name ids, and may not hold of it.
 std::optional<OutputFile> FuzzInput::FactsFileFor(const fs::path& variant) const {
-  proto::FactSequence facts;
-  for (const proto::Fact& fact : provenance_.fact()) {
-    if (fact.has_constant_uniform_fact()) *facts.add_fact() = fact;
-  }
+  const proto::FactSequence facts = UniformFactsOf(provenance_.fact());
   const fs::path path = FactsPathFor(variant);
   std::error_code error;
   // With no facts there is no file, unless an earlier variant's must be emptied.

@@ -33,4 +33,12 @@ absl::StatusOr<proto::FactSequence> ReadFactsFile(const std::filesystem::path& p
   return facts;
 }
 
+proto::FactSequence UniformFactsOf(const google::protobuf::RepeatedPtrField<proto::Fact>& facts) {
+  proto::FactSequence uniform;
+  for (const proto::Fact& fact : facts) {
+    if (fact.has_constant_uniform_fact()) *uniform.add_fact() = fact;
+  }
+  return uniform;
+}
+
 }  // namespace morph

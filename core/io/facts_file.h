@@ -14,6 +14,10 @@ std::filesystem::path FactsPathFor(const std::filesystem::path& module_path);
 // A file that is absent or blank holds no facts.
 absl::StatusOr<proto::FactSequence> ReadFactsFile(const std::filesystem::path& path);
 
+// What a variant is stored with. Facts about uniforms say how to run it. The others name ids, and
+// may not hold of it.
+proto::FactSequence UniformFactsOf(const google::protobuf::RepeatedPtrField<proto::Fact>& facts);
+
 }  // namespace morph
 
 #endif  // CORE_IO_FACTS_FILE_H_
