@@ -1,5 +1,7 @@
 #include "execution/vulkan/resources.h"
 
+#include <sys/mman.h>
+
 #include <algorithm>
 #include <cstdint>
 #include <map>
@@ -72,7 +74,9 @@ absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage
   void* mapped = nullptr;
   MORPH_VK_CALL(vkMapMemory, job.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
   // Lavapipe reports success when it is out of memory.
-  if (mapped == nullptr) return StatusOf(VK_ERROR_OUT_OF_HOST_MEMORY, "vkMapMemory");
+  if (mapped == nullptr || mapped == MAP_FAILED) {
+    return StatusOf(VK_ERROR_OUT_OF_HOST_MEMORY, "vkMapMemory");
+  }
   made.mapped = static_cast<uint8_t*>(mapped);
   std::ranges::copy(bytes, made.mapped);
   return absl::OkStatus();
