@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <ranges>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -79,10 +80,10 @@ void AppendShortest(Lines before, Lines after, std::vector<Hunk::Line>& aligned)
 void AppendGap(Lines before, Lines after, std::vector<Hunk::Line>& aligned) {
   if (IsShort(before, after)) return AppendShortest(before, after, aligned);
   const size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+  const auto before_backwards = std::views::reverse(before.subspan(head));
   const size_t tail =
-      std::mismatch(before.rbegin(), before.rend() - head, after.rbegin(), after.rend() - head)
-          .first -
-      before.rbegin();
+      std::ranges::mismatch(before_backwards, std::views::reverse(after.subspan(head))).in1 -
+      before_backwards.begin();
   AppendAll(' ', before.first(head), aligned);
   AppendAll('-', before.subspan(head, before.size() - head - tail), aligned);
   AppendAll('+', after.subspan(head, after.size() - head - tail), aligned);
