@@ -35,11 +35,6 @@ absl::Status Unsupported(const Parts&... parts) {
   return absl::UnimplementedError(absl::StrCat(parts...));
 }
 
-bool IsImage(Kind kind) {
-  return kind == Kind::kSampledImage || kind == Kind::kStorageImage ||
-         kind == Kind::kCombinedImageSampler;
-}
-
 bool IsTexelBuffer(Kind kind) {
   return kind == Kind::kUniformTexelBuffer || kind == Kind::kStorageTexelBuffer;
 }
@@ -98,6 +93,9 @@ absl::Status CheckResources(const TestCase& test_case) {
   const Draw* draw = std::get_if<Draw>(&test_case.work);
   if (draw == nullptr) return absl::OkStatus();
   if (draw->width == 0 || draw->height == 0) return Misfit("the framebuffer is empty");
+  if (static_cast<uint32_t>(draw->topology) > static_cast<uint32_t>(Draw::Topology::kTriangleFan)) {
+    return Misfit("the topology is unknown");
+  }
   for (const Draw::ColorAttachment& attachment : draw->attachments) {
     MORPH_RETURN_IF_ERROR(use(attachment.resource, Role::kAttachment));
     const Resource& resource = test_case.resources[attachment.resource];

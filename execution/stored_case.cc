@@ -119,11 +119,13 @@ void Store(const Draw& draw, Stored& test_case) {
   stored.set_height(draw.height);
   stored.set_first_vertex(draw.first_vertex);
   stored.set_vertex_count(draw.vertex_count);
+  stored.set_topology(static_cast<uint32_t>(draw.topology));
 }
 
 Draw Load(const Stored::Draw& stored) {
   Draw draw = {
       {}, {}, stored.width(), stored.height(), stored.first_vertex(), stored.vertex_count()};
+  draw.topology = static_cast<Draw::Topology>(stored.topology());
   for (const Stored::Attribute& attribute : stored.attributes()) {
     draw.attributes.push_back({attribute.location(), attribute.resource(), Load(attribute.format()),
                                attribute.offset(), attribute.stride()});

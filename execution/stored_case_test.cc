@@ -1,5 +1,7 @@
 #include "execution/stored_case.h"
 
+#include <variant>
+
 #include "execution/amber/writer.h"
 #include "execution/inputs/generator.h"
 #include "execution/test_shaders.h"
@@ -25,14 +27,17 @@ TEST(StoredCase, KeepsADispatch) {
 }
 
 TEST(StoredCase, KeepsADraw) {
-  ExpectRoundTrip(GenerateTestCase(FragmentModule(R"(
+  TestCase test_case = GenerateTestCase(FragmentModule(R"(
       layout(binding = 1) uniform sampler2D picture;
       layout(push_constant) uniform P { float scale; };
       layout(location = 0) in vec2 place;
       layout(location = 0) out vec4 colour;
       void main() { colour = scale * texture(picture, place); })"),
-                                   {}, 1)
-                      .value());
+                                        {}, 1)
+                           .value();
+  ExpectRoundTrip(test_case);
+  std::get<Draw>(test_case.work).topology = Draw::Topology::kTriangleFan;
+  ExpectRoundTrip(test_case);
 }
 
 TEST(StoredCase, RefusesOtherBytes) {
@@ -43,6 +48,7 @@ TEST(StoredCase, RefusesOtherBytes) {
 // These numbers are stored.
 static_assert(static_cast<int>(Format::Kind::kFloat) == 4 &&
               static_cast<int>(Descriptor::Kind::kSampler) == 7 &&
+              static_cast<int>(Draw::Topology::kTriangleFan) == 2 &&
               static_cast<int>(Sampler::Filter::kLinear) == 1 &&
               static_cast<int>(Sampler::Address::kClampToEdge) == 2);
 

@@ -88,12 +88,18 @@ struct Descriptor {
   Sampler sampler;
 };
 
+constexpr bool IsImage(Descriptor::Kind kind) {
+  return kind == Descriptor::Kind::kSampledImage || kind == Descriptor::Kind::kStorageImage ||
+         kind == Descriptor::Kind::kCombinedImageSampler;
+}
+
 struct Dispatch {
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
 };
 
-// A triangle list, with no culling, depth test or blending. A rectangle is two triangles.
+// Triangles, with no culling, depth test or blending.
 struct Draw {
+  enum class Topology { kTriangleList, kTriangleStrip, kTriangleFan };
   struct Attribute {
     uint32_t location = 0;
     uint32_t resource = 0;
@@ -113,6 +119,7 @@ struct Draw {
   uint32_t height = 0;
   uint32_t first_vertex = 0;
   uint32_t vertex_count = 0;
+  Topology topology = Topology::kTriangleList;
 };
 
 struct TestCase {

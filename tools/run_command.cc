@@ -13,8 +13,6 @@
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
-#include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
@@ -70,12 +68,6 @@ absl::Status InFile(const fs::path& path, const absl::Status& status) {
                        status.message())};
 }
 
-bool IsScript(const fs::path& path, std::string_view bytes) {
-  if (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03")) return false;
-  return absl::EqualsIgnoreCase(path.extension().string(), ".amber") ||
-         Utf8Text(path, bytes).value_or("").starts_with("#!amber");
-}
-
 absl::StatusOr<std::vector<uint32_t>> ReadValidModule(const fs::path& path) {
   MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, ReadModuleFile(path));
   const absl::Status status = InferTarget(words, {.scalar_block_layout = true}).status();
@@ -102,7 +94,7 @@ class Runner {
   absl::StatusOr<int> Run() {
     for (const fs::path& path : options_.files) {
       MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-      if (!IsScript(path, bytes)) continue;
+      if (!amber::IsScript(path, bytes)) continue;
       if (options_.files.size() > 1) return FileError(path, "a script runs alone; see --help");
       return Saving(RunScript(path, bytes));
     }
@@ -128,6 +120,7 @@ class Runner {
       return FileError(path, absl::StrCat(options_.module_flag, " is for modules, not scripts"));
     }
     MORPH_ASSIGN_OR_RETURN(amber::Script script, amber::ParseScript(path, bytes));
+    for (const std::string& warning : script.warnings) err_ << warning << "\n";
     MORPH_RETURN_IF_ERROR(StartDriver());
     Executor& executor = driver_ ? static_cast<Executor&>(*driver_) : interpreter_;
     amber::ScriptResult result = amber::RunScript(std::move(script), executor);

@@ -73,6 +73,14 @@ TEST_F(RunTool, ChecksAScript) {
   }
 }
 
+TEST_F(RunTool, NamesVkScriptAndWarnsOfWhatAmberMisreads) {
+  EXPECT_EQ(Tool({Save("a.vkscript", "[compute shader]\n#version 450\n")}), 4);
+  EXPECT_THAT(err_, HasSubstr("a.vkscript:1: unsupported: VkScript"));
+  EXPECT_EQ(Tool({Save("a.amber", "BUFFER b DATA_TYPE float SIZE 1 FILL 2\nEXPECT b IDX 0 EQ 2")}),
+            0);
+  EXPECT_THAT(err_, HasSubstr("a.amber:1: warning: Amber itself would read this number as 0"));
+}
+
 TEST_F(RunTool, GivesEachFailureItsExitCode) {
   EXPECT_EQ(Tool({Altered("BINDING 1", "BINDING 2")}), 2);
   EXPECT_THAT(err_, HasSubstr(":27: bad test case: 'result' (set 0, binding 1): nothing is bound"));

@@ -37,7 +37,8 @@ class Driver final : public Compiler {
   }
 
   std::string PlainCommand(const Flags&, spv_target_env) const override {
-    return "amber -v 1.3 case.amber";
+    // Amber cannot enable every feature, so its validation layers would object to some shaders.
+    return "amber -d -v 1.3 case.amber";
   }
 
  private:

@@ -1,6 +1,6 @@
 // RUN, EXPECT, CLEAR, CLEAR_COLOR, COPY and REPEAT.
 
-#include <array>
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string_view>
@@ -16,60 +16,7 @@ namespace {
 using Action = std::optional<Command::Action>;
 
 constexpr uint64_t kMaxCommands = 1 << 18;
-constexpr double kFullChannel = 255;
-
-// Two triangles, whose corners are the only vertex data.
-Draw ReadRectangle(Reading& reading, Draw draw) {
-  Tokens& tokens = reading.tokens;
-  tokens.Expect("POS");
-  const long double x = tokens.Number("a position");
-  const long double y = tokens.Number("a position");
-  tokens.Expect("SIZE");
-  const long double width = tokens.Number("a width");
-  const long double height = tokens.Number("a height");
-  const Format format = {Format::Kind::kFloat, 2, 32};
-  Buffer corners = {"rectangle corners", ElementTypeOf(format), Bytes(size_t{6} * format.size())};
-  size_t offset = 0;
-  for (const auto& [across, down] : {std::pair(0, 0), {0, 1}, {1, 0}, {1, 0}, {0, 1}, {1, 1}}) {
-    for (long double share :
-         {(x + across * width) / draw.width, (y + down * height) / draw.height}) {
-      StoreComponent(format, BitsOf(format, 2 * share - 1), corners.bytes, offset);
-      offset += ComponentSize(format);
-    }
-  }
-  draw.attributes = {{0, AddBuffer(reading, std::move(corners)), format, 0, format.size()}};
-  draw.vertex_count = 6;
-  return draw;
-}
-
-Draw ReadTriangles(Reading& reading, Draw draw) {
-  Tokens& tokens = reading.tokens;
-  tokens.Expect("AS");
-  if (const std::string_view topology = tokens.Word("a topology"); topology != "TRIANGLE_LIST") {
-    tokens.Unsupported("the topology ", topology);
-  }
-  std::optional<uint32_t> count;
-  while (!tokens.AtLineEnd()) {
-    if (tokens.Accept("START_IDX")) {
-      draw.first_vertex = tokens.Uint("a vertex");
-    } else if (tokens.Accept("COUNT")) {
-      count = tokens.Uint("a count");
-    } else {
-      tokens.Refuse("START_IDX or COUNT", {"INDEXED", "START_INSTANCE", "INSTANCE_COUNT"});
-    }
-  }
-  if (count) {
-    draw.vertex_count = *count;
-  } else if (draw.attributes.empty()) {
-    tokens.Fail("DRAW_ARRAY needs a COUNT when there is no VERTEX_DATA");
-  } else {
-    const Buffer& buffer = reading.script.buffers[draw.attributes[0].resource];
-    const uint32_t vertices = buffer.bytes.size() / buffer.type.size();
-    if (draw.first_vertex > vertices) tokens.Fail("START_IDX is past the end of the vertex data");
-    draw.vertex_count = vertices - draw.first_vertex;
-  }
-  return draw;
-}
+constexpr float kFullChannel = 255;
 
 Action ReadRun(Reading& reading) {
   Tokens& tokens = reading.tokens;
@@ -82,10 +29,7 @@ Action ReadRun(Reading& reading) {
     for (uint32_t& count : dispatch.workgroups) count = tokens.Uint("a count of workgroups");
     return Run{*index, dispatch};
   }
-  if (tokens.Accept("DRAW_RECT")) return Run{*index, ReadRectangle(reading, pipeline.draw)};
-  if (tokens.Accept("DRAW_ARRAY")) return Run{*index, ReadTriangles(reading, pipeline.draw)};
-  tokens.Refuse("DRAW_RECT or DRAW_ARRAY", {"DRAW_GRID"});
-  return std::nullopt;
+  return Run{*index, ReadDraw(reading, pipeline)};
 }
 
 std::vector<Allowance> ReadTolerances(Tokens& tokens) {
@@ -99,6 +43,13 @@ std::vector<Allowance> ReadTolerances(Tokens& tokens) {
   return tolerances;
 }
 
+Allowance OnlyTolerance(Tokens& tokens, const std::vector<Allowance>& tolerances) {
+  if (std::ranges::count(tolerances, tolerances[0]) != std::ssize(tolerances)) {
+    tokens.Warn("the first TOLERANCE applies to every value, as in Amber");
+  }
+  return tolerances[0];
+}
+
 Action ReadExpectedColor(Tokens& tokens, ExpectColor expect) {
   tokens.Expect("SIZE");
   expect.width = tokens.Uint("a width");
@@ -106,11 +57,32 @@ Action ReadExpectedColor(Tokens& tokens, ExpectColor expect) {
   if (expect.width == 0 || expect.height == 0) tokens.Fail("the rectangle is empty");
   expect.channels.resize(tokens.OneOf<int>("EQ_RGB or EQ_RGBA", {{"EQ_RGB", 3}, {"EQ_RGBA", 4}}));
   for (double& channel : expect.channels) {
-    channel = tokens.Uint("a colour") / kFullChannel;
+    channel = static_cast<float>(tokens.Uint("a colour")) / kFullChannel;
     if (channel > 1) tokens.Fail("a colour runs from 0 to 255");
   }
-  expect.tolerances = ReadTolerances(tokens);
+  // Amber gives each channel its own only if there are four.
+  const std::vector<Allowance> tolerances = ReadTolerances(tokens);
+  if (tolerances.size() == expect.tolerances.size()) {
+    std::ranges::copy(tolerances, expect.tolerances.begin());
+  } else if (!tolerances.empty()) {
+    expect.tolerances.fill(OnlyTolerance(tokens, tolerances));
+  }
   return expect;
+}
+
+Action ReadExpectedBuffer(Reading& reading, uint32_t buffer) {
+  using Measure = ExpectBuffer::Measure;
+  Tokens& tokens = reading.tokens;
+  const auto measure =
+      tokens.OneOf<Measure>("IDX, EQ_BUFFER, RMSE_BUFFER or EQ_HISTOGRAM_EMD_BUFFER",
+                            {{"EQ_BUFFER", Measure::kEqual},
+                             {"RMSE_BUFFER", Measure::kRootMeanSquare},
+                             {"EQ_HISTOGRAM_EMD_BUFFER", Measure::kHistogram}});
+  const uint32_t* expected = reading.Find(reading.buffers, "buffer");
+  if (expected == nullptr) return std::nullopt;
+  if (measure == Measure::kEqual) return ExpectBuffer{buffer, *expected};
+  tokens.Expect("TOLERANCE");
+  return ExpectBuffer{buffer, *expected, measure, static_cast<float>(tokens.Number("a tolerance"))};
 }
 
 Action ReadExpect(Reading& reading) {
@@ -118,32 +90,30 @@ Action ReadExpect(Reading& reading) {
   Tokens& tokens = reading.tokens;
   const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
   if (buffer == nullptr) return std::nullopt;
-  if (const bool is_rms = tokens.Accept("RMSE_BUFFER"); is_rms || tokens.Accept("EQ_BUFFER")) {
-    const uint32_t* expected = reading.Find(reading.buffers, "buffer");
-    if (expected == nullptr) return std::nullopt;
-    if (!is_rms) return ExpectBuffer{*buffer, *expected};
-    tokens.Expect("TOLERANCE");
-    return ExpectBuffer{*buffer, *expected, tokens.Number("a tolerance")};
-  }
-  if (!tokens.Accept("IDX")) {
-    tokens.Refuse("IDX, EQ_BUFFER or RMSE_BUFFER", {"EQ_HISTOGRAM_EMD_BUFFER"});
-  }
+  if (!tokens.Accept("IDX")) return ReadExpectedBuffer(reading, *buffer);
   const uint32_t offset = tokens.Uint("an offset");
   if (tokens.AtNumber()) return ReadExpectedColor(tokens, {*buffer, offset, tokens.Uint("a row")});
 
   ExpectValues expect = {*buffer, offset};
-  expect.tolerances = ReadTolerances(tokens);
+  const ElementType& type = reading.script.buffers[*buffer].type;
+  if (offset % type.size() != 0) {
+    tokens.Warn("Amber itself would refuse an EXPECT that starts inside an element");
+  }
+  expect.format = IsHalf(type.column) ? ScalarFormat(Format::Kind::kFloat, 32) : type.column;
+  if (const std::vector<Allowance> tolerances = ReadTolerances(tokens); !tolerances.empty()) {
+    expect.tolerance = OnlyTolerance(tokens, tolerances);
+  }
   expect.relation = tokens.OneOf<Relation>("EQ, NE, LT, LE, GT or GE", {{"EQ", Relation::kEq},
                                                                         {"NE", Relation::kNe},
                                                                         {"LT", Relation::kLt},
                                                                         {"LE", Relation::kLe},
                                                                         {"GT", Relation::kGt},
                                                                         {"GE", Relation::kGe}});
-  if (!expect.tolerances.empty() && expect.relation != Relation::kEq) {
+  if (expect.tolerance && expect.relation != Relation::kEq) {
     tokens.Fail("TOLERANCE goes only with EQ");
   }
   do {
-    expect.values.push_back(tokens.Value(reading.script.buffers[*buffer].type.column));
+    expect.values.push_back(tokens.Value(expect.format));
   } while (!tokens.AtLineEnd());
   return expect;
 }
@@ -157,18 +127,19 @@ const uint32_t* FindGraphicsPipeline(Reading& reading) {
 }
 
 Action ReadClearColor(Reading& reading) {
-  if (const uint32_t* pipeline = FindGraphicsPipeline(reading)) {
-    for (double& channel : reading.clear_colors[*pipeline]) {
-      channel = static_cast<double>(reading.tokens.Number("a colour")) / kFullChannel;
-    }
+  const uint32_t* pipeline = FindGraphicsPipeline(reading);
+  if (pipeline == nullptr) return std::nullopt;
+  ClearColor command = {*pipeline};
+  for (float& channel : command.color) {
+    channel = static_cast<float>(reading.tokens.Number("a colour")) / kFullChannel;
   }
-  return std::nullopt;
+  return command;
 }
 
 Action ReadClear(Reading& reading) {
   const uint32_t* pipeline = FindGraphicsPipeline(reading);
   if (pipeline == nullptr) return std::nullopt;
-  return Clear{*pipeline, reading.clear_colors[*pipeline]};
+  return Clear{*pipeline};
 }
 
 Action ReadCopy(Reading& reading) {

@@ -15,7 +15,9 @@ namespace {
 
 using Lines = std::set<std::string>;
 
-// Amber names a feature of Vulkan 1.0 as it is, and a later one with its group.
+// Amber names a feature of Vulkan 1.0 as it is, and a later one with its group. Variable pointers
+// are left out: Amber's program misspells their group, and so fails every script that asks for
+// them.
 struct LaterFeature {
   std::string_view name;
   std::string_view group;
@@ -32,8 +34,6 @@ constexpr LaterFeature kLaterFeatures[] = {
     {"uniformAndStorageBuffer16BitAccess", "Storage16BitFeatures", "VK_KHR_16bit_storage"},
     {"storagePushConstant16", "Storage16BitFeatures", "VK_KHR_16bit_storage"},
     {"storageInputOutput16", "Storage16BitFeatures", "VK_KHR_16bit_storage"},
-    {"variablePointers", "VariablePointerFeatures", "VK_KHR_variable_pointers"},
-    {"variablePointersStorageBuffer", "VariablePointerFeatures", "VK_KHR_variable_pointers"},
     {"vulkanMemoryModel", "VulkanMemoryModelFeatures", "VK_KHR_vulkan_memory_model"},
     {"vulkanMemoryModelDeviceScope", "VulkanMemoryModelFeatures", "VK_KHR_vulkan_memory_model"},
     {"shaderZeroInitializeWorkgroupMemory", "ZeroInitializeWorkgroupMemoryFeatures",
@@ -48,8 +48,6 @@ void AddLaterFeature(std::string_view name, Lines& lines) {
   }
   lines.insert(absl::StrCat("DEVICE_EXTENSION ", feature->extension, "\n"));
   lines.insert(absl::StrCat("DEVICE_FEATURE ", feature->group, ".", name, "\n"));
-  // Vulkan allows it only together with this one.
-  if (name == "variablePointers") AddLaterFeature("variablePointersStorageBuffer", lines);
 }
 
 void AddDeclaration(Inst declaration, Lines& lines) {

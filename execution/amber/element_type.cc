@@ -1,6 +1,5 @@
 #include "execution/amber/element_type.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -35,7 +34,7 @@ bool ConsumeDimension(std::string_view& text, uint32_t& dimension) {
 }  // namespace
 
 uint64_t ElementType::OffsetOfValue(uint64_t index) const {
-  return index / column.components * column_stride +
+  return index / column.components * column_stride + offset +
          index % column.components * ComponentSize(column);
 }
 
@@ -67,9 +66,14 @@ std::optional<ElementType> ParseElementType(std::string_view name, bool is_std14
   if (!format) return std::nullopt;
   ElementType type = ElementTypeOf(*format);
   type.columns = columns;
-  if (is_std140 && (is_array || columns > 1))
-    type.column_stride = std::max(type.column_stride, 16U);
+  // Amber pads to four components of any width, where std140 itself says 16 bytes.
+  if (is_std140 && (is_array || columns > 1)) type.column_stride = 4 * ComponentSize(*format);
   return type;
+}
+
+std::string TypeName(const Format& format) {
+  if (format.components == 1) return ScalarTypeName(format);
+  return absl::StrCat("vec", format.components, "<", ScalarTypeName(format), ">");
 }
 
 std::string ScalarTypeName(const Format& format) {

@@ -10,12 +10,21 @@
 
 namespace morph::amber {
 
+// Amber takes every smaller half for zero, both in DATA and in a buffer that it checks.
+inline constexpr float kLeastNormalHalf = 0x1p-14F;
+
+constexpr bool IsHalf(const Format& format) {
+  return format.kind == Format::Kind::kFloat && format.component_bits == 16;
+}
+
 // What a buffer is an array of. A script lists values, and leaves out the padding between them.
 struct ElementType {
   // A matrix's column, or else the whole element.
   Format column;
   uint32_t columns = 1;
   uint32_t column_stride = 0;
+  // The padding before the member of a STRUCT.
+  uint32_t offset = 0;
 
   uint32_t size() const { return columns * column_stride; }
   uint32_t value_count() const { return columns * column.components; }
@@ -30,6 +39,9 @@ ElementType ElementTypeOf(const Format& format);
 // Takes uint32, vec3<float>, mat2x4<double>, float[] or a format's name. The layout is std430
 // unless `is_std140`.
 std::optional<ElementType> ParseElementType(std::string_view name, bool is_std140 = false);
+
+// Such as vec2<int16>, for a format that is not normalised.
+std::string TypeName(const Format& format);
 
 // Such as int16 or double, for one component of a format that is not normalised.
 std::string ScalarTypeName(const Format& format);

@@ -1,6 +1,7 @@
 #include "execution/amber/expectations.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <cstdint>
 #include <optional>
@@ -19,10 +20,11 @@
 namespace morph::amber {
 namespace {
 
+using Measure = ExpectBuffer::Measure;
 using Relation = ExpectValues::Relation;
 
-// Half a step of an 8-bit channel, and a little more.
-constexpr Allowance kDefaultColorTolerance = {0.002};
+// What EQ and NE allow a float when there is no TOLERANCE.
+constexpr Allowance kFloatEpsilon = {0.000001, true};
 
 bool IsNear(long double actual, long double expected, const Allowance& allowance) {
   if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return true;
@@ -49,6 +51,11 @@ std::pair<bool, std::string_view> Relate(long double actual, Relation relation,
   }
 }
 
+long double NumberAsAmberReads(const Format& format, uint64_t bits) {
+  const long double number = StoredNumber(format, bits);
+  return IsHalf(format) && std::abs(number) < kLeastNormalHalf ? 0 : number;
+}
+
 // Counts the values of one buffer as they are checked.
 class Tally {
  public:
@@ -58,6 +65,13 @@ class Tally {
   uint64_t BitsAt(uint64_t offset) const {
     return LoadComponent(format(), buffer_.contents.bytes, offset);
   }
+
+  long double NumberAt(uint64_t offset) const {
+    return NumberAsAmberReads(format(), BitsAt(offset));
+  }
+
+  // For a value whose counterpart is undefined.
+  void LeaveOut() { ++verdict_.undefined; }
 
   // False if the value is undefined, and so left out.
   bool Add(uint64_t offset, bool holds, absl::FunctionRef<std::string()> expected) {
@@ -76,6 +90,10 @@ class Tally {
   }
 
   Verdict Finish() {
+    if (verdict_.compared == 0 && verdict_.undefined != 0) {
+      verdict_.failure = absl::StrCat("'", buffer_.declaration->name,
+                                      "': every value that this line checks is undefined");
+    }
     if (wrong_ > 1) absl::StrAppend(&*verdict_.failure, " (and ", wrong_ - 1, " more are wrong)");
     if (wrong_ > 0 && all_wrong_are_fragile_) {
       *verdict_.failure += "; this is fragile, so conformant drivers may differ here";
@@ -97,10 +115,55 @@ class Tally {
   bool all_wrong_are_fragile_ = true;
 };
 
-Allowance AllowanceFor(const std::vector<Allowance>& tolerances, size_t component,
-                       Allowance otherwise) {
-  return tolerances.empty() ? otherwise : tolerances[component % tolerances.size()];
-}
+// How far two buffers are apart, by either measure that takes a limit.
+class Distance {
+ public:
+  explicit Distance(Measure measure) : is_histogram_(measure == Measure::kHistogram) {}
+
+  std::string_view name() const {
+    return is_histogram_ ? "a distance between histograms" : "a root mean square error";
+  }
+
+  void Add(uint64_t index, long double actual, long double expected) {
+    if (is_histogram_) {
+      Channel& channel = channels_[index % channels_.size()];
+      ++channel.count;
+      ++channel.surplus[static_cast<size_t>(actual)];
+      --channel.surplus[static_cast<size_t>(expected)];
+    } else {
+      ++count_;
+      squares_ += std::pow(actual - expected, 2);
+    }
+  }
+
+  double Total() const {
+    if (!is_histogram_)
+      return static_cast<double>(std::sqrt(squares_ / std::max<uint64_t>(count_, 1)));
+    // The earth mover's distance of the worst channel: each level hands its surplus to the next.
+    double worst = 0;
+    for (const Channel& channel : channels_) {
+      int64_t carried = 0;
+      int64_t work = 0;
+      for (int64_t surplus : channel.surplus) work += std::abs(carried += surplus);
+      worst =
+          std::max(worst, static_cast<double>(work) /
+                              static_cast<double>(std::max<uint64_t>(channel.count, 1) * kLevels));
+    }
+    return worst;
+  }
+
+ private:
+  static constexpr size_t kLevels = 256;
+  struct Channel {
+    uint64_t count = 0;
+    std::array<int64_t, kLevels> surplus = {};
+  };
+
+  bool is_histogram_;
+  std::array<Channel, 4> channels_;
+  uint64_t count_ = 0;
+  long double squares_ = 0;
+};
 
 }  // namespace
 
@@ -115,13 +178,14 @@ absl::StatusOr<Verdict> Check(const ExpectValues& expect, const std::vector<Buff
                                                    buffer.contents.bytes.size(), " bytes"));
   }
   Tally tally(buffer);
+  const Allowance allowance =
+      expect.tolerance.value_or(format.kind == Format::Kind::kFloat ? kFloatEpsilon : Allowance());
   for (size_t i = 0; i < expect.values.size(); ++i) {
     const uint64_t offset = expect.offset + type.OffsetOfValue(i);
-    const auto [holds, wording] =
-        Relate(StoredNumber(format, tally.BitsAt(offset)), expect.relation,
-               StoredNumber(format, expect.values[i]), AllowanceFor(expect.tolerances, i, {}));
+    const auto [holds, wording] = Relate(tally.NumberAt(offset), expect.relation,
+                                         StoredNumber(expect.format, expect.values[i]), allowance);
     tally.Add(offset, holds,
-              [&] { return absl::StrCat(wording, NumberText(format, expect.values[i])); });
+              [&] { return absl::StrCat(wording, NumberText(expect.format, expect.values[i])); });
   }
   return tally.Finish();
 }
@@ -131,11 +195,14 @@ absl::StatusOr<Verdict> Check(const ExpectColor& expect, const std::vector<Buffe
   const ElementType& type = buffer.declaration->type;
   const uint64_t right = uint64_t{expect.x} + expect.width;
   const uint64_t bottom = uint64_t{expect.y} + expect.height;
-  if (right > buffer.width || bottom > buffer.height ||
-      bottom * buffer.width * type.size() > buffer.contents.bytes.size()) {
+  // A plain buffer is one texel to Amber.
+  const uint32_t width = std::max(buffer.width, 1U);
+  const uint32_t height = std::max(buffer.height, 1U);
+  if (right > width || bottom > height ||
+      bottom * width * type.size() > buffer.contents.bytes.size()) {
     return absl::InvalidArgumentError(absl::StrCat("the rectangle passes the edge of '",
-                                                   buffer.declaration->name, "', which is ",
-                                                   buffer.width, " by ", buffer.height));
+                                                   buffer.declaration->name, "', which is ", width,
+                                                   " by ", height));
   }
   Tally tally(buffer);
   for (uint64_t y = expect.y; y < bottom; ++y) {
@@ -143,11 +210,12 @@ absl::StatusOr<Verdict> Check(const ExpectColor& expect, const std::vector<Buffe
       for (uint32_t channel = 0; channel < expect.channels.size(); ++channel) {
         const std::optional<uint32_t> within = ChannelOffset(type.column, channel);
         if (!within) continue;
-        const uint64_t offset = (y * buffer.width + x) * type.size() + *within;
+        const uint64_t offset = (y * width + x) * type.size() + type.offset + *within;
         const double expected = expect.channels[channel];
+        // For colours, Amber takes a percentage of the value that it finds.
         tally.Add(offset,
-                  IsNear(ValueOf(type.column, tally.BitsAt(offset)), expected,
-                         AllowanceFor(expect.tolerances, channel, kDefaultColorTolerance)),
+                  IsNear(expected, tally.NumberAt(offset) / UnitOf(type.column),
+                         expect.tolerances[channel]),
                   [&] { return NumberText(type.column, BitsOf(type.column, expected)); });
       }
     }
@@ -166,31 +234,36 @@ absl::StatusOr<Verdict> Check(const ExpectBuffer& expect, const std::vector<Buff
                                                    "' differ in type or size"));
   }
   const Format& format = type.column;
+  if (expect.measure == Measure::kHistogram &&
+      (type.size() != 4 || format.components != 4 || IsSigned(format))) {
+    return absl::InvalidArgumentError(
+        "EQ_HISTOGRAM_EMD_BUFFER takes four unsigned channels of 8 bits");
+  }
+  const bool is_exact = expect.measure == Measure::kEqual;
+  const uint32_t step = ComponentSize(format);
   Tally tally(buffer);
-  uint64_t undefined_in_other = 0;
-  long double squares = 0;
-  for (uint64_t i = 0; i < size / type.size() * type.value_count(); ++i) {
-    const uint64_t offset = type.OffsetOfValue(i);
-    if (CertaintyOf(other.contents, offset, ComponentSize(format)) == Certainty::kUndefined) {
-      ++undefined_in_other;
+  Distance distance(expect.measure);
+  // Equal buffers have equal padding too.
+  for (uint64_t i = 0; i < (is_exact ? size / step : size / type.size() * type.value_count());
+       ++i) {
+    const uint64_t offset = is_exact ? i * step : type.OffsetOfValue(i);
+    if (CertaintyOf(other.contents, offset, step) == Certainty::kUndefined) {
+      tally.LeaveOut();
       continue;
     }
-    const uint64_t actual = tally.BitsAt(offset);
     const uint64_t expected = LoadComponent(format, other.contents.bytes, offset);
-    if (tally.Add(offset, expect.rms_error_limit || actual == expected,
-                  [&] { return NumberText(format, expected); }) &&
-        actual != expected) {
-      squares += std::pow(StoredNumber(format, actual) - StoredNumber(format, expected), 2);
+    const bool is_same = tally.BitsAt(offset) == expected;
+    if (tally.Add(offset, is_same || !is_exact, [&] { return NumberText(format, expected); }) &&
+        !is_exact) {
+      // Equal infinities or NaNs are no distance apart.
+      distance.Add(i, is_same ? 0 : tally.NumberAt(offset),
+                   is_same ? 0 : NumberAsAmberReads(format, expected));
     }
   }
   Verdict verdict = tally.Finish();
-  verdict.undefined += undefined_in_other;
-  const auto error =
-      static_cast<double>(std::sqrt(squares / std::max<uint64_t>(verdict.compared, 1)));
-  if (expect.rms_error_limit && !(error <= *expect.rms_error_limit)) {
-    verdict.failure =
-        absl::StrCat("'", buffer.declaration->name, "': expected a root mean square ",
-                     "error of at most ", *expect.rms_error_limit, ", but got ", error);
+  if (!is_exact && !(distance.Total() <= expect.limit)) {
+    verdict.failure = absl::StrCat("'", buffer.declaration->name, "': expected ", distance.name(),
+                                   " of at most ", expect.limit, ", but got ", distance.Total());
   }
   return verdict;
 }

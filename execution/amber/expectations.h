@@ -1,4 +1,5 @@
-// Checking EXPECT lines, as strictly as Amber does. Only undefined values are left out.
+// Checking EXPECT lines, as strictly as Amber does. Only undefined values are left out,
+// and a line that has no others fails.
 
 #ifndef EXECUTION_AMBER_EXPECTATIONS_H_
 #define EXECUTION_AMBER_EXPECTATIONS_H_

@@ -43,6 +43,12 @@ inline constexpr Keyword<Sampler::Address> kAddressModes[] = {
     {"clamp_to_edge", Sampler::Address::kClampToEdge},
 };
 
+inline constexpr Keyword<Draw::Topology> kTopologies[] = {
+    {"TRIANGLE_LIST", Draw::Topology::kTriangleList},
+    {"TRIANGLE_STRIP", Draw::Topology::kTriangleStrip},
+    {"TRIANGLE_FAN", Draw::Topology::kTriangleFan},
+};
+
 // The first that stands for the value.
 template <typename T, size_t N>
 constexpr std::string_view KeywordFor(T value, const Keyword<T> (&keywords)[N]) {

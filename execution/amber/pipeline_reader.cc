@@ -31,6 +31,15 @@ void ReadAttach(Reading& reading, Pipeline& pipeline) {
   const Shader* declared = reading.Find(reading.shaders, "shader");
   if (declared == nullptr) return;
   Shader shader = *declared;
+  // Another shader takes over the settings of the one that a derived pipeline inherits.
+  const auto old = std::ranges::find(pipeline.shaders, shader.stage, &Shader::stage);
+  if (old != pipeline.shaders.end()) {
+    if (old->words != shader.words) {
+      shader.entry_point = old->entry_point;
+      shader.specialization = old->specialization;
+    }
+    pipeline.shaders.erase(old);
+  }
   while (!tokens.AtLineEnd()) {
     if (tokens.Accept("ENTRY_POINT")) {
       shader.entry_point = tokens.Word("the name of an entry point");
@@ -46,8 +55,6 @@ void ReadAttach(Reading& reading, Pipeline& pipeline) {
     tokens.Fail("a ", KeywordFor(shader.stage, kStages), " shader does not belong in a ",
                 pipeline.is_compute ? "compute" : "graphics", " pipeline");
   }
-  // A derived pipeline replaces what it inherits.
-  std::erase_if(pipeline.shaders, [&](const Shader& old) { return old.stage == shader.stage; });
   pipeline.shaders.push_back(std::move(shader));
   std::ranges::sort(pipeline.shaders, {}, &Shader::stage);
 }
@@ -89,6 +96,19 @@ void ReadSamplerBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
   ReadSlotAndBind(reading.tokens, std::move(array), pipeline);
 }
 
+// Amber pads a texel of three components to four, and then hands Vulkan the bytes as if it had not.
+// Only the first texel is then what the script says.
+void UnpadTexels(Reading& reading, uint32_t index) {
+  Buffer& buffer = reading.script.buffers[index];
+  const Format& format = buffer.type.column;
+  if (buffer.type.size() == format.size()) return;
+  if (buffer.bytes.size() != buffer.type.size() || buffer.type != ElementTypeOf(format)) {
+    return reading.tokens.Unsupported("an image whose ", NameOf(format), " texels are padded");
+  }
+  buffer.type.column_stride = format.size();
+  Resize(reading, buffer, 1);
+}
+
 void ReadColorAttachment(Tokens& tokens, uint32_t buffer, Pipeline& pipeline) {
   const uint32_t location = tokens.UintAfter("LOCATION");
   if (tokens.Accept("BASE_MIP_LEVEL") && tokens.Uint("a level") != 0) {
@@ -112,7 +132,8 @@ void ReadBufferBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
     pipeline.push_constants = array[0].resource;
     return;
   }
-  if (!is_array && !pipeline.is_compute && tokens.Accept("color")) {
+  if (!is_array && tokens.Accept("color")) {
+    UnpadTexels(reading, array[0].resource);
     return ReadColorAttachment(tokens, array[0].resource, pipeline);
   }
   const auto kind = tokens.OneOf<Descriptor::Kind>("a role such as storage or uniform",
@@ -124,6 +145,7 @@ void ReadBufferBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
   }
   for (Descriptor& descriptor : array) {
     descriptor.kind = kind;
+    if (IsImage(kind)) UnpadTexels(reading, descriptor.resource);
     if (sampler != nullptr) descriptor.sampler = *sampler;
   }
   ReadSlotAndBind(tokens, std::move(array), pipeline);
@@ -146,31 +168,37 @@ void ReadVertexData(Reading& reading, Pipeline& pipeline) {
   const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
   if (buffer == nullptr) return;
   const ElementType& type = reading.script.buffers[*buffer].type;
-  Draw::Attribute attribute = {tokens.UintAfter("LOCATION"), *buffer, type.column, 0, type.size()};
+  Draw::Attribute attribute = {tokens.UintAfter("LOCATION"), *buffer, type.column};
+  std::optional<uint32_t> stride;
+  uint32_t element_size = type.size();
   while (!tokens.AtLineEnd()) {
     if (tokens.Accept("OFFSET")) {
       attribute.offset = tokens.Uint("an offset");
     } else if (tokens.Accept("STRIDE")) {
-      attribute.stride = tokens.Uint("a stride");
+      stride = tokens.Uint("a stride");
     } else if (tokens.Accept("FORMAT")) {
       const std::string_view name = tokens.Word("a format");
       const std::optional<Format> format = ParseFormat(name);
       if (!format) return tokens.Unsupported("the format ", name);
       attribute.format = *format;
+      element_size = ElementTypeOf(*format).size();
     } else if (tokens.Accept("RATE")) {
       if (!tokens.Accept("vertex")) tokens.Refuse("vertex or instance", {"instance"});
     } else {
       tokens.Expected("OFFSET, STRIDE, FORMAT or RATE");
     }
   }
+  attribute.stride = stride.value_or(element_size);
   std::erase_if(pipeline.draw.attributes,
                 [&](const Draw::Attribute& old) { return old.location == attribute.location; });
   pipeline.draw.attributes.push_back(attribute);
 }
 
-// Attachments take the framebuffer's size, and a pipeline that has none draws to `framebuffer`.
-void FitAttachments(Reading& reading, Draw& draw) {
-  if (draw.attachments.empty()) {
+// Attachments take the framebuffer's size, even in a compute pipeline. A graphics pipeline that
+// has none draws to `framebuffer`.
+void FitAttachments(Reading& reading, Pipeline& pipeline) {
+  Draw& draw = pipeline.draw;
+  if (draw.attachments.empty() && !pipeline.is_compute) {
     const auto existing = reading.buffers.find("framebuffer");
     draw.attachments.push_back(
         {0, existing != reading.buffers.end()
@@ -208,7 +236,7 @@ void ReadBody(Reading& reading, Pipeline pipeline) {
     }
     tokens.EndLine();
   }
-  if (!pipeline.is_compute) FitAttachments(reading, pipeline.draw);
+  FitAttachments(reading, pipeline);
   reading.pipelines[pipeline.name] = reading.script.pipelines.size();
   reading.script.pipelines.push_back(std::move(pipeline));
 }

@@ -5,6 +5,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "core/io/files.h"
@@ -26,12 +27,17 @@ absl::StatusOr<std::string> PlainText(const std::filesystem::path& path, std::st
 // Executors take the features from the shaders. Only robustness changes what a shader means.
 void ReadRequirement(Reading& reading) {
   const std::string_view name = reading.tokens.Word("a name");
-  if (absl::StrContainsIgnoreCase(name, "robust")) reading.tokens.Unsupported(name);
+  if (absl::StrContainsIgnoreCase(name, "robust")) {
+    reading.tokens.Unsupported("robust access (", name, ")");
+  }
   if (name == "VK_KHR_spirv_1_4") reading.requires_spirv_1_4 = true;
 }
 
 void ReadVirtualFile(Reading& reading) {
-  const std::string name = reading.NewName(reading.virtual_files, "virtual file");
+  const std::string name = ReadVirtualPath(reading);
+  if (reading.virtual_files.contains(name)) {
+    return reading.tokens.Fail("there is already a virtual file named '", name, "'");
+  }
   reading.virtual_files[name] = reading.tokens.RawBlock("VIRTUAL_FILE");
 }
 
@@ -54,6 +60,7 @@ void ReadStatement(Reading& reading) {
       {"SAMPLER", ReadSampler},
       {"SET", ReadEngineData},
       {"SHADER", ReadShader},
+      {"STRUCT", ReadStruct},
       {"VIRTUAL_FILE", ReadVirtualFile},
   };
   Tokens& tokens = reading.tokens;
@@ -62,14 +69,36 @@ void ReadStatement(Reading& reading) {
   }
   if (ReadCommand(reading)) return;
   if (tokens.Peek().starts_with('[')) return tokens.Unsupported("VkScript");
-  tokens.Refuse("an AmberScript command", {"ACCELERATION_STRUCTURE", "DEBUG", "STRUCT"});
+  if (tokens.Peek().starts_with('{') && tokens.Peek().ends_with('}')) {
+    return tokens.Unsupported("a template for scripts, with the placeholder ", tokens.Peek());
+  }
+  tokens.Refuse("an AmberScript command", {"ACCELERATION_STRUCTURE", "DEBUG"});
 }
 
 }  // namespace
 
-std::string ReadNamedFile(Reading& reading, bool is_text) {
+bool IsScript(const std::filesystem::path& path, std::string_view bytes) {
+  if (bytes.starts_with("\x03\x02\x23\x07") || bytes.starts_with("\x07\x23\x02\x03")) return false;
+  const std::string extension = absl::AsciiStrToLower(path.extension().string());
+  if (extension == ".amber" || extension == ".vkscript") return true;
+  const std::string text = PlainText(path, bytes).value_or("");
+  if (text.starts_with("#!amber")) return true;
+  Tokens tokens(path, text);
+  tokens.SkipBlankLines();
+  for (std::string_view section : {"[require]", "[comment]", "[test]", "[compute", "[vertex",
+                                   "[fragment", "[geometry", "[tessellation", "[indices]"}) {
+    if (tokens.Peek().starts_with(section)) return true;
+  }
+  return false;
+}
+
+std::string ReadVirtualPath(Reading& reading) {
+  return std::filesystem::path(reading.tokens.Text("the name of a virtual file"))
+      .lexically_normal();
+}
+
+std::string ReadNamedFile(Reading& reading, std::string_view name, bool is_text) {
   const std::filesystem::path folder = std::filesystem::path(reading.script.path).parent_path();
-  const std::string_view name = reading.tokens.Word("the name of a file");
   if (!reading.tokens.ok()) return "";
   absl::StatusOr<std::string> bytes = ReadFile(folder / name);
   if (bytes.ok() && is_text) bytes = PlainText(folder / name, *bytes);
@@ -87,6 +116,7 @@ absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::strin
   }
   MORPH_RETURN_IF_ERROR(reading.tokens.status());
   if (reading.script.commands.empty()) return FileError(path, "the script has no RUN or EXPECT");
+  reading.script.warnings = reading.tokens.warnings();
   return std::move(reading.script);
 }
 

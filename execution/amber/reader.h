@@ -9,6 +9,10 @@
 
 namespace morph::amber {
 
+// Whether the file is meant for Amber, by its name or its first lines. VkScript counts, so that it
+// is refused by name.
+bool IsScript(const std::filesystem::path& path, std::string_view bytes);
+
 // `bytes` are the contents of `path`. An error starts with "PATH:LINE: ", and is Unimplemented if
 // the script uses a part of AmberScript that is not supported.
 absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::string_view bytes);

@@ -34,11 +34,44 @@ TEST(Reader, ReadsEveryKindOfNumber) {
               ElementsAre(-128, 127, -1, 3, 2));
   EXPECT_THAT(ValuesOf<uint64_t>(Contents("uint64 DATA 18446744073709551615 -2 END")),
               ElementsAre(UINT64_MAX, UINT64_MAX - 1));
-  EXPECT_THAT(ValuesOf<uint32_t>(Contents("float DATA .5 -0 1e1 # a comment\n END")),
-              ElementsAre(0x3F000000, 0x80000000, 0x41200000));
+  EXPECT_THAT(ValuesOf<uint32_t>(Contents("float DATA .5 -0.0 1e1 -0 1.0e999 # a comment\n END")),
+              ElementsAre(0x3F000000, 0x80000000, 0x41200000, 0, 0x7F800000));
   EXPECT_THAT(ValuesOf<uint16_t>(Contents("float16 SIZE 2 FILL -2")), ElementsAre(0xC000, 0xC000));
   EXPECT_THAT(ValuesOf<uint8_t>(Contents("uint8 SIZE 3 SERIES_FROM 1 INC_BY -1")),
               ElementsAre(1, 0, 255));
+}
+
+TEST(Reader, CutsHalvesOffAsAmberDoes) {
+  EXPECT_THAT(
+      ValuesOf<uint16_t>(Contents("float16 DATA 1.0009 -1.0009 65535 0.00005 -0.00005 END")),
+      ElementsAre(0x3C00, 0xBC00, 0x7BFF, 0, 0x8000));
+  EXPECT_THAT(ValuesOf<uint16_t>(Contents("float16 SIZE 1 FILL 1.0009")), ElementsAre(0x3C00));
+  EXPECT_THAT(ValuesOf<uint16_t>(Contents("float16 SIZE 2 SERIES_FROM 1.0009 INC_BY 0.0009")),
+              ElementsAre(0x3C00, 0x3C01));
+}
+
+TEST(Reader, ASeriesAddsUpDoubles) {
+  EXPECT_EQ(ValuesOf<double>(Contents("double SIZE 11 SERIES_FROM 0.0 INC_BY 0.1")).back(),
+            0.9999999999999999);
+}
+
+TEST(Reader, WarnsWhereAmberWouldSurprise) {
+  const std::pair<std::string_view, std::string_view> cases[] = {
+      {"float SIZE 1 FILL 1", "Amber itself would read this number as 0; write it with a point"},
+      {"int32 SIZE 1 SERIES_FROM 0 INC_BY 2.0", "write it without a point"},
+      {"R32G32_SFLOAT SIZE 1 FILL 0.5", "would fill this with 0; write DATA_TYPE vec2<float>"},
+      {"uint8 DATA 257 258 END", "an integer does not fit 8 bits, so it wraps"},
+      {"vec2<float> SIZE 1 FILL 0\nEXPECT b IDX 4 EQ 0", "an EXPECT that starts inside an element"},
+      {"float SIZE 2 FILL 0.5\nEXPECT b IDX 0 TOLERANCE 1 2 EQ 0 0", "the first TOLERANCE applies"},
+  };
+  for (const auto& [text, warning] : cases) {
+    EXPECT_THAT(
+        ParseScript("t", absl::StrCat("BUFFER b DATA_TYPE ", text, "\nEXPECT b EQ_BUFFER b"))
+            .value()
+            .warnings,
+        ElementsAre(HasSubstr(warning)));
+  }
+  EXPECT_THAT(Contents("uint8 DATA 257 END"), ElementsAre(1));
 }
 
 TEST(Reader, PadsAsTheLayoutSays) {
@@ -49,9 +82,19 @@ TEST(Reader, PadsAsTheLayoutSays) {
               ElementsAre(1, 2, 0, 0, 3, 4, 0, 0));
   EXPECT_THAT(ValuesOf<int>(Contents("int32[] STD140 DATA 1 2 END")),
               ElementsAre(1, 0, 0, 0, 2, 0, 0, 0));
+  EXPECT_THAT(Contents("uint8[] STD140 DATA 1 2 END"), ElementsAre(1, 0, 0, 0, 2, 0, 0, 0));
+  EXPECT_THAT(ParseScript("t", R"(STRUCT second STRIDE 3
+                                    uint8 value OFFSET 1
+                                  END
+                                  BUFFER b DATA_TYPE second DATA 7 8 END
+                                  EXPECT b IDX 0 EQ 7 8)")
+                  .value()
+                  .buffers[0]
+                  .bytes,
+              ElementsAre(0, 7, 0, 0, 8, 0));
 }
 
-TEST(Reader, ReadsFilesBesideTheScript) {
+TEST(Reader, ReadsFilesBesideTheScriptWhateverTheirStatedSize) {
   const std::string folder = testing::TempDir();
   ASSERT_TRUE(WriteFiles({{folder + "/data.txt", "7 8\r\n9\r\n"},
                           {folder + "/data.bin", "\x01\x02"},
@@ -59,12 +102,28 @@ TEST(Reader, ReadsFilesBesideTheScript) {
                   .ok());
   const absl::StatusOr<Script> script = ParseScript(folder + "/t.amber", R"(
       SHADER compute s GLSL FILE s.comp
-      BUFFER text DATA_TYPE uint8 SIZE 3 FILE TEXT data.txt
-      BUFFER binary DATA_TYPE uint8 SIZE 2 FILE BINARY data.bin
+      BUFFER text DATA_TYPE uint8 SIZE 2 FILE TEXT data.txt
+      BUFFER binary DATA_TYPE uint8 SIZE 9 FILE BINARY data.bin
+      BUFFER formatted FORMAT R8_UNORM FILE BINARY "data.bin"
+      VIRTUAL_FILE "a shader"
+        #version 450
+        void main() {}
+      END
+      SHADER compute v GLSL VIRTUAL_FILE "./a shader"
       EXPECT text IDX 0 EQ 7)");
   ASSERT_TRUE(script.ok()) << script.status();
   EXPECT_THAT(script->buffers[0].bytes, ElementsAre(7, 8, 9));
   EXPECT_THAT(script->buffers[1].bytes, ElementsAre(1, 2));
+  EXPECT_THAT(script->buffers[2].bytes, ElementsAre(1, 2));
+}
+
+TEST(Reader, KnowsAScriptByItsNameOrItsFirstLines) {
+  EXPECT_TRUE(IsScript("a.AMBER", ""));
+  EXPECT_TRUE(IsScript("a.vkscript", ""));
+  EXPECT_TRUE(IsScript("a.txt", "#!amber\n"));
+  EXPECT_TRUE(IsScript("a.shader_test", "# A comment\r\n\r\n[vertex shader passthrough]\r\n"));
+  EXPECT_FALSE(IsScript("a.hlsl", "[numthreads(1, 1, 1)] void main() {}"));
+  EXPECT_FALSE(IsScript("a.amber", "\x03\x02\x23\x07"));
 }
 
 TEST(Reader, TakesAFileAsEditorsSaveIt) {
@@ -115,7 +174,7 @@ TEST(Reader, NamesTheLineAndTheCause) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"", "t.amber: the script has no RUN or EXPECT"},
       {"\nBUFER b", "t.amber:2: expected an AmberScript command, but found 'BUFER'"},
-      {"BUFFER b DATA_TYPE int8 DATA\n1\n256\nEND", "t.amber:3: '256' is not an integer of 8 bits"},
+      {"BUFFER b DATA_TYPE int8 DATA\n1\n2.5\nEND", "t.amber:3: '2.5' is not an integer of 8 bits"},
       {"BUFFER b DATA_TYPE float DATA 1,5 END", "t.amber:1: expected a number, but found '1,5'"},
       {"BUFFER b DATA_TYPE int8 DATA\n1\n2\n", "t.amber:1: DATA has no END"},
       {"BUFFER b DATA_TYPE vec2<int8> DATA 1 END",
@@ -124,6 +183,9 @@ TEST(Reader, NamesTheLineAndTheCause) {
       {"BUFFER b DATA_TYPE int8 SIZE -1 FILL 0", "t.amber:1: expected a value for SIZE"},
       {"BUFFER b DATA_TYPE int8 SIZE 1 FILL 0 0", "t.amber:1: expected the end of the line"},
       {"BUFFER b DATA_TYPE int8 SIZE 1 FILE TEXT absent", "t.amber:1: absent: cannot read"},
+      {"PIPELINE graphics p\nEND\nRUN p DRAW_ARRAY AS TRIANGLES", "t.amber:3: expected a topology"},
+      {"VIRTUAL_FILE \"a\nEND", "t.amber:1: the quotation does not end"},
+      {"STRUCT s STRIDE 4\nfloat x OFFSET 4\nEND", "t.amber:2: the member passes the end of 's'"},
       {"SAMPLER s\nSAMPLER s", "t.amber:2: there is already a sampler named 's'"},
       {"RUN p 1 1 1", "t.amber:1: there is no pipeline named 'p'"},
       {"PIPELINE compute p\n\n", "t.amber:1: PIPELINE has no END"},
@@ -146,16 +208,31 @@ TEST(Reader, NamesTheLineAndTheCause) {
 
 TEST(Reader, NamesWhatIsUnsupported) {
   const std::pair<std::string_view, std::string_view> cases[] = {
-      {"\nSTRUCT s\nEND", "2: unsupported: STRUCT"},
-      {"SHADER geometry s GLSL", "1: unsupported: geometry"},
+      {"STRUCT s\nfloat x\nfloat y\nEND",
+       "3: unsupported: a STRUCT that is not one scalar and its padding"},
+      {"SHADER geometry s GLSL", "1: unsupported: SHADER geometry"},
       {"SHADER compute s HLSL", "1: unsupported: HLSL"},
-      {"DEVICE_FEATURE robustBufferAccess", "1: unsupported: robustBufferAccess"},
+      {"DEVICE_FEATURE robustBufferAccess", "1: unsupported: robust access (robustBufferAccess)"},
       {"BUFFER d FORMAT D32_SFLOAT", "1: unsupported: the format D32_SFLOAT"},
       {"IMAGE i FORMAT R8_UINT SAMPLES 4", "1: unsupported: SAMPLES 4"},
       {"BUFFER b DATA_TYPE double SIZE 4000000000 FILL 0",
        "1: unsupported: buffers of more than 256 MiB in all"},
       {"PIPELINE graphics p\n  DEPTH\n  END\nEND", "2: unsupported: DEPTH"},
-      {"PIPELINE graphics p\nEND\nRUN p DRAW_GRID", "3: unsupported: DRAW_GRID"},
+      {"PIPELINE graphics p\nPOLYGON_MODE line", "2: unsupported: POLYGON_MODE line"},
+      {"PIPELINE raytracing p", "1: unsupported: PIPELINE raytracing"},
+      {"SAMPLER s ADDRESS_MODE_V clamp_to_border",
+       "1: unsupported: ADDRESS_MODE_V clamp_to_border"},
+      {"BUFFER b FORMAT R8_UINT\nPIPELINE graphics p\nVERTEX_DATA b LOCATION 0 RATE instance",
+       "3: unsupported: RATE instance"},
+      {"BUFFER b FORMAT R8_UINT FILE a.png", "1: unsupported: FILE PNG"},
+      {"IMAGE i FORMAT R8G8B8_UNORM WIDTH 2\nPIPELINE compute p\nBIND BUFFER i AS sampled_image",
+       "3: unsupported: an image whose R8G8B8_UNORM texels are padded"},
+      {"SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\nEND\nRUN p DRAW_RECT POS 0 0 "
+       "SIZE 1 1",
+       "5: unsupported: a draw without a fragment shader"},
+      {"PIPELINE graphics p\nEND\nRUN p DRAW_GRID POS 0 0 SIZE 1 1 CELLS 4000000000 4000000000",
+       "3: unsupported: buffers of more than 256 MiB in all"},
+      {"{features}", "1: unsupported: a template for scripts, with the placeholder {features}"},
       {"PIPELINE graphics p\nEND\nRUN p DRAW_ARRAY AS LINE_LIST",
        "3: unsupported: the topology LINE_LIST"},
       {"[compute shader]", "1: unsupported: VkScript"},

@@ -3,7 +3,6 @@
 #ifndef EXECUTION_AMBER_READING_H_
 #define EXECUTION_AMBER_READING_H_
 
-#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <map>
@@ -27,9 +26,9 @@ struct Reading {
   Named<Sampler> samplers = {};
   Named<uint32_t> buffers = {};
   Named<uint32_t> pipelines = {};
+  Named<ElementType> structs = {};
+  // By normalised path.
   Named<std::string> virtual_files = {};
-  // By pipeline.
-  std::map<uint32_t, std::array<double, 4>> clear_colors = {};
   bool requires_spirv_1_4 = false;
   uint64_t buffer_bytes = 0;
 
@@ -53,6 +52,7 @@ struct Reading {
 
 void ReadShader(Reading& reading);
 
+void ReadStruct(Reading& reading);
 void ReadBuffer(Reading& reading);
 void ReadImage(Reading& reading);
 void ReadSampler(Reading& reading);
@@ -60,11 +60,16 @@ void ReadSampler(Reading& reading);
 void Resize(Reading& reading, Buffer& buffer, uint64_t elements);
 // Gives its index.
 uint32_t AddBuffer(Reading& reading, Buffer buffer);
-// The next word is a path, relative to the script.
-std::string ReadNamedFile(Reading& reading, bool is_text);
+// The contents of the file, whose name is relative to the script.
+std::string ReadNamedFile(Reading& reading, std::string_view name, bool is_text);
+// The next word or quotation, as a key of `virtual_files`.
+std::string ReadVirtualPath(Reading& reading);
 
 void ReadPipeline(Reading& reading);
 void ReadDerivedPipeline(Reading& reading);
+
+// What follows the name of a graphics pipeline in a RUN.
+Draw ReadDraw(Reading& reading, const Pipeline& pipeline);
 
 // False if the next word starts none of RUN, EXPECT, CLEAR, CLEAR_COLOR, COPY and REPEAT.
 bool ReadCommand(Reading& reading);

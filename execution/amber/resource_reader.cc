@@ -1,6 +1,7 @@
-// BUFFER, IMAGE and SAMPLER.
+// STRUCT, BUFFER, IMAGE and SAMPLER.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -17,10 +18,15 @@
 namespace morph::amber {
 namespace {
 
-ElementType ReadElementType(Tokens& tokens) {
+ElementType ReadElementType(Reading& reading) {
+  Tokens& tokens = reading.tokens;
   const std::string_view name = tokens.Word("a type or a format");
   const bool is_std140 = tokens.Accept("STD140");
   if (!is_std140) tokens.Accept("STD430");
+  if (const auto found = reading.structs.find(name); found != reading.structs.end()) {
+    if (is_std140) tokens.Unsupported("a STRUCT in STD140");
+    return found->second;
+  }
   if (const std::optional<ElementType> type = ParseElementType(name, is_std140)) return *type;
   const bool looks_like_format =
       absl::StrContains(name, '_') && absl::AsciiStrToUpper(name) == name;
@@ -62,52 +68,84 @@ void ReadData(Reading& reading, Buffer& buffer) {
   SetListedValues(reading, buffer, values);
 }
 
+// The file decides the size of a buffer, whatever SIZE says. An image keeps its extent.
 void ReadDataFile(Reading& reading, Buffer& buffer) {
   Tokens& tokens = reading.tokens;
-  const bool is_text =
-      tokens.OneOf<bool>("TEXT or BINARY", {{"TEXT", true}, {"BINARY", false}}, {"PNG"});
-  const std::string path(tokens.Peek());
-  const std::string bytes = ReadNamedFile(reading, is_text);
-  if (!is_text) {
-    if (bytes.size() != buffer.bytes.size()) {
-      return tokens.Fail(path, " has ", bytes.size(), " bytes, not ", buffer.bytes.size());
+  const bool is_text = tokens.Accept("TEXT");
+  // It is also what Amber takes a file of no stated kind for.
+  if (!is_text && !tokens.Accept("BINARY")) return tokens.Unsupported("FILE PNG");
+  const std::string path = tokens.Text("the name of a file");
+  const std::string bytes = ReadNamedFile(reading, path, is_text);
+  if (is_text) {
+    Tokens numbers(path, bytes);
+    std::vector<uint64_t> values;
+    while (numbers.SkipBlankLines() && !numbers.Accept("END")) {
+      values.push_back(numbers.Value(buffer.type.column));
     }
-    return buffer.bytes.assign(bytes.begin(), bytes.end());
+    if (!numbers.ok()) return tokens.Fail(numbers.status().message());
+    return SetListedValues(reading, buffer, values);
   }
-  Tokens numbers(path, bytes);
-  std::vector<uint64_t> values;
-  while (numbers.SkipBlankLines()) values.push_back(numbers.Value(buffer.type.column));
-  if (!numbers.ok()) return tokens.Fail(numbers.status().message());
-  SetListedValues(reading, buffer, values);
+  if (buffer.width == 0) {
+    Resize(reading, buffer, bytes.size() / buffer.type.size());
+    if (bytes.size() != buffer.bytes.size())
+      tokens.Warn("the file's last element is not whole, so it is left out");
+  } else if (bytes.size() != buffer.bytes.size()) {
+    return tokens.Fail(path, " has ", bytes.size(), " bytes, not ", buffer.bytes.size());
+  }
+  std::copy_n(bytes.begin(), buffer.bytes.size(), buffer.bytes.begin());
 }
 
-void ReadContents(Reading& reading, Buffer& buffer) {
-  Tokens& tokens = reading.tokens;
+// After FILL, SERIES_FROM and INC_BY, Amber silently takes some numbers for 0. They are read as
+// they are written here, since nobody means that.
+void WarnIfAmberReadsZero(Tokens& tokens, std::string_view type_name, const Format& format) {
+  const std::string_view word = tokens.Peek();
+  if (word.find_first_of("123456789") == std::string_view::npos) return;
+  const bool is_float = format.kind == Format::Kind::kFloat;
+  if (is_float && format.components > 1 && ParseFormat(type_name)) {
+    tokens.Warn(
+        absl::StrCat("Amber itself would fill this with 0; write DATA_TYPE ", TypeName(format)));
+  } else if (is_float != absl::StrContains(word, '.')) {
+    tokens.Warn(absl::StrCat("Amber itself would read this number as 0; write it ",
+                             is_float ? "with" : "without", " a point"));
+  }
+}
+
+void ReadSeries(Tokens& tokens, std::string_view type_name, Buffer& buffer) {
   const Format& format = buffer.type.column;
+  const bool is_float = format.kind == Format::Kind::kFloat;
+  const auto read = [&](const Format& wide) {
+    WarnIfAmberReadsZero(tokens, type_name, format);
+    return tokens.Value(wide);
+  };
+  // Amber adds up doubles or 64-bit integers, and so rounds at each step.
+  const Format wide = ScalarFormat(is_float ? Format::Kind::kFloat : Format::Kind::kUint, 64);
+  uint64_t next = read(wide);
+  tokens.Expect("INC_BY");
+  const uint64_t step = read(wide);
+  SetValues(buffer, [&](uint64_t) {
+    const uint64_t bits = next;
+    next = is_float
+               ? std::bit_cast<uint64_t>(std::bit_cast<double>(bits) + std::bit_cast<double>(step))
+               : bits + step;
+    return is_float ? StoredBits(format, std::bit_cast<double>(bits)) : bits;
+  });
+}
+
+void ReadContents(Reading& reading, std::string_view type_name, Buffer& buffer) {
+  Tokens& tokens = reading.tokens;
   if (tokens.Accept("DATA")) {
     ReadData(reading, buffer);
   } else if (tokens.Accept("FILE")) {
     ReadDataFile(reading, buffer);
   } else if (tokens.Accept("FILL")) {
-    const uint64_t bits = tokens.Value(format);
+    WarnIfAmberReadsZero(tokens, type_name, buffer.type.column);
+    const uint64_t bits = tokens.Value(buffer.type.column);
     SetValues(buffer, [bits](uint64_t) { return bits; });
   } else if (tokens.Accept("SERIES_FROM")) {
-    const long double first = StoredNumber(format, tokens.Value(format));
-    tokens.Expect("INC_BY");
-    const long double step = tokens.Number("a step");
-    SetValues(buffer, [&](uint64_t i) { return WrappedBits(format, first + step * i); });
+    ReadSeries(tokens, type_name, buffer);
   } else {
     tokens.Expected("DATA, FILL, SERIES_FROM or FILE");
   }
-}
-
-// Takes `keyword` and a count if they come next. Only a count of 1 is supported.
-bool AcceptSingle(Tokens& tokens, std::string_view keyword) {
-  if (tokens.Peek() != keyword) return false;
-  if (const uint32_t count = tokens.UintAfter(keyword); count != 1) {
-    tokens.Unsupported(keyword, " ", count);
-  }
-  return true;
 }
 
 Sampler::Filter ReadFilter(Tokens& tokens) {
@@ -138,24 +176,52 @@ uint32_t AddBuffer(Reading& reading, Buffer buffer) {
   return index;
 }
 
+void ReadStruct(Reading& reading) {
+  Tokens& tokens = reading.tokens;
+  const uint32_t first_line = tokens.line();
+  const std::string name = reading.NewName(reading.structs, "struct");
+  const uint32_t stride = tokens.Accept("STRIDE") ? tokens.Uint("a stride") : 0;
+  tokens.EndLine();
+  tokens.SkipBlankLines();
+  constexpr std::string_view kOtherStructs = "a STRUCT that is not one scalar and its padding";
+  std::optional<ElementType> type = ParseElementType(tokens.Word("a member's type"));
+  if (!type || type->value_count() != 1) return tokens.Unsupported(kOtherStructs);
+  if (absl::StrContains(tokens.Word("a member's name"), '['))
+    return tokens.Unsupported(kOtherStructs);
+  if (tokens.Accept("OFFSET")) type->offset = tokens.Uint("an offset");
+  const uint64_t end = uint64_t{type->offset} + type->size();
+  if (end > (stride != 0 ? stride : kMaxBufferBytes)) {
+    return tokens.Fail("the member passes the end of '", name, "'");
+  }
+  type->column_stride = stride != 0 ? stride : end;
+  if (tokens.ContinuesBlock("STRUCT", first_line)) return tokens.Unsupported(kOtherStructs);
+  reading.structs[name] = *type;
+}
+
 void ReadBuffer(Reading& reading) {
   Tokens& tokens = reading.tokens;
   std::string name = reading.NewName(reading.buffers, "buffer");
   const bool has_contents =
       tokens.OneOf<bool>("DATA_TYPE or FORMAT", {{"DATA_TYPE", true}, {"FORMAT", false}});
-  Buffer buffer = {std::move(name), ReadElementType(tokens)};
+  const std::string_view type_name = tokens.Peek();
+  Buffer buffer = {std::move(name), ReadElementType(reading)};
   if (!has_contents) {
-    while (AcceptSingle(tokens, "MIP_LEVELS") || AcceptSingle(tokens, "SAMPLES")) continue;
-    if (tokens.Accept("FILE")) tokens.Unsupported("an image from a FILE");
-  } else {
-    if (tokens.Peek() == "WIDTH") {
-      buffer.width = tokens.UintAfter("WIDTH");
-      buffer.height = tokens.UintAfter("HEIGHT");
-      Resize(reading, buffer, uint64_t{buffer.width} * buffer.height);
-    } else if (tokens.Peek() != "DATA") {
-      Resize(reading, buffer, tokens.UintAfter("SIZE"));
+    while (true) {
+      if (tokens.Accept("FILE")) {
+        ReadDataFile(reading, buffer);
+      } else if (!tokens.AcceptSingle("MIP_LEVELS") && !tokens.AcceptSingle("SAMPLES")) {
+        break;
+      }
     }
-    ReadContents(reading, buffer);
+  } else if (tokens.Peek() == "WIDTH") {
+    buffer.width = tokens.UintAfter("WIDTH");
+    buffer.height = tokens.UintAfter("HEIGHT");
+    Resize(reading, buffer, uint64_t{buffer.width} * buffer.height);
+    if (!tokens.AtLineEnd()) ReadContents(reading, type_name, buffer);
+  } else {
+    const uint32_t size = tokens.Peek() == "DATA" ? 0 : tokens.UintAfter("SIZE");
+    if (tokens.Peek() != "FILE") Resize(reading, buffer, size);
+    ReadContents(reading, type_name, buffer);
   }
   AddBuffer(reading, std::move(buffer));
 }
@@ -163,9 +229,11 @@ void ReadBuffer(Reading& reading) {
 void ReadImage(Reading& reading) {
   Tokens& tokens = reading.tokens;
   Buffer buffer = {reading.NewName(reading.buffers, "buffer"), {}, {}, 1, 1};
+  std::string_view type_name;
   while (true) {
     if (tokens.Accept("DATA_TYPE") || tokens.Accept("FORMAT")) {
-      buffer.type = ReadElementType(tokens);
+      type_name = tokens.Peek();
+      buffer.type = ReadElementType(reading);
     } else if (tokens.Accept("WIDTH")) {
       buffer.width = tokens.Uint("a width");
     } else if (tokens.Accept("HEIGHT")) {
@@ -175,7 +243,7 @@ void ReadImage(Reading& reading) {
     } else if (tokens.Accept("DIM_1D") || tokens.Accept("DIM_2D") || tokens.Accept("DIM_3D")) {
       // The shaders declare the shape, and must agree with the extent.
       continue;
-    } else if (!AcceptSingle(tokens, "MIP_LEVELS") && !AcceptSingle(tokens, "SAMPLES")) {
+    } else if (!tokens.AcceptSingle("MIP_LEVELS") && !tokens.AcceptSingle("SAMPLES")) {
       break;
     }
   }
@@ -183,7 +251,7 @@ void ReadImage(Reading& reading) {
   // The product of all three may not fit 64 bits.
   Resize(reading, buffer,
          std::min(uint64_t{buffer.width} * buffer.height, kMaxBufferBytes + 1) * buffer.depth);
-  if (!tokens.AtLineEnd()) ReadContents(reading, buffer);
+  if (!tokens.AtLineEnd()) ReadContents(reading, type_name, buffer);
   AddBuffer(reading, std::move(buffer));
 }
 
@@ -208,7 +276,7 @@ void ReadSampler(Reading& reading) {
     } else if (tokens.Accept("UNNORMALIZED_COORDS")) {
       sampler.normalized_coordinates = false;
     } else if (tokens.Accept("COMPARE")) {
-      if (!tokens.Accept("off")) tokens.Unsupported("a sampler that compares");
+      if (!tokens.Accept("off")) tokens.Refuse("on or off", {"on"});
     } else if (tokens.Accept("BORDER_COLOR") || tokens.Accept("MIN_LOD") ||
                tokens.Accept("MAX_LOD") || tokens.Accept("COMPARE_OP")) {
       // None of these matters to an image of one level and no border.

@@ -1,8 +1,11 @@
 #include "execution/amber/runner.h"
 
 #include <algorithm>
+#include <array>
+#include <bit>
 #include <cstdint>
 #include <list>
+#include <map>
 #include <optional>
 #include <utility>
 #include <variant>
@@ -13,6 +16,7 @@
 #include "execution/amber/expectations.h"
 #include "execution/case_check.h"
 #include "execution/format.h"
+#include "execution/places.h"
 
 namespace morph::amber {
 namespace {
@@ -32,6 +36,12 @@ void CarryDoubts(const Bytes& bytes_before, const std::vector<Certainty>& certai
           std::max(after.certainty[i], std::min(certainty_before[i], Certainty::kFragile));
     }
   }
+}
+
+// Amber always clears with floats, whose bits Vulkan takes as they are for an integer format.
+uint64_t ClearedBits(const Format& format, float value) {
+  const bool is_integer = format.kind != Format::Kind::kFloat && !IsNormalised(format);
+  return is_integer ? std::bit_cast<uint32_t>(value) : BitsOf(format, value);
 }
 
 // Buffers may be large, so their bytes are moved: into a case, and back from its outputs.
@@ -85,6 +95,9 @@ class Runner {
       if (descriptor.kind == Descriptor::Kind::kSampler) continue;
       use(descriptor.resource, descriptor.kind != Descriptor::Kind::kUniformBuffer &&
                                    descriptor.kind != Descriptor::Kind::kStorageBuffer);
+      // Bound as an image, a plain buffer is one texel.
+      Resource& resource = test_case.resources[descriptor.resource];
+      if (IsImage(descriptor.kind) && resource.width == 0) resource.width = resource.height = 1;
     }
     if (Draw* draw = std::get_if<Draw>(&test_case.work)) {
       for (Draw::Attribute& attribute : draw->attributes) use(attribute.resource, false);
@@ -106,7 +119,11 @@ class Runner {
     for (uint32_t i = 0; i < result_.outcome.outputs.size(); ++i) {
       BufferState& buffer = buffers_[holders_[i]];
       Output& output = result_.outcome.outputs[i];
-      CarryDoubts(test_case.resources[i].bytes, buffer.contents.certainty, output);
+      if (IsWritable(test_case, i)) {
+        CarryDoubts(test_case.resources[i].bytes, buffer.contents.certainty, output);
+      } else {
+        output.certainty = std::move(buffer.contents.certainty);
+      }
       buffer.contents = std::move(output);
       buffer.last_case = &test_case;
       buffer.last_resource = i;
@@ -121,6 +138,8 @@ class Runner {
     holders_.clear();
   }
 
+  void Do(const ClearColor& command) { clear_colors_[command.pipeline] = command.color; }
+
   void Do(const Clear& clear) {
     CopyOutputsToResult();
     for (const auto& attachment : script_.pipelines[clear.pipeline].draw.attachments) {
@@ -129,7 +148,7 @@ class Runner {
       buffer.contents = {Bytes(buffer.contents.bytes.size())};
       Bytes& bytes = buffer.contents.bytes;
       for (uint32_t channel = 0; channel < type.column.components; ++channel) {
-        const uint64_t bits = BitsOf(type.column, clear.color[channel]);
+        const uint64_t bits = ClearedBits(type.column, clear_colors_[clear.pipeline][channel]);
         for (size_t texel = 0; texel + type.size() <= bytes.size(); texel += type.size()) {
           StoreComponent(type.column, bits, bytes, texel + *ChannelOffset(type.column, channel));
         }
@@ -167,6 +186,8 @@ class Runner {
   std::list<TestCase> cases_;
   // The buffers that hold the last case's outputs for now.
   std::vector<uint32_t> holders_;
+  // By pipeline.
+  std::map<uint32_t, std::array<float, 4>> clear_colors_;
   ScriptResult result_;
 };
 

@@ -38,16 +38,77 @@ TEST(Expect, ComparesValues) {
   };
   for (const char* holds :
        {"IDX 0 EQ 100 -2", "IDX 4 NE 2", "IDX 0 LT 101", "IDX 0 LE 100", "IDX 4 GT -3",
-        "IDX 4 GE -2", "IDX 0 TOLERANCE 1 EQ 99 -3", "IDX 0 TOLERANCE 25% 0 EQ 80 -2"}) {
+        "IDX 4 GE -2", "IDX 0 TOLERANCE 1 EQ 99 -3", "IDX 0 TOLERANCE 25 % 0 EQ 80 -2.1"}) {
     EXPECT_EQ(check(holds), "") << holds;
   }
   for (const char* fails : {"IDX 4 NE -2", "IDX 0 LT 100", "IDX 0 LE 99", "IDX 4 GT -2",
                             "IDX 4 GE -1", "IDX 0 TOLERANCE 1 EQ 98.9", "IDX 0 TOLERANCE 25% EQ 79",
-                            "IDX 0 TOLERANCE 25% 0 EQ 80 -2.1", "IDX 0 TOLERANCE 5% EQ inf"}) {
+                            "IDX 0 TOLERANCE 0 25% EQ 100 -2.1", "IDX 0 TOLERANCE 5% EQ inf"}) {
     EXPECT_THAT(check(fails), HasSubstr("but got")) << fails;
   }
   EXPECT_EQ(check("IDX 0 EQ 100 2"), "t:2: 'b', offset 4: expected 2, but got -2");
   EXPECT_EQ(check("IDX 4 EQ -2 0"), "the values pass the end of 'b', which has 8 bytes");
+}
+
+TEST(Expect, AllowsAFloatAMillionthOfAPercent) {
+  const std::string third =
+      "BUFFER d DATA_TYPE double DATA 0.3333333333333333 END\nEXPECT d IDX 0 ";
+  EXPECT_EQ(Interpreted(third + "EQ 0.333333333333"), "");
+  EXPECT_EQ(Interpreted(third + "NE 0.3333333"), "");
+  for (const char* fails : {"EQ 0.3333333", "NE 0.333333333333", "TOLERANCE 0 EQ 0.333333333333"}) {
+    EXPECT_THAT(Interpreted(third + fails), HasSubstr("but got")) << fails;
+  }
+}
+
+TEST(Expect, ComparesHalvesAsFloats) {
+  const std::string halves = R"(BUFFER bits DATA_TYPE uint16 DATA 0x2E66 1 END
+      BUFFER h DATA_TYPE float16 SIZE 2 FILL 0
+      COPY bits TO h
+      EXPECT h )";
+  EXPECT_EQ(Interpreted(halves + "IDX 0 EQ 0.0999755859375 0"), "");
+  EXPECT_EQ(Interpreted(halves + "IDX 0 EQ 0.1"),
+            "t:4: 'h', offset 0: expected 0.1, but got 0.099975586");
+}
+
+TEST(Expect, ComparesHistograms) {
+  const auto check = [](std::string_view texels, std::string_view limit) {
+    return Interpreted(
+        absl::StrCat("IMAGE a FORMAT B8G8R8A8_UNORM WIDTH 2 DATA 0 1 2 3  200 1 2 9 END\n",
+                     "IMAGE b FORMAT B8G8R8A8_UNORM WIDTH 2 DATA ", texels, " END\n",
+                     "EXPECT a EQ_HISTOGRAM_EMD_BUFFER b TOLERANCE ", limit));
+  };
+  EXPECT_EQ(check("200 1 2 3  0 1 2 9", "0"), "");
+  // Half of the worst channel moves by 128 of 256 levels.
+  EXPECT_EQ(check("128 1 2 3  200 9 2 9", "0.25"), "");
+  EXPECT_EQ(check("128 1 2 3  200 9 2 9", "0.24"),
+            "t:3: 'a': expected a distance between histograms of at most 0.24, but got 0.25");
+  EXPECT_THAT(
+      Interpreted(
+          "BUFFER a DATA_TYPE float DATA 1 END\nEXPECT a EQ_HISTOGRAM_EMD_BUFFER a TOLERANCE 1"),
+      HasSubstr("four unsigned channels"));
+}
+
+TEST(Expect, EqualBuffersHaveEqualPadding) {
+  EXPECT_EQ(Interpreted(R"(BUFFER four DATA_TYPE vec4<int32> DATA 1 2 3 4 END
+      BUFFER a DATA_TYPE vec3<int32> DATA 1 2 3 END
+      BUFFER b DATA_TYPE vec3<int32> DATA 1 2 3 END
+      COPY four TO a
+      EXPECT a EQ_BUFFER b)"),
+            "t:5: 'a', offset 12: expected 0, but got 4");
+}
+
+TEST(Clear, TakesTheColourOfTheMomentAsFloats) {
+  EXPECT_EQ(Interpreted(R"(BUFFER whole FORMAT R32_UINT
+      PIPELINE graphics p
+        FRAMEBUFFER_SIZE 1 1
+        BIND BUFFER whole AS color LOCATION 0
+      END
+      REPEAT 2
+        CLEAR p
+        CLEAR_COLOR p 255 0 0 0
+      END
+      EXPECT whole IDX 0 EQ 0x3F800000)"),
+            "");
 }
 
 TEST(Expect, TellsApartIntegersThatADoubleCannot) {
@@ -76,6 +137,13 @@ TEST(Expect, ComparesColours) {
   EXPECT_EQ(Interpreted(image + "EXPECT i IDX 1 0 SIZE 1 1 EQ_RGB 201 20 10"),
             "t:2: 'i', offset 6: expected 201, but got 200");
   EXPECT_EQ(Interpreted(image + "EXPECT i IDX 1 0 SIZE 1 1 EQ_RGB 201 20 10 TOLERANCE 1%"), "");
+  // The percentage is of what is found, and three tolerances are not one for each channel.
+  EXPECT_EQ(Interpreted(image + "EXPECT i IDX 1 0 SIZE 1 1 EQ_RGB 110 20 10 TOLERANCE 50%"), "");
+  EXPECT_EQ(Interpreted(image + "EXPECT i IDX 1 0 SIZE 1 1 EQ_RGB 200 30 10 TOLERANCE 0.1 0 0"),
+            "");
+  EXPECT_THAT(
+      Interpreted(image + "EXPECT i IDX 1 0 SIZE 1 1 EQ_RGBA 200 30 10 255 TOLERANCE 1 0 1 1"),
+      HasSubstr("expected 30, but got 20"));
   EXPECT_THAT(Interpreted(image + "EXPECT i IDX 1 0 SIZE 2 1 EQ_RGB 0 0 0"),
               HasSubstr("passes the edge"));
 }
@@ -102,6 +170,35 @@ TEST(Expect, LeavesOutOnlyUndefinedValues) {
   constexpr std::string_view kBody = "int unset; b.x[0] = unset; b.x[1] = 3;";
   EXPECT_EQ(Interpreted(ComputeScript(kBody, "RUN p 1 1 1\nEXPECT b IDX 0 EQ 99 3")), "");
   EXPECT_NE(Interpreted(ComputeScript(kBody, "RUN p 1 1 1\nEXPECT b IDX 0 EQ 99 4")), "");
+}
+
+TEST(Expect, FailsIfAllThatItChecksIsUndefined) {
+  for (const char* check :
+       {"b IDX 0 EQ 0", "b IDX 0 NE 35 36", "b EQ_BUFFER b", "b RMSE_BUFFER b TOLERANCE 1"}) {
+    EXPECT_EQ(Interpreted(ComputeScript("int unset[2]; b.x = unset;",
+                                        absl::StrCat("RUN p 1 1 1\nEXPECT ", check))),
+              "t:13: 'b': every value that this line checks is undefined");
+  }
+}
+
+TEST(Image, MayBeOneTexelOfThreeComponents) {
+  EXPECT_EQ(Interpreted(R"(SHADER compute s GLSL
+      #version 450
+      layout(binding = 0) uniform sampler2D t;
+      layout(binding = 1) buffer B { vec4 texel; };
+      void main() { texel = texelFetch(t, ivec2(0), 0); }
+      END
+      IMAGE t FORMAT R8G8B8_UNORM DIM_2D WIDTH 1 HEIGHT 1 DATA 255 0 255 END
+      SAMPLER plain
+      BUFFER b DATA_TYPE float SIZE 4 FILL 0
+      PIPELINE compute p
+        ATTACH s
+        BIND BUFFER t AS combined_image_sampler SAMPLER plain DESCRIPTOR_SET 0 BINDING 0
+        BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 1
+      END
+      RUN p 1 1 1
+      EXPECT b IDX 0 EQ 1 0 1 1)"),
+            "");
 }
 
 class OnEitherExecutor : public testing::TestWithParam<bool> {
@@ -184,6 +281,78 @@ TEST_P(OnEitherExecutor, BindsEveryKindOfDescriptor) {
       EXPECT out IDX 0 EQ 11 22 64 3 2 43
       EXPECT canvas IDX 0 EQ 1 -4 1 1
       EXPECT strip IDX 0 EQ 1 -5)"),
+            "");
+}
+
+// Shades 4 by 4 pixels with the index of their triangle's first vertex, plus 10 if it faces front.
+std::string DrawScript(std::string_view commands) {
+  return absl::StrCat(R"(SHADER vertex v GLSL
+      #version 450
+      layout(location = 0) in vec4 corner;
+      layout(location = 0) flat out int first;
+      void main() { gl_Position = corner; first = gl_VertexIndex; }
+      END
+      SHADER fragment f GLSL
+      #version 450
+      layout(location = 0) flat in int first;
+      layout(location = 0) out int shade;
+      void main() { shade = first + (gl_FrontFacing ? 10 : 0); }
+      END
+      BUFFER corners DATA_TYPE float DATA  -1 -1  -1 1  1 -1  1 1  -1 1  -1 -1  1 -1 END
+      IMAGE picture DATA_TYPE int32 WIDTH 4 HEIGHT 4 FILL -1
+      PIPELINE graphics p
+        ATTACH v
+        ATTACH f
+        FRAMEBUFFER_SIZE 4 4
+        VERTEX_DATA corners LOCATION 0 FORMAT R32G32_SFLOAT
+        BIND BUFFER picture AS color LOCATION 0
+      END
+      )",
+                      commands);
+}
+
+TEST_P(OnEitherExecutor, DrawsStripsAndFans) {
+  EXPECT_EQ(FaultsOf(DrawScript(R"(RUN p DRAW_ARRAY AS TRIANGLE_STRIP COUNT 4
+      EXPECT picture IDX 0 EQ 10 10 10
+      EXPECT picture IDX 52 EQ 11 11 11
+      RUN p DRAW_ARRAY AS TRIANGLE_FAN START_IDX 3 COUNT 4
+      EXPECT picture IDX 4 EQ 5 5 5
+      EXPECT picture IDX 48 EQ 4 4 4)")),
+            "");
+}
+
+TEST_P(OnEitherExecutor, RectanglesHaveAmbersCorners) {
+  EXPECT_EQ(FaultsOf(DrawScript(R"(RUN p DRAW_RECT POS 0 0 SIZE 4 4
+      EXPECT picture IDX 4 EQ 1 1 1
+      EXPECT picture IDX 48 EQ 0 0 0
+      RUN p DRAW_GRID POS 0 0 SIZE 4 4 CELLS 2 2
+      EXPECT picture IDX 4 EQ 3
+      EXPECT picture IDX 24 EQ 6
+      EXPECT picture IDX 44 EQ 21)")),
+            "");
+}
+
+TEST_P(OnEitherExecutor, DemotingSetsTheHelperBuiltIn) {
+  EXPECT_EQ(FaultsOf(R"(SHADER vertex v PASSTHROUGH
+      SHADER fragment f GLSL TARGET_ENV spv1.6
+      #version 450
+      #extension GL_EXT_demote_to_helper_invocation : require
+      #extension GL_KHR_shader_subgroup_quad : require
+      layout(location = 0) out int shade;
+      void main() {
+        if (gl_FragCoord.x > 1) demote;
+        shade = subgroupQuadSwapHorizontal(gl_HelperInvocation ? 7 : 3);
+      }
+      END
+      IMAGE picture DATA_TYPE int32 WIDTH 2 HEIGHT 2 FILL -1
+      PIPELINE graphics p
+        ATTACH v
+        ATTACH f
+        FRAMEBUFFER_SIZE 2 2
+        BIND BUFFER picture AS color LOCATION 0
+      END
+      RUN p DRAW_RECT POS -8 0 SIZE 16 16
+      EXPECT picture IDX 0 EQ 7 -1)"),
             "");
 }
 

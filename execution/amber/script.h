@@ -45,9 +45,13 @@ struct Run {
   std::variant<Dispatch, Draw> work;
 };
 
+struct ClearColor {
+  uint32_t pipeline;
+  std::array<float, 4> color = {};
+};
+
 struct Clear {
   uint32_t pipeline;
-  std::array<double, 4> color;
 };
 
 struct Copy {
@@ -58,6 +62,8 @@ struct Copy {
 struct Allowance {
   long double amount = 0;
   bool is_percentage = false;
+
+  bool operator==(const Allowance&) const = default;
 };
 
 // EXPECT BUFFER IDX OFFSET ...
@@ -67,9 +73,9 @@ struct ExpectValues {
   uint32_t buffer;
   uint32_t offset;
   Relation relation = Relation::kEq;
-  // None, or one for each component in turn.
-  std::vector<Allowance> tolerances = {};
-  // As the buffer's type stores them.
+  std::optional<Allowance> tolerance = {};
+  // That of the values. It is the buffer's, except that halves are compared with floats.
+  Format format = {};
   std::vector<uint64_t> values = {};
 };
 
@@ -82,18 +88,23 @@ struct ExpectColor {
   uint32_t height = 0;
   // Three or four, from 0 to 1.
   std::vector<double> channels = {};
-  std::vector<Allowance> tolerances = {};
+  // For each channel. The default is half a step of 8 bits, and a little more.
+  std::array<Allowance, 4> tolerances = {{{0.002}, {0.002}, {0.002}, {0.002}}};
 };
 
-// EQ_BUFFER, or RMSE_BUFFER if it has a limit.
+// EQ_BUFFER, RMSE_BUFFER or EQ_HISTOGRAM_EMD_BUFFER.
 struct ExpectBuffer {
+  enum class Measure { kEqual, kRootMeanSquare, kHistogram };
+
   uint32_t buffer;
   uint32_t expected;
-  std::optional<double> rms_error_limit = {};
+  Measure measure = Measure::kEqual;
+  double limit = 0;
 };
 
 struct Command {
-  using Action = std::variant<Run, Clear, Copy, ExpectValues, ExpectColor, ExpectBuffer>;
+  using Action =
+      std::variant<Run, ClearColor, Clear, Copy, ExpectValues, ExpectColor, ExpectBuffer>;
 
   uint32_t line;
   Action action;
@@ -105,6 +116,8 @@ struct Script {
   std::vector<Buffer> buffers;
   std::vector<Pipeline> pipelines;
   std::vector<Command> commands;
+  // Where Amber itself would refuse or misread it. Each starts with "PATH:LINE: ".
+  std::vector<std::string> warnings;
 };
 
 }  // namespace morph::amber

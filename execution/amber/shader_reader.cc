@@ -147,11 +147,15 @@ void ReadShader(Reading& reading) {
   if (language == Language::kPassthrough) {
     if (stage != spv::ExecutionModel::Vertex) tokens.Fail("only a vertex shader is PASSTHROUGH");
   } else if (tokens.Accept("FILE")) {
-    source = ReadNamedFile(reading, language != Language::kBinary);
+    source =
+        ReadNamedFile(reading, tokens.Text("the name of a file"), language != Language::kBinary);
   } else if (tokens.Accept("VIRTUAL_FILE")) {
-    if (const std::string* file = reading.Find(reading.virtual_files, "virtual file")) {
-      source = *file;
+    const std::string path = ReadVirtualPath(reading);
+    const auto file = reading.virtual_files.find(path);
+    if (file == reading.virtual_files.end()) {
+      return tokens.Fail("there is no virtual file named '", path, "'");
     }
+    source = file->second;
   } else {
     first_line = tokens.line() + 1;
     source = tokens.RawBlock("SHADER");

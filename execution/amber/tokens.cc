@@ -1,6 +1,7 @@
 #include "execution/amber/tokens.h"
 
 #include <algorithm>
+#include <bit>
 #include <charconv>
 #include <cmath>
 #include <cstdint>
@@ -11,7 +12,9 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/escaping.h"
+#include "absl/strings/numbers.h"
 #include "absl/strings/strip.h"
+#include "execution/amber/element_type.h"
 #include "execution/format.h"
 
 namespace morph::amber {
@@ -21,10 +24,9 @@ constexpr std::string_view kSpaces = " \t\f\v";
 constexpr std::string_view kWordEnds = " \t\f\v\n#\\";
 constexpr size_t kLongestQuote = 60;
 
-template <typename T, typename... Options>
-std::optional<long double> ParseWhole(std::string_view text, Options... options) {
-  T value = 0;
-  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, options...);
+std::optional<long double> ParseInteger(std::string_view text, int base) {
+  uint64_t value = 0;
+  const auto [end, error] = std::from_chars(text.begin(), text.end(), value, base);
   if (error != std::errc() || end != text.end()) return std::nullopt;
   return value;
 }
@@ -32,15 +34,15 @@ std::optional<long double> ParseWhole(std::string_view text, Options... options)
 std::optional<long double> ParseNumber(std::string_view text) {
   const bool is_negative = absl::ConsumePrefix(&text, "-");
   if (!is_negative) absl::ConsumePrefix(&text, "+");
-  if (text.starts_with('-')) return std::nullopt;
-  std::optional<long double> magnitude;
-  if (absl::ConsumePrefix(&text, "0x") || absl::ConsumePrefix(&text, "0X")) {
-    magnitude = ParseWhole<uint64_t>(text, 16);
-  } else {
-    magnitude = ParseWhole<uint64_t>(text);
-    if (!magnitude) magnitude = ParseWhole<double>(text);
+  if (text.starts_with('-') || text.starts_with('+')) return std::nullopt;
+  const bool is_hex = absl::ConsumePrefix(&text, "0x") || absl::ConsumePrefix(&text, "0X");
+  if (const std::optional<long double> integer = ParseInteger(text, is_hex ? 16 : 10)) {
+    // The integer -0 has no sign.
+    return is_negative ? 0 - *integer : *integer;
   }
-  return magnitude && is_negative ? -*magnitude : magnitude;
+  double real = 0;
+  if (is_hex || !absl::SimpleAtod(text, &real)) return std::nullopt;
+  return is_negative ? -real : real;
 }
 
 std::string_view FirstWord(std::string_view line) {
@@ -59,6 +61,11 @@ void Tokens::Stop(const absl::Status& cause, uint32_t line) {
   rest_ = {};
 }
 
+void Tokens::Warn(std::string_view cause) {
+  if (!warned_of_.emplace(cause).second) return;
+  warnings_.push_back(absl::StrCat(path_, ":", line_, ": warning: ", cause));
+}
+
 void Tokens::Expected(std::string_view what) {
   if (AtLineEnd()) return Fail("expected ", what, ", but the line ends");
   // Escaping shows what cannot be seen, such as a no-break space.
@@ -67,8 +74,10 @@ void Tokens::Expected(std::string_view what) {
 
 void Tokens::Refuse(std::string_view expected,
                     std::initializer_list<std::string_view> unsupported) {
-  if (std::ranges::count(unsupported, Peek()) != 0) return Unsupported(Peek());
-  Expected(expected);
+  const std::string_view word = Peek();
+  if (std::ranges::count(unsupported, word) == 0) return Expected(expected);
+  if (absl::ascii_isupper(word[0])) return Unsupported(word);
+  Unsupported(last_keyword_, " ", word);
 }
 
 std::string_view Tokens::TakeLine() {
@@ -106,6 +115,7 @@ void Tokens::EndLine() {
 
 bool Tokens::Accept(std::string_view keyword) {
   if (Peek() != keyword) return false;
+  last_keyword_ = rest_.substr(0, keyword.size());
   rest_.remove_prefix(keyword.size());
   return true;
 }
@@ -119,6 +129,21 @@ std::string_view Tokens::Word(std::string_view what) {
   rest_.remove_prefix(word.size());
   if (word.empty()) Expected(what);
   return word;
+}
+
+std::string Tokens::Text(std::string_view what) {
+  if (!Peek().starts_with('"')) return std::string(Word(what));
+  std::string text;
+  for (size_t i = 1; i < rest_.size() && rest_[i] != '\n'; ++i) {
+    if (rest_[i] == '"') {
+      rest_.remove_prefix(i + 1);
+      return text;
+    }
+    if (rest_[i] == '\\' && i + 1 < rest_.size() && rest_[i + 1] != '\n') ++i;
+    text += rest_[i];
+  }
+  Fail("the quotation does not end on its line");
+  return "";
 }
 
 uint32_t Tokens::Uint(std::string_view what) {
@@ -136,6 +161,12 @@ uint32_t Tokens::UintAfter(std::string_view keyword) {
   return Uint(absl::StrCat("a value for ", keyword));
 }
 
+bool Tokens::AcceptSingle(std::string_view keyword) {
+  if (Peek() != keyword) return false;
+  if (const uint32_t count = UintAfter(keyword); count != 1) Unsupported(keyword, " ", count);
+  return true;
+}
+
 bool Tokens::AtNumber() { return ParseNumber(absl::StripSuffix(Peek(), "%")).has_value(); }
 
 long double Tokens::Number(std::string_view what, bool* is_percentage) {
@@ -147,6 +178,7 @@ long double Tokens::Number(std::string_view what, bool* is_percentage) {
     return 0;
   }
   Word(what);
+  if (is_percentage != nullptr && !*is_percentage) *is_percentage = Accept("%");
   return *number;
 }
 
@@ -154,14 +186,17 @@ uint64_t Tokens::Value(const Format& format) {
   const std::string_view text = Peek();
   const long double number = Number("a number");
   if (format.kind != Format::Kind::kFloat) {
-    // Scripts write a word with or without its sign, whatever its type.
-    const long double limit = std::ldexp(1.0L, static_cast<int>(format.component_bits));
-    if (std::trunc(number) != number || number >= limit || number < -limit / 2) {
+    if (std::trunc(number) != number || std::abs(number) > UINT64_MAX) {
       Fail("'", text, "' is not an integer of ", format.component_bits, " bits");
       return 0;
     }
+    // Scripts write a word with or without its sign, whatever its type.
+    const long double limit = std::ldexp(1.0L, static_cast<int>(format.component_bits));
+    if (number >= limit || number < -limit / 2) {
+      Warn(absl::StrCat("an integer does not fit ", format.component_bits, " bits, so it wraps"));
+    }
   }
-  return WrappedBits(format, number);
+  return StoredBits(format, number);
 }
 
 std::string_view Tokens::RawBlock(std::string_view opener) {
@@ -175,8 +210,14 @@ std::string_view Tokens::RawBlock(std::string_view opener) {
   return block.substr(0, length);
 }
 
-uint64_t WrappedBits(const Format& format, long double number) {
-  if (format.kind == Format::Kind::kFloat) return BitsOf(format, number);
+uint64_t StoredBits(const Format& format, long double number) {
+  if (format.kind == Format::Kind::kFloat) {
+    if (!IsHalf(format) || std::isnan(number)) return BitsOf(format, number);
+    constexpr uint32_t kBitsThatAHalfLacks = (1 << 13) - 1;
+    const auto cut = std::bit_cast<float>(std::bit_cast<uint32_t>(static_cast<float>(number)) &
+                                          ~kBitsThatAHalfLacks);
+    return BitsOf(format, std::abs(cut) < kLeastNormalHalf ? std::copysign(0.0F, cut) : cut);
+  }
   const long double limit = std::ldexp(1.0L, static_cast<int>(format.component_bits));
   const long double remainder = std::fmod(std::trunc(number), limit);
   return BitsOf(ScalarFormat(Format::Kind::kUint, format.component_bits),

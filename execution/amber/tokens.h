@@ -3,9 +3,11 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <set>
 #include <string>
 #include <string_view>
 #include <utility>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -25,6 +27,7 @@ class Tokens {
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
   uint32_t line() const { return line_; }
+  const std::vector<std::string>& warnings() const { return warnings_; }
 
   template <typename... Parts>
   void Fail(const Parts&... parts) {
@@ -35,7 +38,10 @@ class Tokens {
     Stop(absl::UnimplementedError(absl::StrCat(parts...)), line_);
   }
   void Stop(const absl::Status& cause, uint32_t line);
-  // Stops as unsupported if the next word is one of these, and otherwise as for Expected.
+  // Only the first line with each cause is noted.
+  void Warn(std::string_view cause);
+  // Stops as unsupported if the next word is one of these, and otherwise as for Expected. A word in
+  // lower case is named with the keyword before it, as in "POLYGON_MODE line".
   void Refuse(std::string_view expected, std::initializer_list<std::string_view> unsupported);
   // "expected WHAT, but found" the next word.
   void Expected(std::string_view what);
@@ -52,9 +58,13 @@ class Tokens {
   bool Accept(std::string_view keyword);
   void Expect(std::string_view keyword);
   std::string_view Word(std::string_view what);
+  // A word, or any text between double quotes.
+  std::string Text(std::string_view what);
   uint32_t Uint(std::string_view what);
   // The number after the keyword.
   uint32_t UintAfter(std::string_view keyword);
+  // Takes `keyword` and a count if they come next. Only a count of 1 is supported.
+  bool AcceptSingle(std::string_view keyword);
   // It may end with a percent sign if `is_percentage` is given.
   long double Number(std::string_view what, bool* is_percentage = nullptr);
   bool AtNumber();
@@ -80,11 +90,15 @@ class Tokens {
   std::string path_;
   std::string_view rest_;
   uint32_t line_ = 1;
+  std::string_view last_keyword_;
   absl::Status status_;
+  std::vector<std::string> warnings_;
+  std::set<std::string> warned_of_;
 };
 
-// The bits of a number in an integer or float format. Integers wrap, as they do in Amber.
-uint64_t WrappedBits(const Format& format, long double number);
+// The bits that Amber stores for a number. Integers wrap. A half is a float with the end of its
+// mantissa cut off, or zero if it would be subnormal.
+uint64_t StoredBits(const Format& format, long double number);
 
 }  // namespace morph::amber
 

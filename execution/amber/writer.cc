@@ -11,6 +11,7 @@
 
 #include "absl/status/status.h"
 #include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
@@ -48,9 +49,10 @@ absl::StatusOr<std::string> ShaderText(const Shader& shader) {
 }
 
 absl::StatusOr<std::string> AttachLine(const Shader& shader) {
-  if (shader.entry_point.empty() || !std::ranges::all_of(shader.entry_point, [](char c) {
-        return absl::ascii_isgraph(c) && c != '#' && c != '\\';
-      })) {
+  const std::string& name = shader.entry_point;
+  if (name.empty() || !(absl::ascii_isalpha(name[0]) || name[0] == '_') ||
+      absl::EqualsIgnoreCase(name, "nan") || !std::ranges::all_of(name, absl::ascii_isgraph) ||
+      name.find_first_of("#\\(),") != std::string::npos) {
     return absl::UnimplementedError("writing an entry point whose name is not one word");
   }
   std::string line = absl::StrCat("  ATTACH ", ShaderName(shader));
@@ -104,14 +106,18 @@ class Writer {
                                       is_checked ? &expected->outputs[i] : nullptr));
     }
     if (!case_.push_constants.empty()) {
-      MORPH_RETURN_IF_ERROR(
-          AddBuffer("push_constants", {"", case_.push_constants}, spv::Dim::Buffer, nullptr));
+      // Amber pushes whole words.
+      Resource words = {"", case_.push_constants};
+      words.bytes.resize((words.bytes.size() + 3) / 4 * 4);
+      MORPH_RETURN_IF_ERROR(AddBuffer("push_constants", words, spv::Dim::Buffer, nullptr));
       pipeline_ += "  BIND BUFFER push_constants AS push_constant\n";
     }
     MORPH_RETURN_IF_ERROR(AddDescriptors());
-    const std::string work =
-        std::visit([&](const auto& kind) { return AddWork(kind); }, case_.work);
-    const bool is_compute = std::holds_alternative<Dispatch>(case_.work);
+    const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work);
+    const bool is_compute = dispatch != nullptr;
+    MORPH_ASSIGN_OR_RETURN(const std::string work,
+                           is_compute ? absl::StrJoin(dispatch->workgroups, " ")
+                                      : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
     return absl::StrCat("#!amber\n", DeviceRequirements(interfaces), "\n", shaders, declarations_,
                         "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
                         pipeline_, "END\n\nRUN pipeline ", work, "\n", expectations_);
@@ -186,24 +192,66 @@ class Writer {
     return absl::OkStatus();
   }
 
-  // These give the rest of the RUN line.
-  static std::string AddWork(const Dispatch& dispatch) {
-    return absl::StrJoin(dispatch.workgroups, " ");
-  }
-
-  std::string AddWork(const Draw& draw) {
-    absl::StrAppend(&pipeline_, "  FRAMEBUFFER_SIZE ", draw.width, " ", draw.height, "\n");
+  // Amber wants vertex data even if no shader reads it, and counts the vertices by the elements of
+  // the first buffer.
+  absl::Status AddVertexData(const Draw& draw) {
+    const uint64_t vertices = uint64_t{draw.first_vertex} + draw.vertex_count;
+    const auto has_a_word_each = [&](const Draw::Attribute& attribute) {
+      const Resource& resource = case_.resources[attribute.resource];
+      return resource.bytes.size() / (resource.format ? resource.format->size() : 4) >= vertices;
+    };
+    if (draw.attributes.empty() || !has_a_word_each(draw.attributes[0])) {
+      uint32_t location = 0;
+      while (std::ranges::count(draw.attributes, location, &Draw::Attribute::location)) ++location;
+      absl::StrAppend(&declarations_, "BUFFER vertices DATA_TYPE uint32 SIZE ", vertices,
+                      " FILL 0\n");
+      absl::StrAppend(&pipeline_, "  VERTEX_DATA vertices LOCATION ", location, "\n");
+    }
     for (const Draw::Attribute& attribute : draw.attributes) {
+      if (attribute.stride == 0) return absl::UnimplementedError("writing a vertex stride of 0");
       absl::StrAppend(&pipeline_, "  VERTEX_DATA ", BufferName(case_, attribute.resource),
                       " LOCATION ", attribute.location, " FORMAT ", NameOf(attribute.format),
                       " OFFSET ", attribute.offset, " STRIDE ", attribute.stride, "\n");
     }
-    for (const Draw::ColorAttachment& attachment : draw.attachments) {
-      absl::StrAppend(&pipeline_, "  BIND BUFFER ", BufferName(case_, attachment.resource),
-                      " AS color LOCATION ", attachment.location, "\n");
+    return absl::OkStatus();
+  }
+
+  // Amber wants an attachment at each location from 0 to the last, in order.
+  void AddAttachments(const Draw& draw, const ShaderInterface& fragment) {
+    uint32_t last = 0;
+    for (const auto& attachment : draw.attachments) last = std::max(last, attachment.location);
+    for (uint32_t location = 0; location <= last; ++location) {
+      const auto attachment =
+          std::ranges::find(draw.attachments, location, &Draw::ColorAttachment::location);
+      std::string name = absl::StrCat("unused", location);
+      if (attachment != draw.attachments.end()) {
+        name = BufferName(case_, attachment->resource);
+      } else {
+        const auto output = std::ranges::find(fragment.outputs, location, &Slot::location);
+        const bool is_integer = output != fragment.outputs.end() && output->type.scalar().is_int();
+        absl::StrAppend(&declarations_, "BUFFER ", name, " FORMAT ",
+                        is_integer ? "R32_UINT" : "R32_SFLOAT", "\n");
+      }
+      absl::StrAppend(&pipeline_, "  BIND BUFFER ", name, " AS color LOCATION ", location, "\n");
     }
-    return absl::StrCat("DRAW_ARRAY AS TRIANGLE_LIST START_IDX ", draw.first_vertex, " COUNT ",
-                        draw.vertex_count);
+  }
+
+  // Gives the rest of the RUN line.
+  absl::StatusOr<std::string> AddDraw(const Draw& draw, const ShaderInterface& fragment) {
+    if (draw.vertex_count == 0) return absl::UnimplementedError("writing a draw of no vertices");
+    // Far beyond what any device has, and so no gap to fill.
+    constexpr uint32_t kMaxLocation = 64;
+    for (const auto& attachment : draw.attachments) {
+      if (attachment.location > kMaxLocation) {
+        return absl::UnimplementedError(
+            absl::StrCat("writing an attachment at location ", attachment.location));
+      }
+    }
+    absl::StrAppend(&pipeline_, "  FRAMEBUFFER_SIZE ", draw.width, " ", draw.height, "\n");
+    MORPH_RETURN_IF_ERROR(AddVertexData(draw));
+    AddAttachments(draw, fragment);
+    return absl::StrCat("DRAW_ARRAY AS ", KeywordFor(draw.topology, kTopologies), " START_IDX ",
+                        draw.first_vertex, " COUNT ", draw.vertex_count);
   }
 
   const TestCase& case_;

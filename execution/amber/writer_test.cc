@@ -52,6 +52,52 @@ TEST(Writer, ExpectsOnlyWhatIsCertainAndWithinItsTolerance) {
   EXPECT_FALSE(passes({1.0000001F, 2, 3}));
 }
 
+// One that Amber would neither refuse nor misread, as far as the reader knows.
+Script Written(const TestCase& test_case, const Outcome* expected) {
+  Script script = ParseScript("t", WriteScript(test_case, expected).value()).value();
+  EXPECT_THAT(script.warnings, testing::IsEmpty());
+  return script;
+}
+
+TEST(Writer, ChecksEachChannelOfATexelByItself) {
+  TestCase test_case = ComputeCase(R"(
+      layout(binding = 0, rgba32f) uniform image2D picture;
+      void main() { imageStore(picture, ivec2(0), vec4(1)); })",
+                                   BytesOf(std::vector<float>(8, 0.375)));
+  test_case.descriptors[0].kind = Descriptor::Kind::kStorageImage;
+  test_case.resources[0].format = {Format::Kind::kFloat, 4, 32};
+  test_case.resources[0].width = 2;
+  test_case.resources[0].height = 1;
+  Outcome expected = {
+      .outputs = {{BytesOf<float>({1, 2, 3, -0.0, 5, 6, 7, 8}), std::vector<Certainty>(32)}}};
+  expected.outputs[0].certainty[0] = Certainty::kFragile;
+  expected.outputs[0].tolerances[4] = {ScalarFormat(Format::Kind::kFloat, 32), 0.5};
+  const Script script = Written(test_case, &expected);
+  EXPECT_EQ(script.buffers[0].bytes, test_case.resources[0].bytes);
+  const auto passes = [&](const std::vector<float>& values) {
+    FixedExecutor executor(values);
+    return RunScript(script, executor).passed();
+  };
+  EXPECT_TRUE(passes({9, 2.5, 3, -0.0, 5, 6, 7, 8}));
+  EXPECT_FALSE(passes({1, 2.6, 3, -0.0, 5, 6, 7, 8}));
+  EXPECT_FALSE(passes({1, 2, 3.1, -0.0, 5, 6, 7, 8}));
+  EXPECT_FALSE(passes({1, 2, 3, 0, 5, 6, 7, 8}));
+  EXPECT_FALSE(passes({1, 2, 3, -0.0, 5, 6, 7, 8.1}));
+}
+
+TEST(Writer, LeavesNoGapAmongAttachments) {
+  const TestCase test_case = GenerateTestCase(FragmentModule(R"(
+      layout(location = 2) out vec4 colour;
+      void main() { colour = vec4(1); })"),
+                                              {}, 0)
+                                 .value();
+  const Script script = Written(test_case, nullptr);
+  const auto at = [](uint32_t location) {
+    return testing::Field(&Draw::ColorAttachment::location, location);
+  };
+  EXPECT_THAT(script.pipelines[0].draw.attachments, testing::ElementsAre(at(0), at(1), at(2)));
+}
+
 TEST(Writer, AScriptGivesBackItsCase) {
   const std::vector<uint32_t> words = FragmentModule(R"(
       layout(constant_id = 3) const int kShift = 4;
@@ -72,9 +118,7 @@ TEST(Writer, AScriptGivesBackItsCase) {
   Interpreter interpreter;
   const Outcome expected = interpreter.Run(original);
   ASSERT_EQ(expected.kind, Outcome::Kind::kFinished) << expected.message;
-  const absl::StatusOr<Script> script = ParseScript("t", WriteScript(original, &expected).value());
-  ASSERT_TRUE(script.ok()) << script.status();
-  const ScriptResult result = RunScript(*script, interpreter);
+  const ScriptResult result = RunScript(Written(original, &expected), interpreter);
   ASSERT_TRUE(result.passed()) << result.outcome.message;
   EXPECT_GE(result.values_compared, 16U);
 

@@ -29,7 +29,8 @@ constexpr FloatRules kSingleRules;
 struct Primitive {
   uint32_t index;
   Triangle triangle;
-  const Vertex* vertices;
+  // The first gives the flat inputs.
+  std::array<const Vertex*, 3> vertices;
   bool is_fragile;
   // For each edge, the one triangle on its other side, if there is one.
   std::array<const Primitive*, 3> neighbours = {};
@@ -40,14 +41,27 @@ struct Pixel {
   uint32_t y;
 };
 
-std::vector<Primitive> Assemble(const std::vector<Vertex>& vertices) {
+// The vertices of triangle `i`, in Vulkan's order. Every other one of a strip is turned over, so
+// that all face the same way.
+std::array<uint32_t, 3> VerticesOf(Draw::Topology topology, uint32_t i) {
+  switch (topology) {
+    case Draw::Topology::kTriangleList:
+      return {3 * i, 3 * i + 1, 3 * i + 2};
+    case Draw::Topology::kTriangleStrip:
+      return {i, i + 1 + i % 2, i + 2 - i % 2};
+    case Draw::Topology::kTriangleFan:
+      return {i + 1, i + 2, 0};
+  }
+}
+
+std::vector<Primitive> Assemble(Draw::Topology topology, const std::vector<Vertex>& vertices) {
   std::vector<Primitive> primitives;
-  for (uint32_t i = 0; i < vertices.size(); i += 3) {
-    const Vertex* v = &vertices[i];
-    const Triangle triangle({v[0].corner, v[1].corner, v[2].corner});
-    const bool is_fragile = v[0].is_fragile || v[1].is_fragile || v[2].is_fragile;
-    if (!triangle.is_degenerate() || is_fragile)
-      primitives.push_back({i / 3, triangle, v, is_fragile});
+  for (uint32_t i = 0; std::ranges::max(VerticesOf(topology, i)) < vertices.size(); ++i) {
+    const auto [a, b, c] = VerticesOf(topology, i);
+    const std::array v = {&vertices[a], &vertices[b], &vertices[c]};
+    const Triangle triangle({v[0]->corner, v[1]->corner, v[2]->corner});
+    const bool is_fragile = std::ranges::any_of(v, &Vertex::is_fragile);
+    if (!triangle.is_degenerate() || is_fragile) primitives.push_back({i, triangle, v, is_fragile});
   }
   // Edges run with their triangle on the same side, so a neighbour has the same edge backwards.
   using Ends = std::array<double, 4>;
@@ -77,12 +91,12 @@ std::vector<Primitive> Assemble(const std::vector<Vertex>& vertices) {
 }
 
 Cell VaryingAt(const Primitive& primitive, Pixel pixel, const Varying& input, size_t index) {
-  const Vertex* v = primitive.vertices;
-  if (input.is_flat) return v[0].varyings[index];
+  const auto& v = primitive.vertices;
+  if (input.is_flat) return v[0]->varyings[index];
   const FloatRules rules = {.width = input.value.width};
   return rules.Store(rules.Round(primitive.triangle.Interpolate(
-      {rules.Load(v[0].varyings[index]), rules.Load(v[1].varyings[index]),
-       rules.Load(v[2].varyings[index])},
+      {rules.Load(v[0]->varyings[index]), rules.Load(v[1]->varyings[index]),
+       rules.Load(v[2]->varyings[index])},
       pixel.x, pixel.y, input.is_perspective)));
 }
 
@@ -292,7 +306,7 @@ void RunDraw(const Draw& draw, const Program& vertex_program, const Program& fra
   machine.ordering().name_of = [&fragments](uint32_t agent) { return fragments.NameOf(agent); };
   const std::vector<Vertex> vertices =
       ShadeVertices(draw, vertex_program, fragment_program.inputs.varyings, machine);
-  for (const Primitive& primitive : Assemble(vertices)) fragments.Shade(primitive);
+  for (const Primitive& primitive : Assemble(draw.topology, vertices)) fragments.Shade(primitive);
 }
 
 }  // namespace morph::interpreter

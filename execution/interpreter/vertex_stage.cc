@@ -92,7 +92,10 @@ std::vector<Vertex> ShadeVertices(const Draw& draw, const Program& program,
   Stage stage(program, machine);
   Invocation invocation = Invocation::Of(stage);
   std::vector<Vertex> vertices;
-  for (uint32_t i = 0; i < draw.vertex_count / 3 * 3; ++i) {
+  const bool has_leftovers =
+      draw.topology == Draw::Topology::kTriangleList || draw.vertex_count < 3;
+  const uint32_t count = draw.vertex_count - (has_leftovers ? draw.vertex_count % 3 : 0);
+  for (uint32_t i = 0; i < count; ++i) {
     const uint32_t index = draw.first_vertex + i;
     invocation.Restart(LoneAgent(i + 1));
     for (const Varying& input : program.inputs.varyings) {

@@ -39,6 +39,17 @@ absl::StatusOr<VkPipelineShaderStageCreateInfo> CreateStage(Job& job, const Shad
   return stage;
 }
 
+VkPrimitiveTopology VulkanTopology(Draw::Topology topology) {
+  switch (topology) {
+    case Draw::Topology::kTriangleList:
+      return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST;
+    case Draw::Topology::kTriangleStrip:
+      return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_STRIP;
+    case Draw::Topology::kTriangleFan:
+      return VK_PRIMITIVE_TOPOLOGY_TRIANGLE_FAN;
+  }
+}
+
 absl::Status CreateGraphicsPipeline(Job& job,
                                     const std::vector<VkPipelineShaderStageCreateInfo>& stages,
                                     Pipeline& pipeline) {
@@ -59,7 +70,7 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pVertexAttributeDescriptions = attributes.data()};
   const VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VK_PRIMITIVE_TOPOLOGY_TRIANGLE_LIST};
+      .topology = VulkanTopology(draw.topology)};
 
   const VkViewport viewport = {
       0, 0, static_cast<float>(draw.width), static_cast<float>(draw.height), 0, 1};

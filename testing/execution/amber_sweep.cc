@@ -1,5 +1,5 @@
-// Runs every script in a folder. Each must pass or be unsupported, and each that passes must fail
-// once an expected value is altered.
+// Runs every script under a folder. Each must pass or be unsupported, and each that passes must
+// fail once an expected value is altered.
 
 #include <cmath>
 #include <cstdint>
@@ -35,8 +35,7 @@ bool AlterExpectation(amber::Script& script) {
     if (auto* expect = std::get_if<amber::ExpectValues>(&command.action);
         expect != nullptr && expect->relation == amber::ExpectValues::Relation::kEq) {
       // The second highest bit takes any number far away, beyond any tolerance.
-      const Format& format = script.buffers[expect->buffer].type.column;
-      expect->values[0] ^= uint64_t{1} << (format.component_bits - 2);
+      expect->values[0] ^= uint64_t{1} << (expect->format.component_bits - 2);
       return true;
     }
     if (auto* expect = std::get_if<amber::ExpectColor>(&command.action)) {
@@ -44,7 +43,7 @@ bool AlterExpectation(amber::Script& script) {
       return true;
     }
     if (auto* expect = std::get_if<amber::ExpectBuffer>(&command.action);
-        expect != nullptr && !expect->rms_error_limit &&
+        expect != nullptr && expect->measure == amber::ExpectBuffer::Measure::kEqual &&
         !script.buffers[expect->expected].bytes.empty()) {
       // The expected buffer may be an input too, so the change is made in a copy.
       amber::Buffer altered = script.buffers[expect->expected];

@@ -44,7 +44,7 @@ absl::StatusOr<uint64_t> OptionalSeed(absl::Span<const std::string> rest, std::s
 absl::StatusOr<std::vector<fs::path>> FilesIn(const fs::path& folder, std::string_view extension) {
   std::vector<fs::path> files;
   std::error_code error;
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder, error)) {
+  for (const fs::directory_entry& entry : fs::recursive_directory_iterator(folder, error)) {
     if (entry.path().extension() == extension) files.push_back(entry.path());
   }
   if (error) return FileError(folder, error.message());

@@ -82,7 +82,14 @@ void Kill(const Instruction&, Invocation& self) {
   self.next = nullptr;
 }
 
-void Demote(const Instruction&, Invocation& self) { self.is_helper = true; }
+// The literal is the doubts about the HelperInvocation built-in from then on.
+void Demote(const Instruction& op, Invocation& self) {
+  self.is_helper = true;
+  for (const auto& [kind, value] : self.program->inputs.built_ins) {
+    if (kind != spv::BuiltIn::HelperInvocation) continue;
+    *self[value] = {.bits = 1, .doubts = static_cast<Doubts>(op.literal)};
+  }
+}
 
 void IsHelper(const Instruction& op, Invocation& self) {
   *self[op.result] = {.bits = self.is_helper, .doubts = FragileIf(self.is_fragile)};
@@ -156,6 +163,8 @@ Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruct
     case Op::OpTerminateInvocation:
       return Kill;
     case Op::OpDemoteToHelperInvocation:
+      // From SPIR-V 1.6 the built-in is volatile. Before, a driver may keep its first value.
+      op.literal = FragileIf(operation.inst.module().version() < Version(1, 6));
       return Demote;
     case Op::OpIsHelperInvocationEXT:
       return IsHelper;
