@@ -50,15 +50,16 @@ def _part(index: int, text: str) -> str:
     return f"#define MORPH_FILE_{index}\n{text}\n"
 
 
+def _has_unused_using(text: str) -> bool:
+    """Another source's use of the name would hide this from misc-unused-using-decls."""
+    code = re.sub(r"(#include|//).*", "", text)
+    return any(len(re.findall(rf"\b{name}\b", code)) == 1 for name in _USING.findall(code))
+
+
 def _suspects(sources: list[str], command: list[str]) -> set[str]:
     """The sources that fail when joined, or all of them if the errors name none."""
     texts = [Path(source).read_text(encoding="utf-8") for source in sources]
-    # Another source's use of the name would hide these from misc-unused-using-decls.
-    if unused := {
-        source
-        for source, text in zip(sources, texts)
-        if any(len(re.findall(rf"\b{name}\b", text)) == 1 for name in _USING.findall(text))
-    }:
+    if unused := {source for source, text in zip(sources, texts) if _has_unused_using(text)}:
         return unused
     parts = [_part(index, text) for index, text in enumerate(texts)]
     # The text is copied, and not included, because some checks look only at the main file.

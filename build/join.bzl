@@ -5,12 +5,12 @@ def _joined_source_impl(ctx):
 
     # Every header comes first. Each source then gets a namespace of its own, so that names may repeat.
     ctx.actions.run_shell(
-        command = """exec >"$1"; shift
+        command = """exec >"$1"; root="$2"; shift 2
             grep -h '^#include' "$@" </dev/null | sort -u
             for source; do
-              printf '#define morph morph::file%d\\n#include "%s"\\n#undef morph\\n' $((++n)) "$source"
+              printf '#define morph morph::file%d\\n#include "%s"\\n#undef morph\\n' $((++n)) "${source#"$root"/}"
             done""",
-        arguments = [file.path for file in [joined] + ctx.files.srcs],
+        arguments = [joined.path, ctx.label.workspace_root or "."] + [file.path for file in ctx.files.srcs],
         inputs = ctx.files.srcs,
         outputs = [joined],
         mnemonic = "JoinSources",
