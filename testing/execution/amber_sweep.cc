@@ -1,7 +1,6 @@
 // Runs every script under a folder. Each must pass or be unsupported, and each that passes must
 // fail once an expected value is altered.
 
-#include <cmath>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -39,7 +38,8 @@ bool AlterExpectation(amber::Script& script) {
       return true;
     }
     if (auto* expect = std::get_if<amber::ExpectColor>(&command.action)) {
-      expect->channels[0] = 1 - std::round(expect->channels[0]);
+      // Some scripts allow a channel its whole range.
+      expect->channels[0] += 0.5 + 2 * static_cast<double>(expect->tolerances[0].amount);
       return true;
     }
     if (auto* expect = std::get_if<amber::ExpectBuffer>(&command.action);
