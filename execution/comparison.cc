@@ -23,7 +23,8 @@ bool IsWithin(const Tolerance& tolerance, const Bytes& reference, const Bytes& o
   const long double expected = StoredNumber(format, LoadComponent(format, reference, offset));
   const long double actual = StoredNumber(format, LoadComponent(format, other, offset));
   if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return true;
-  return std::abs(expected - actual) <= StoredError(tolerance);
+  return std::abs(expected - actual) <= StoredError(tolerance) &&
+         (tolerance.step == 0 || std::fmod(actual, tolerance.step) == 0);
 }
 
 std::string ValueText(const Output& output, const Place& place) {
@@ -51,6 +52,9 @@ Mismatch MismatchAt(uint32_t resource, const Place& place, const Output& referen
     absl::StrAppend(&mismatch.actual, ", the bits of ", ValueText(other, as_float));
   }
   absl::StrAppend(&mismatch.expected, " to within ", StoredError(tolerance->second));
+  if (tolerance->second.step != 0) {
+    absl::StrAppend(&mismatch.expected, ", in steps of ", tolerance->second.step);
+  }
   return mismatch;
 }
 
@@ -132,6 +136,7 @@ Outcome WithLeeway(Outcome driven, const Outcome& interpreted) {
   for (size_t i = 0; i < driven.outputs.size(); ++i) {
     Output& output = driven.outputs[i];
     output.certainty = interpreted.outputs[i].certainty;
+    output.causes = interpreted.outputs[i].causes;
     output.tolerances = interpreted.outputs[i].tolerances;
     for (auto& [offset, tolerance] : output.tolerances) tolerance.error *= 2;
   }

@@ -26,6 +26,8 @@ struct Tolerance {
   Format format;
   // The largest absolute difference allowed.
   double error = 0;
+  // Unless it is 0, a driver's value is also a multiple of this.
+  double step = 0;
 };
 
 // A resource after the run. Only the interpreter fills in more than its bytes.
@@ -35,6 +37,8 @@ struct Output {
   std::vector<Certainty> certainty;
   // By byte offset. Certain bytes that no entry covers must match exactly.
   std::map<uint32_t, Tolerance> tolerances;
+  // If they are asked for: why bytes are fragile or undefined, each by the first that it explains.
+  std::map<uint32_t, std::string> causes;
 };
 
 struct Outcome {
@@ -60,6 +64,12 @@ struct Outcome {
   std::vector<Output> outputs;
   // The instructions that the interpreter ran.
   uint64_t steps = 0;
+  // Whether a fragile value decided a branch or an address, or whether an operation is defined. A
+  // correct compiler's output may then have undefined behaviour that this run did not meet.
+  bool took_fragile_branch = false;
+  // If they are asked for: by id, the first bits of each scalar or vector that the compute or
+  // fragment shader had.
+  std::map<uint32_t, std::vector<uint64_t>> values;
 };
 
 class Executor {

@@ -2,12 +2,13 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <cstring>
+#include <map>
 #include <memory>
 #include <optional>
 #include <set>
 #include <string>
 #include <string_view>
-#include <unordered_map>
 #include <utility>
 #include <vector>
 
@@ -15,12 +16,13 @@
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
-#include "spirv-tools/optimizer.hpp"
+#include "core/semantics/specialization.h"
 
 namespace morph {
 namespace {
 
 using Kind = Descriptor::Kind;
+using semantics::Specialization;
 using spv::StorageClass;
 
 // More than any device has, and few enough to list.
@@ -37,42 +39,41 @@ Inst FindEntryPoint(const Module& module, const Shader& shader) {
   return module.none();
 }
 
-// Nothing for a dimension that is not yet a plain constant.
-using WorkgroupSize = std::array<std::optional<uint32_t>, 3>;
-
-WorkgroupSize FindWorkgroupSize(Inst entry_point) {
-  const auto constants = [](Inst inst, uint32_t first) {
-    WorkgroupSize size;
-    for (uint32_t i = 0; i < size.size(); ++i) {
-      const Inst value = inst.operand(first + i);
-      if (value.Is(Op::OpConstant)) size[i] = value.ConstantBits();
-    }
-    return size;
-  };
-  for (Inst inst : entry_point.module().globals()) {
-    if (inst.IsConstant() && FindDecoration(inst, spv::Decoration::BuiltIn) ==
-                                 static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
-      return constants(inst, 0);
-    }
-  }
+// Nothing unless specialization settles it.
+std::optional<std::array<uint32_t, 3>> FindWorkgroupSize(Inst entry_point,
+                                                         const Specialization& constants) {
+  SmallVector<uint64_t> size = {1, 1, 1};
   constexpr uint32_t kFirst = at::OpExecutionMode::kMode + 1;
   for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
     const Inst inst = use.user();
     if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
     const auto mode = static_cast<spv::ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
-    if (mode == spv::ExecutionMode::LocalSizeId) return constants(inst, kFirst);
     if (mode == spv::ExecutionMode::LocalSize) {
-      return {inst.word(kFirst), inst.word(kFirst + 1), inst.word(kFirst + 2)};
+      size = {inst.word(kFirst), inst.word(kFirst + 1), inst.word(kFirst + 2)};
+    } else if (mode == spv::ExecutionMode::LocalSizeId) {
+      size.clear();
+      for (uint32_t i = kFirst; i < inst.word_count(); ++i) {
+        for (uint64_t extent : constants.BitsOf(inst.operand(i))) size.push_back(extent);
+      }
     }
   }
-  return {1, 1, 1};
+  for (Inst inst : entry_point.module().globals()) {
+    if (inst.IsConstant() && FindDecoration(inst, spv::Decoration::BuiltIn) ==
+                                 static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
+      size = constants.BitsOf(inst);
+    }
+  }
+  std::array<uint32_t, 3> extents;
+  if (size.size() != extents.size()) return std::nullopt;
+  std::ranges::copy(size, extents.begin());
+  return extents;
 }
 
-// Those of the workgroup and of the variables that the pipeline must make room for.
-bool KnowsEverySize(Inst entry_point) {
+// Those of the variables that the pipeline must make room for.
+bool KnowsEverySize(const Module& module) {
   // A type comes after its parts.
   std::set<Id> unsized;
-  for (Inst inst : entry_point.module().globals()) {
+  for (Inst inst : module.globals()) {
     if (inst.Is(Op::OpTypeArray) && !inst.operand(at::OpTypeArray::kLength).Is(Op::OpConstant)) {
       unsized.insert(inst.id());
     } else if (inst.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray, Op::OpTypeStruct)) {
@@ -84,27 +85,24 @@ bool KnowsEverySize(Inst entry_point) {
       return false;
     }
   }
-  return std::ranges::count(FindWorkgroupSize(entry_point), std::optional<uint32_t>()) == 0;
+  return true;
 }
 
-absl::StatusOr<Module> Specialize(const Shader& shader) {
-  std::unordered_map<uint32_t, std::vector<uint32_t>> values;
+bool HasSpecializedTypes(const Module& module) {
+  for (Inst inst : module.globals()) {
+    for (uint32_t i = 0; inst.AsType() && i < inst.word_count(); ++i) {
+      if (inst.operand(i).Is(Op::OpSpecConstant, Op::OpSpecConstantOp)) return true;
+    }
+  }
+  return false;
+}
+
+std::map<uint32_t, uint64_t> GivenBits(const Shader& shader) {
+  std::map<uint32_t, uint64_t> given;
   for (const auto& [id, bytes] : shader.specialization) {
-    values[id].resize((bytes.size() + 3) / 4);
-    std::ranges::copy(bytes, reinterpret_cast<uint8_t*>(values[id].data()));
+    std::memcpy(&given[id], bytes.data(), std::min(bytes.size(), sizeof(uint64_t)));
   }
-  spvtools::Optimizer optimizer(SPV_ENV_UNIVERSAL_1_6);
-  optimizer.SetMessageConsumer([](auto, auto, const auto&, auto) {});
-  optimizer.RegisterPass(spvtools::CreateSetSpecConstantDefaultValuePass(values))
-      .RegisterPass(spvtools::CreateFreezeSpecConstantValuePass())
-      .RegisterPass(spvtools::CreateFoldSpecConstantOpAndCompositePass());
-  spvtools::OptimizerOptions options;
-  options.set_run_validator(false);
-  std::vector<uint32_t> words;
-  if (!optimizer.Run(shader.words.data(), shader.words.size(), &words, options)) {
-    return absl::UnimplementedError("specialization constants that cannot be folded");
-  }
-  return Module::Parse(words);
+  return given;
 }
 
 void MarkReachable(Function entry, std::vector<bool>& reachable) {
@@ -274,11 +272,13 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
                                                    ExecutionModelToString(shader.stage),
                                                    " entry point '", shader.entry_point, "'"));
   }
-  if (!KnowsEverySize(FindEntryPoint(parsed, shader))) {
-    MORPH_ASSIGN_OR_RETURN(parsed, Specialize(shader));
-    if (!KnowsEverySize(FindEntryPoint(parsed, shader))) {
-      return absl::UnimplementedError("a size given by an OpSpecConstantOp that cannot be folded");
-    }
+  const Specialization constants(parsed, GivenBits(shader));
+  const auto workgroup_size = FindWorkgroupSize(FindEntryPoint(parsed, shader), constants);
+  if (HasSpecializedTypes(parsed)) {
+    MORPH_ASSIGN_OR_RETURN(parsed, Module::Parse(constants.Freeze()));
+  }
+  if (!workgroup_size || !KnowsEverySize(parsed)) {
+    return absl::UnimplementedError("a size that specialization leaves undefined");
   }
   const auto module = std::make_shared<const Module>(std::move(parsed));
   const Inst entry_point = FindEntryPoint(*module, shader);
@@ -292,10 +292,7 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
   });
   interface.inputs = SlotsOf(entry_point, StorageClass::Input);
   interface.outputs = SlotsOf(entry_point, StorageClass::Output);
-  if (shader.stage == spv::ExecutionModel::GLCompute) {
-    const WorkgroupSize size = FindWorkgroupSize(entry_point);
-    interface.workgroup_size = {*size[0], *size[1], *size[2]};
-  }
+  if (shader.stage == spv::ExecutionModel::GLCompute) interface.workgroup_size = *workgroup_size;
   return interface;
 }
 

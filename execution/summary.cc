@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "execution/comparison.h"
 #include "execution/format.h"
 #include "execution/places.h"
@@ -31,11 +32,16 @@ void Count(const Resource& before, const Output& after, OutputCounts& counts) {
 
 std::string ValueLine(const Place& place, const Output& output) {
   const Certainty certainty = CertaintyOf(output, place.offset, place.format.size());
+  const auto tolerance = output.tolerances.find(place.offset);
+  const bool is_inexact = certainty == Certainty::kCertain &&
+                          tolerance != output.tolerances.end() &&
+                          StoredError(tolerance->second) > 0;
   return absl::StrCat(
       "  ", place.description, ": ",
       certainty == Certainty::kUndefined
           ? "undefined"
           : NumberText(place.format, LoadComponent(place.format, output.bytes, place.offset)),
+      is_inexact ? absl::StrFormat(" (to within %.3g)", StoredError(tolerance->second)) : "",
       certainty == Certainty::kFragile ? " (fragile)\n" : "\n");
 }
 
@@ -68,6 +74,22 @@ OutputCounts CountOutputs(const TestCase& test_case, const Outcome& outcome) {
     Count(test_case.resources[i], outcome.outputs[i], counts);
   }
   return counts;
+}
+
+std::string DescribeCauses(const TestCase& test_case, const Outcome& outcome) {
+  const Places places(test_case);
+  std::string text;
+  for (uint32_t i = 0; i < test_case.resources.size(); ++i) {
+    const Output& output = outcome.outputs[i];
+    uint32_t listed = 0;
+    for (const auto& [offset, cause] : output.causes) {
+      if (++listed > kValuesListed) break;
+      absl::StrAppend(&text, places.At(i, offset).description, " is ",
+                      output.certainty[offset] == Certainty::kUndefined ? "undefined" : "fragile",
+                      " because of ", cause, "\n");
+    }
+  }
+  return text;
 }
 
 std::string Summarise(const TestCase& test_case, const Outcome& outcome) {

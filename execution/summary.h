@@ -23,8 +23,10 @@ struct OutputCounts {
   uint64_t undefined = 0;
 };
 
-// For both of these the run must have finished.
+// For all of these the run must have finished.
 OutputCounts CountOutputs(const TestCase& test_case, const Outcome& outcome);
+// A line for each of the first few of Output::causes.
+std::string DescribeCauses(const TestCase& test_case, const Outcome& outcome);
 // A line for each resource that changed, and for its first few new values.
 std::string Summarise(const TestCase& test_case, const Outcome& outcome);
 

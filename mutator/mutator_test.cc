@@ -45,11 +45,12 @@ TEST(Mutator, ChangesResultsOnlyIfItMay) {
   const Context original(Module::Parse(words).value(), InferTarget(words).value());
   const auto changes_results = [&](bool may) {
     Mutator mutator({.may_change_results = may});
-    const Reference reference = Reference::Of(original, 1).value();
+    const Reference reference = DefinedReference(original, 1).value();
     Words mutant = words;
     for (uint64_t seed = 0; seed < 200; ++seed) {
       mutant = mutator.Mutate(BytesOf(seed % 20 == 0 ? words : mutant), 1 << 20, seed);
-      if (seed % 20 == 19 && !reference.Check(Module::Parse(mutant).value()).ok()) return true;
+      if (seed % 20 == 19 && !CheckAgrees(reference, Module::Parse(mutant).value()).ok())
+        return true;
     }
     return false;
   };

@@ -13,8 +13,9 @@ absl::Status CheckSequence(const Context& original, const Reference& reference,
     MORPH_RETURN_IF_ERROR(
         Replay(context, sequence, {.range = count, .skip_unproven = true}).status());
     MORPH_RETURN_IF_ERROR(Validate(context.module().Write(), context.target()));
-    return sequence.provenance().allows_mutations() ? reference.ForMutant(context.module()).status()
-                                                    : reference.Check(context.module());
+    return sequence.provenance().allows_mutations()
+               ? DefinedMutant(reference, context.module()).status()
+               : CheckAgrees(reference, context.module());
   };
   int good = 0;
   int bad = sequence.transformation_size();

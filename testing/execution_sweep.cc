@@ -92,7 +92,7 @@ void Sweep::AddModules(const fs::path& path) {
     ++modules_;
     absl::StatusOr<Context> context = LoadContext(path);
     if (!context.ok()) return;
-    absl::StatusOr<Reference> reference = Reference::Of(*context, options_.first_seed);
+    absl::StatusOr<Reference> reference = DefinedReference(*context, options_.first_seed);
     if (!reference.ok()) return;
     subjects_.push_back(
         {path, *context, Context(context->module(), context->target()), *std::move(reference)});
@@ -138,17 +138,17 @@ void Sweep::Try(uint32_t index, VulkanExecutor* driver) {
     Tally("subsequences on the interpreter", CheckSequence(original, subject.reference, some),
           subject, seed, original, some);
   }
-  const bool differs = fuzz.mutate && !subject.reference.Check(variant.module()).ok();
+  const bool differs = fuzz.mutate && !CheckAgrees(subject.reference, variant.module()).ok();
   bool was_slow = false;
   if (index < options_.on_vulkan) {
     const absl::StatusOr<Reference> expected =
-        fuzz.mutate ? subject.reference.ForMutant(variant.module()) : subject.reference;
+        fuzz.mutate ? DefinedMutant(subject.reference, variant.module()) : subject.reference;
     const absl::Time start = absl::Now();
     const absl::Status status =
-        expected.ok() ? expected->Check(variant.module(), *driver) : expected.status();
+        expected.ok() ? CheckAgrees(*expected, variant.module(), *driver) : expected.status();
     was_slow = absl::Now() - start > kPatience;
     // A variant is not to blame for what the driver already does to the original.
-    if (status.ok() || subject.reference.Check(original.module(), *driver).ok()) {
+    if (status.ok() || CheckAgrees(subject.reference, original.module(), *driver).ok()) {
       Tally("variants on lavapipe", status, subject, seed, original, sequence);
     }
   }

@@ -56,7 +56,8 @@ std::string ToString(const Verdict& verdict) {
 
 }  // namespace
 
-Fixture::Fixture(const ShaderText& text) : context_(Load(text, names_)) {}
+Fixture::Fixture(const ShaderText& text)
+    : context_(Load(text, names_)), why_not_run_(text.why_not_run) {}
 
 Fixture& Fixture::Given(std::string_view fact) {
   const absl::Status status =
@@ -157,7 +158,9 @@ std::string Fixture::ApplyExpecting(std::string_view step, bool is_proven) {
   EXPECT_EQ(names_.Named(recording.fault().message()), "") << Text();
 
   if (is_proven && recording.fault().ok()) {
-    EXPECT_EQ(names_.Named(CheckSameBehaviour(before, context_.module()).message()), "") << Text();
+    EXPECT_EQ(names_.Named(CheckSameBehaviour(before, context_.module(), why_not_run_).message()),
+              "")
+        << Text();
   }
 
   Context replayed = before;

@@ -54,6 +54,7 @@ class Fixture {
   const Context& context() const { return context_; }
   // For tests of core, which edit it directly.
   Context& context() { return context_; }
+  const std::string& why_not_run() const { return why_not_run_; }
   const Facts& facts() const { return context_.facts(); }
   Id id(std::string_view name) { return names_.IdOf(name); }
   Inst operator[](std::string_view name) { return context_.module().def(id(name)); }
@@ -69,6 +70,7 @@ class Fixture {
 
   IdNames names_;
   Context context_;
+  std::string why_not_run_;
   bool all_proven_ = true;
 };
 

@@ -44,7 +44,8 @@ PassRuns RunPass(std::string_view pass, const Fixture& shader, uint32_t max_step
     const absl::Status validity = Validate(variant.module().Write(), variant.target());
     EXPECT_EQ(validity, absl::OkStatus());
     if (validity.ok())
-      EXPECT_EQ(CheckSameBehaviour(shader.context(), variant.module()), absl::OkStatus());
+      EXPECT_EQ(CheckSameBehaviour(shader.context(), variant.module(), shader.why_not_run()),
+                absl::OkStatus());
     EXPECT_EQ(CheckAnalyses(variant), absl::OkStatus());
 
     const proto::TransformationSequence sequence = ToSequence(steps);

@@ -69,7 +69,7 @@ absl::Status CheckVariantsBehave(uint64_t count) {
   uint64_t compared = 0;
   ForSeeds(count, [&](const Context& original, uint64_t seed) {
     if (!status.ok()) return;
-    const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
+    const absl::StatusOr<Reference> reference = DefinedReference(original, seed);
     if (!reference.ok()) return;
     ++compared;
     Context variant = original;

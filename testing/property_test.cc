@@ -86,7 +86,7 @@ TEST(Properties, VariantsAndSubsequencesBehaveLikeTheirOriginals) {
 TEST(Properties, MutantsAndTheirSubsequencesAreDefinedAndMostDiffer) {
   int tried = 0, differing = 0;
   ForSeeds(32, [&](const Context& original, uint64_t seed) {
-    const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
+    const absl::StatusOr<Reference> reference = DefinedReference(original, seed);
     if (!reference.ok()) return;
     Context mutant = original;
     const proto::TransformationSequence sequence =
@@ -97,7 +97,7 @@ TEST(Properties, MutantsAndTheirSubsequencesAreDefinedAndMostDiffer) {
     EXPECT_EQ(CheckSequence(original, *reference, RandomSubsequence(sequence, random)),
               absl::OkStatus());
     ++tried;
-    differing += !reference->Check(mutant.module()).ok();
+    differing += !CheckAgrees(*reference, mutant.module()).ok();
   });
   EXPECT_GT(differing * 2, tried);
 }
@@ -117,8 +117,9 @@ void CheckAltered(const Context& context, const Kind& kind, const Step& step, Ra
   if (!recording.fault().ok() || verdict.level() != Verdict::Level::kApplicable ||
       !random.Percent(10))
     return;
-  if (const absl::StatusOr<Reference> reference = Reference::Of(context, 1); reference.ok()) {
-    EXPECT_EQ(reference->Check(result.module()), absl::OkStatus()) << altered->ShortDebugString();
+  if (const absl::StatusOr<Reference> reference = DefinedReference(context, 1); reference.ok()) {
+    EXPECT_EQ(CheckAgrees(*reference, result.module()), absl::OkStatus())
+        << altered->ShortDebugString();
   }
 }
 

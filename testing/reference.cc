@@ -3,24 +3,18 @@
 #include <cstdint>
 #include <utility>
 
+#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "execution/comparison.h"
-#include "execution/inputs/generator.h"
-#include "execution/interpreter/interpreter.h"
 #include "proto/facts.pb.h"
 
 namespace morph {
 namespace {
 
-constexpr uint64_t kMostOriginalSteps = 20'000'000;
-
 // A shader that is written for a large picture may draw nothing in a small one.
 const GenerationOptions kPicture = {.picture_size = 256, .draws_only_patches = true};
-
-// A variant may be slower than its original, but not without end.
-uint64_t MostVariantSteps(uint64_t original_steps) { return 200 * original_steps + 20'000'000; }
 
 proto::FactSequence UniformFacts(const Context& context) {
   proto::FactSequence facts;
@@ -37,51 +31,63 @@ proto::FactSequence UniformFacts(const Context& context) {
   return facts;
 }
 
-}  // namespace
-
-absl::StatusOr<Reference> Reference::Of(const Context& original, uint64_t seed) {
-  MORPH_ASSIGN_OR_RETURN(
-      TestCase test_case,
-      GenerateTestCase(original.module().Write(), UniformFacts(original), seed, kPicture));
-  Outcome outcome = Interpreter({.max_steps = kMostOriginalSteps}).Run(test_case);
-  if (outcome.kind != Outcome::Kind::kFinished)
-    return absl::FailedPreconditionError(outcome.message);
-  return Reference(std::move(test_case), std::move(outcome));
+absl::StatusOr<Reference> IfDefined(Reference reference) {
+  const Outcome& outcome = reference.outcome();
+  if (reference.is_defined()) return reference;
+  return outcome.kind == Outcome::Kind::kUnsupported ? absl::UnimplementedError(outcome.message)
+                                                     : absl::InternalError(outcome.message);
 }
 
-absl::StatusOr<Reference> Reference::ForMutant(const Module& mutant) const {
-  TestCase test_case = WithModule(case_, mutant.Write());
-  Outcome outcome = Interpreter({.max_steps = MostVariantSteps(outcome_.steps)}).Run(test_case);
-  if (outcome.kind != Outcome::Kind::kFinished) return absl::InternalError(outcome.message);
-  return Reference(std::move(test_case), std::move(outcome));
-}
-
-absl::Status Reference::Check(const Module& variant) const {
-  Interpreter interpreter({.max_steps = MostVariantSteps(outcome_.steps)});
-  return Check(variant, interpreter);
-}
-
-absl::Status Reference::Check(const Module& variant, Executor& executor) const {
-  const Outcome outcome = executor.Run(WithModule(case_, variant.Write()));
+absl::Status CheckOutcome(const Reference& reference, const Outcome& outcome) {
   if (outcome.kind != Outcome::Kind::kFinished) {
     return absl::InternalError(absl::StrCat("the variant does not finish: ", outcome.message));
   }
-  const OutputComparison comparison = Compare(case_, outcome_, outcome);
+  const OutputComparison comparison = Compare(reference.test_case(), reference.outcome(), outcome);
   if (comparison.agrees()) return absl::OkStatus();
   return absl::InternalError(absl::StrCat("the variant differs: ", Describe(comparison)));
 }
 
-absl::Status CheckSameBehaviour(const Context& original, const Module& variant) {
+}  // namespace
+
+absl::StatusOr<Reference> DefinedReference(const Context& original, uint64_t seed,
+                                           const Freedoms& freedoms) {
+  MORPH_ASSIGN_OR_RETURN(Reference reference,
+                         Reference::Generate(original.module().Write(), UniformFacts(original),
+                                             seed, kPicture, freedoms));
+  return IfDefined(std::move(reference));
+}
+
+absl::StatusOr<Reference> DefinedMutant(const Reference& reference, const Module& mutant) {
+  return IfDefined(reference.With(mutant.Write()));
+}
+
+absl::Status CheckAgrees(const Reference& reference, const Module& variant) {
+  return CheckOutcome(reference, reference.With(variant.Write()).outcome());
+}
+
+absl::Status CheckAgrees(const Reference& reference, const Module& variant, Executor& executor) {
+  return CheckOutcome(reference, executor.Run(WithModule(reference.test_case(), variant.Write())));
+}
+
+absl::Status CheckSameBehaviour(const Context& original, const Module& variant,
+                                std::string_view why_not_run) {
   absl::Status obstacle;
   bool compared = false;
   for (uint64_t seed = 1; seed <= 4; ++seed) {
-    const absl::StatusOr<Reference> reference = Reference::Of(original, seed);
+    const absl::StatusOr<Reference> reference = DefinedReference(original, seed);
     obstacle.Update(reference.status());
     if (!reference.ok()) continue;
-    MORPH_RETURN_IF_ERROR(reference->Check(variant));
+    MORPH_RETURN_IF_ERROR(CheckAgrees(*reference, variant));
     compared = true;
   }
-  if (compared || absl::IsUnimplemented(obstacle)) return absl::OkStatus();
+  if (compared) {
+    return why_not_run.empty() ? absl::OkStatus()
+                               : absl::InternalError("the test says that its shader cannot be run");
+  }
+  if (!why_not_run.empty() && absl::IsUnimplemented(obstacle) &&
+      absl::StrContains(obstacle.message(), why_not_run)) {
+    return absl::OkStatus();
+  }
   return absl::InternalError(absl::StrCat("the original has no result: ", obstacle.message()));
 }
 

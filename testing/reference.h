@@ -4,40 +4,32 @@
 #define TESTING_REFERENCE_H_
 
 #include <cstdint>
-#include <utility>
+#include <string_view>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/context.h"
-#include "execution/outcome.h"
-#include "execution/test_case.h"
+#include "execution/reference.h"
 
 namespace morph {
 
-// What the interpreter makes of a module, on generated inputs that meet its facts.
-class Reference {
- public:
-  // The error says why there is no defined result to compare with.
-  static absl::StatusOr<Reference> Of(const Context& original, uint64_t seed);
+// On generated inputs that meet its facts. The error says why there is no defined result, and is
+// Unimplemented if the module cannot be run at all.
+absl::StatusOr<Reference> DefinedReference(const Context& original, uint64_t seed,
+                                           const Freedoms& freedoms = {});
 
-  // The same inputs, and what a mutant makes of them. The error says why it has no defined result.
-  absl::StatusOr<Reference> ForMutant(const Module& mutant) const;
+// The error says why the mutant has no defined result on the reference's inputs.
+absl::StatusOr<Reference> DefinedMutant(const Reference& reference, const Module& mutant);
 
-  // That the variant is defined, ends, and agrees, on the interpreter or on another executor.
-  absl::Status Check(const Module& variant) const;
-  absl::Status Check(const Module& variant, Executor& executor) const;
+// That the variant is defined, ends, and agrees, on the interpreter or on another executor.
+absl::Status CheckAgrees(const Reference& reference, const Module& variant);
+absl::Status CheckAgrees(const Reference& reference, const Module& variant, Executor& executor);
 
- private:
-  Reference(TestCase test_case, Outcome outcome)
-      : case_(std::move(test_case)), outcome_(std::move(outcome)) {}
-
-  TestCase case_;
-  Outcome outcome_;
-};
-
-// Reference::Check on a few inputs, leaving out those on which the original has no defined result.
-// Fails if that leaves none. A stage that cannot be run passes unchecked.
-absl::Status CheckSameBehaviour(const Context& original, const Module& variant);
+// CheckAgrees on a few inputs, leaving out those on which the original has no defined result. It
+// fails if that leaves none, unless `why_not_run` is part of the reason why the module cannot be
+// run.
+absl::Status CheckSameBehaviour(const Context& original, const Module& variant,
+                                std::string_view why_not_run = "");
 
 }  // namespace morph
 

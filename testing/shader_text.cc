@@ -125,7 +125,8 @@ ShaderText EmptyKernel() {
                       %main = OpFunction %void None %fn
                       %entry = OpLabel
                       OpReturn
-                      OpFunctionEnd)"};
+                      OpFunctionEnd)",
+          .why_not_run = "Kernel"};
 }
 
 ShaderText TexturedShader(std::string_view body) {

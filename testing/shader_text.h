@@ -34,6 +34,9 @@ struct ShaderText {
   bool is_fragment = false;
   // If set, it is the whole module, and only the version counts besides.
   std::string_view whole = "";
+  // A step is held against the shader's results, so one that cannot be run must quote a part of the
+  // reason here.
+  std::string_view why_not_run = "";
 };
 
 // Modules with a %main that returns at once from %entry, and no other types than %void and %fn.

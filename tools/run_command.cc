@@ -1,5 +1,6 @@
 #include "tools/run_command.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
@@ -26,6 +27,7 @@
 #include "execution/case_check.h"
 #include "execution/comparison.h"
 #include "execution/picture.h"
+#include "execution/reference.h"
 #include "execution/summary.h"
 #include "tools/command_line.h"
 #include "tools/run_options.h"
@@ -85,11 +87,7 @@ struct Side {
 class Runner {
  public:
   Runner(RunOptions options, std::ostream& out, std::ostream& err)
-      : options_(std::move(options)),
-        interpreter_(options_.interpreter),
-        inputs_(options_.files),
-        out_(out),
-        err_(err) {}
+      : options_(std::move(options)), inputs_(options_.files), out_(out), err_(err) {}
 
   absl::StatusOr<int> Run() {
     for (const fs::path& path : options_.files) {
@@ -115,6 +113,27 @@ class Runner {
 
   std::string Where() const { return driver_ ? driver_->device_name() : "the interpreter"; }
 
+  Interpreter InterpreterFor(const Freedoms& freedoms, bool explains = false) const {
+    InterpreterOptions options = options_.interpreter;
+    options.freedoms = freedoms;
+    options.explains = explains;
+    return Interpreter(options);
+  }
+
+  // Explaining is slow, and most runs leave nothing in doubt.
+  Outcome Interpret(const TestCase& test_case, const Freedoms& freedoms) const {
+    Outcome outcome = InterpreterFor(freedoms).Run(test_case);
+    const bool is_certain = std::ranges::all_of(
+        outcome.outputs, [](const Output& output) { return output.certainty.empty(); });
+    return is_certain ? outcome : InterpreterFor(freedoms, true).Run(test_case);
+  }
+
+  // A second module is taken to be what a compiler of SPIR-V made of the first.
+  Freedoms FreedomsOfTarget() const {
+    if (driver_) return driver_->freedoms();
+    return options_.files.size() > 1 ? Freedoms::OfOptimizer() : Freedoms();
+  }
+
   absl::StatusOr<int> RunScript(const fs::path& path, std::string_view bytes) {
     if (!options_.module_flag.empty()) {
       return FileError(path, absl::StrCat(options_.module_flag, " is for modules, not scripts"));
@@ -122,7 +141,9 @@ class Runner {
     MORPH_ASSIGN_OR_RETURN(amber::Script script, amber::ParseScript(path, bytes));
     for (const std::string& warning : script.warnings) err_ << warning << "\n";
     MORPH_RETURN_IF_ERROR(StartDriver());
-    Executor& executor = driver_ ? static_cast<Executor&>(*driver_) : interpreter_;
+    // A script says for itself what it expects, so the interpreter stands in for one driver.
+    Interpreter interpreter = InterpreterFor(Freedoms::OfOptimizer());
+    Executor& executor = driver_ ? static_cast<Executor&>(*driver_) : interpreter;
     amber::ScriptResult result = amber::RunScript(std::move(script), executor);
     for (size_t i = 0; i < result.failures.size() && i < kFailuresListed; ++i) {
       out_ << result.failures[i] << "\n";
@@ -163,7 +184,12 @@ class Runner {
     if (!test_case.ok()) return InFile(first, test_case.status());
     std::vector<TestCase> cases = {*test_case};
     if (modules.size() == 1) return cases;
-    cases.push_back(WithModule(*test_case, modules[1]));
+    if (std::optional<TestCase> shared = WithSharedSpecialization(cases[0], modules[1])) {
+      err_ << options_.files[1].string()
+           << ": warning: it lacks some specialization constants, so they keep their defaults\n";
+      cases[0] = *std::move(shared);
+    }
+    cases.push_back(WithModule(cases[0], modules[1]));
     const absl::Status fits = CheckCase(cases[1]).status();
     if (fits.ok()) return cases;
     return InFile(options_.files[1], {fits.code(), absl::StrCat("on the inputs of ", first.string(),
@@ -176,13 +202,17 @@ class Runner {
     std::vector<Side> sides;
     sides.reserve(cases.size());
     for (size_t i = 0; i < cases.size(); ++i) {
-      sides.push_back({options_.files[i], interpreter_.Run(cases[i])});
+      sides.push_back({options_.files[i], Interpret(cases[i], FreedomsOfTarget())});
     }
     const Outcome interpreted = sides[0].outcome;
     const bool is_judged = interpreted.kind == Kind::kFinished;
-    MORPH_RETURN_IF_ERROR(AddScript(cases.back(), is_judged ? &interpreted : nullptr));
+    MORPH_RETURN_IF_ERROR(AddScript(cases));
     for (const auto& [name, outcome] : sides) {
       if (outcome.kind == Kind::kFinished) continue;
+      if (is_judged && interpreted.took_fragile_branch) {
+        err_ << sides[0].name << ": warning: a fragile value decided its path, so " << name
+             << " may have met what lies on the other one\n";
+      }
       if (!driver_ || outcome.kind == Kind::kUndefinedBehaviour) return Report(name, outcome);
       err_ << name << ": warning: the interpreter cannot check it (" << NameOf(outcome.kind) << ": "
            << IndentLaterLines(outcome.message) << "), so a failure may be the shader's own\n";
@@ -208,10 +238,12 @@ class Runner {
     if (options_.files.size() == 1) out_ << Summarise(test_case, outcome);
     const std::string setting = absl::StrCat(" on ", Where(), " with seed ", options_.seed);
     if (sides.size() == 1) {
-      out_ << name << " finished" << setting << "\n";
+      out_ << DescribeCauses(test_case, outcome) << name << " finished" << setting << "\n";
       return kExitWell;
     }
     const OutputComparison comparison = Compare(test_case, sides[0].outcome, outcome);
+    if (comparison.excused_bytes != 0) out_ << DescribeCauses(test_case, sides[0].outcome);
+    if (!comparison.agrees()) out_ << DescribeCauses(test_case, outcome);
     out_ << Describe(comparison) << name << setting
          << (comparison.agrees() ? " agrees with " : " differs from ") << sides[0].name;
     if (comparison.excused_bytes != 0) {
@@ -228,9 +260,12 @@ class Runner {
     return ExitCodeOf(failure.kind);
   }
 
-  absl::Status AddScript(const TestCase& test_case, const Outcome* expected) {
+  // It runs the last case and expects the results of the first, and may be taken to any driver.
+  absl::Status AddScript(const std::vector<TestCase>& cases) {
     if (!options_.amber_file) return absl::OkStatus();
-    const absl::StatusOr<std::string> script = amber::WriteScript(test_case, expected);
+    const Outcome expected = InterpreterFor({}).Run(cases.front());
+    const absl::StatusOr<std::string> script =
+        amber::WriteScript(cases.back(), expected.kind == Kind::kFinished ? &expected : nullptr);
     if (!script.ok()) return InFile(*options_.amber_file, script.status());
     outputs_.push_back({*options_.amber_file, *script});
     return absl::OkStatus();
@@ -258,7 +293,6 @@ class Runner {
   }
 
   RunOptions options_;
-  Interpreter interpreter_;
   // Null unless --on=vulkan.
   std::unique_ptr<VulkanExecutor> driver_;
   std::vector<fs::path> inputs_;

@@ -7,11 +7,11 @@
 #include "absl/container/fixed_array.h"
 #include "core/analysis/constant_values.h"
 #include "core/analysis/control_flow.h"
+#include "core/analysis/domains.h"
 #include "core/analysis/operand_roles.h"
 #include "core/analysis/pointers.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
-#include "spirv/unified1/GLSL.std.450.h"
 
 namespace morph {
 namespace {
@@ -45,25 +45,14 @@ bool IsAlwaysSupplied(Inst variable) {
 
 Level SuspectUnless(bool is_safe) { return is_safe ? Level::kDefined : Level::kSuspect; }
 
-bool HasFieldInRange(Inst bit_field) {
-  const Inst offset = bit_field.operand(bit_field.word_count() - 2);
-  const Inst count = bit_field.operand(bit_field.word_count() - 1);
-  const uint32_t width = bit_field.type().scalar().width();
-  return offset.Is(Op::OpConstant) && count.Is(Op::OpConstant) && offset.ConstantBits() <= width &&
-         count.ConstantBits() <= width - offset.ConstantBits();
-}
-
-bool IsIntegerMinOrMax(Inst call) {
-  const uint32_t function = call.word(at::OpExtInst::kInstruction);
-  return (function == GLSLstd450UMin || function == GLSLstd450SMin || function == GLSLstd450UMax ||
-          function == GLSLstd450SMax) &&
-         call.operand(at::OpExtInst::kSet).StringAt(0) == "GLSL.std.450";
-}
-
 // What the operation adds to the levels of its operands.
 Level OwnLevel(Inst inst) {
   if (PromisesSomethingOfItsOperands(inst)) return Level::kSuspect;
-  const Inst second = inst.operand(at::OpUDiv::kOperand2);
+  // Its operands are whatever the pipeline gives.
+  if (inst.Is(Op::OpSpecConstantOp)) return Level::kSuspect;
+  if (const semantics::Row* row = RowOf(semantics::Opcode::Of(inst))) {
+    return SuspectUnless(DomainsAtRisk(*row, inst).empty());
+  }
   switch (inst.opcode()) {
     case Op::OpUndef:
       return Level::kUndefined;
@@ -74,33 +63,6 @@ Level OwnLevel(Inst inst) {
       return std::ranges::count(inst.WordsFrom(at::OpVectorShuffle::kComponents), ~uint32_t{0})
                  ? Level::kUndefined
                  : Level::kDefined;
-    case Op::OpUDiv:
-    case Op::OpUMod:
-    case Op::OpSDiv:
-    case Op::OpFDiv:
-      return SuspectUnless(second.ConstantBits() != 0);
-    case Op::OpShiftLeftLogical:
-    case Op::OpShiftRightLogical:
-    case Op::OpShiftRightArithmetic:
-      return SuspectUnless(second.Is(Op::OpConstant) &&
-                           second.ConstantBits() < inst.type().scalar().width());
-    case Op::OpBitFieldInsert:
-    case Op::OpBitFieldSExtract:
-    case Op::OpBitFieldUExtract:
-      return SuspectUnless(HasFieldInRange(inst));
-    // Vulkan leaves the signed remainders of negative numbers undefined.
-    case Op::OpSRem:
-    case Op::OpSMod:
-    case Op::OpFRem:
-    case Op::OpFMod:
-    case Op::OpConvertFToS:
-    case Op::OpConvertFToU:
-    case Op::OpVectorExtractDynamic:
-    case Op::OpVectorInsertDynamic:
-    case Op::OpSpecConstantOp:
-      return Level::kSuspect;
-    case Op::OpExtInst:
-      return SuspectUnless(IsIntegerMinOrMax(inst));
     case Op::OpPhi:
     case Op::OpVariable:
     case Op::OpAccessChain:

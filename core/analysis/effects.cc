@@ -1,8 +1,9 @@
 #include "core/analysis/effects.h"
 
+#include <algorithm>
 #include <cstdint>
 
-#include "core/analysis/operand_roles.h"
+#include "core/analysis/domains.h"
 #include "core/analysis/pointers.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
@@ -27,14 +28,16 @@ bool IsVolatileLoad(Inst load) {
          (load.word(at::OpLoad::kMemoryAccess) & ~kHarmless) != 0;
 }
 
-bool IsSafeDivisor(Inst divisor) {
-  // Signed division by -1 may overflow.
-  return divisor.ConstantBits() != 0 && divisor.ConstantBits() >> (divisor.type().width() - 1) == 0;
+// Poison does no harm until it is used.
+Effects EffectsOfOperation(const semantics::Row& row, Inst inst) {
+  return {.may_trap = std::ranges::any_of(DomainsAtRisk(row, inst), [](const auto& domain) {
+            return domain.outside == semantics::Outside::kUndefinedBehaviour;
+          })};
 }
 
-Effects EffectsOfGlsl(Inst inst) {
-  if (inst.operand(at::OpExtInst::kSet).StringAt(0) != "GLSL.std.450") return kOpaque;
-  switch (inst.word(at::OpExtInst::kInstruction)) {
+// Of those that take a pointer.
+Effects EffectsOfFunction(GLSLstd450 function) {
+  switch (function) {
     case GLSLstd450Modf:
     case GLSLstd450Frexp:
       return {.writes = true, .may_trap = true};
@@ -43,8 +46,7 @@ Effects EffectsOfGlsl(Inst inst) {
     case GLSLstd450InterpolateAtOffset:
       return {.reads = true, .is_convergent = true, .may_trap = true};
     default:
-      // Outside their domains the others give an undefined value, and nothing worse.
-      return {};
+      return kOpaque;
   }
 }
 
@@ -60,7 +62,10 @@ bool TakesImplicitDerivatives(Inst inst) {
 
 Effects EffectsOf(Inst inst) {
   if (inst.IsDebugInfo()) return {};
-  const Inst second = inst.operand(at::OpUDiv::kOperand2);
+  const semantics::Opcode opcode = semantics::Opcode::Of(inst);
+  if (const semantics::Row* row = RowOf(opcode)) {
+    return EffectsOfOperation(*row, inst);
+  }
   switch (inst.opcode()) {
     case Op::OpNop:
     case Op::OpUndef:
@@ -76,30 +81,11 @@ Effects EffectsOf(Inst inst) {
     case Op::OpReturnValue:
       return {};
     case Op::OpUnreachable:
-    case Op::OpConvertFToS:
-    case Op::OpConvertFToU:
-    case Op::OpBitFieldInsert:
-    case Op::OpBitFieldSExtract:
-    case Op::OpBitFieldUExtract:
-    case Op::OpVectorExtractDynamic:
-    case Op::OpVectorInsertDynamic:
     case Op::OpPtrAccessChain:
     case Op::OpInBoundsPtrAccessChain:
     case Op::OpImageTexelPointer:
     case Op::OpArrayLength:
       return {.may_trap = true};
-    case Op::OpUDiv:
-    case Op::OpUMod:
-    case Op::OpSDiv:
-    case Op::OpSRem:
-    case Op::OpSMod:
-      return {.may_trap = !IsSafeDivisor(second)};
-    case Op::OpShiftLeftLogical:
-    case Op::OpShiftRightLogical:
-    case Op::OpShiftRightArithmetic:
-      return {.may_trap = !second.Is(Op::OpConstant) ||
-                          second.ConstantBits() >= inst.type().scalar().width() ||
-                          PromisesSomethingOfItsOperands(inst)};
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain:
       return {.may_trap = !IsAlwaysInBounds(inst)};
@@ -119,7 +105,7 @@ Effects EffectsOf(Inst inst) {
     case Op::OpFunctionCall:
       return kAll;
     case Op::OpExtInst:
-      return EffectsOfGlsl(inst);
+      return EffectsOfFunction(opcode.function);
     default:
       break;
   }
@@ -130,7 +116,7 @@ Effects EffectsOf(Inst inst) {
     case OpcodeClass::kComposite:
     case OpcodeClass::kConversion:
     case OpcodeClass::kRelationalAndLogical:
-      return {.may_trap = PromisesSomethingOfItsOperands(inst)};
+      return {};
     case OpcodeClass::kDerivative:
     case OpcodeClass::kNonUniform:
       return {.is_convergent = true, .may_trap = true};

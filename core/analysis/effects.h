@@ -20,7 +20,7 @@ struct Effects {
   bool writes = false;
   // It depends on which other invocations run it too: a barrier, a derivative, a group operation.
   bool is_convergent = false;
-  // Some operands give it undefined behaviour or an undefined result.
+  // Some operands give it undefined behaviour.
   bool may_trap = false;
   // It is not classified, so all of the above are set.
   bool is_opaque = false;

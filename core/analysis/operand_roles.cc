@@ -6,6 +6,7 @@
 #include "core/analysis/type_traits.h"
 #include "core/ir/decorations.h"
 #include "core/ir/module.h"
+#include "core/semantics/table.h"
 
 namespace morph {
 namespace {
@@ -62,9 +63,10 @@ Role RoleInImageAccess(Inst user, uint32_t position) {
 }
 
 Role RoleOfData(Inst user, uint32_t position) {
-  const auto free_below = [position](uint32_t first_constrained) {
-    return position < first_constrained ? Role::kFree : Role::kConstrained;
-  };
+  if (const semantics::Row* row = RowOf(semantics::Opcode::Of(user))) {
+    const uint32_t operand = position - semantics::FirstOperand(user.opcode());
+    return row->domain.Restricts(operand) ? Role::kConstrained : Role::kFree;
+  }
   switch (user.opcode()) {
     case Op::OpStore:
     case Op::OpPhi:
@@ -73,38 +75,13 @@ Role RoleOfData(Inst user, uint32_t position) {
       return Role::kFree;
     case Op::OpBranchConditional:
     case Op::OpSwitch:
-    case Op::OpSDiv:
-    case Op::OpSRem:
-    case Op::OpSMod:
-    case Op::OpConvertFToS:
-    case Op::OpConvertFToU:
       return Role::kConstrained;
-    case Op::OpUDiv:
-    case Op::OpUMod:
-    case Op::OpFDiv:
-    case Op::OpFRem:
-    case Op::OpFMod:
-      return free_below(at::OpUDiv::kOperand2);
-    case Op::OpShiftLeftLogical:
-    case Op::OpShiftRightLogical:
-    case Op::OpShiftRightArithmetic:
-      return free_below(at::OpShiftLeftLogical::kShift);
-    case Op::OpBitFieldInsert:
-      return free_below(at::OpBitFieldInsert::kOffset);
-    case Op::OpBitFieldSExtract:
-    case Op::OpBitFieldUExtract:
-      return free_below(at::OpBitFieldSExtract::kOffset);
-    case Op::OpVectorExtractDynamic:
-      return free_below(at::OpVectorExtractDynamic::kIndex);
-    case Op::OpVectorInsertDynamic:
-      return free_below(at::OpVectorInsertDynamic::kIndex);
     case Op::OpAccessChain:
     case Op::OpInBoundsAccessChain:
       return RoleOfIndex(user, position);
-    case Op::OpExtInst: {
-      const bool is_glsl = user.operand(at::OpExtInst::kSet).StringAt(0) == "GLSL.std.450";
-      return is_glsl ? Role::kConstrained : Role::kUnknown;
-    }
+    case Op::OpExtInst:
+      return semantics::Opcode::Of(user).function != GLSLstd450Bad ? Role::kConstrained
+                                                                   : Role::kUnknown;
     default:
       break;
   }
@@ -156,13 +133,8 @@ Role RoleOf(const TypeTraits& types, Use use) {
 
 bool IgnoresSignedness(Use use) {
   const Inst user = use.user();
-  return user.IsAccessChain() ||
-         user.Is(Op::OpSNegate, Op::OpNot, Op::OpIAdd, Op::OpISub, Op::OpIMul, Op::OpSDiv,
-                 Op::OpSRem, Op::OpSMod, Op::OpShiftLeftLogical, Op::OpShiftRightLogical,
-                 Op::OpShiftRightArithmetic, Op::OpBitwiseOr, Op::OpBitwiseXor, Op::OpBitwiseAnd,
-                 Op::OpIEqual, Op::OpINotEqual, Op::OpULessThan, Op::OpSLessThan,
-                 Op::OpUGreaterThan, Op::OpSGreaterThan, Op::OpULessThanEqual, Op::OpSLessThanEqual,
-                 Op::OpUGreaterThanEqual, Op::OpSGreaterThanEqual);
+  const semantics::Row* row = semantics::RowOf(user.opcode());
+  return user.IsAccessChain() || (row != nullptr && (row->traits & semantics::Row::kAnySign));
 }
 
 }  // namespace morph

@@ -20,6 +20,8 @@
 #include "core/io/module_limits.h"
 #include "core/io/status_macros.h"
 #include "core/ir/assembly.h"
+#include "core/ir/grammar.h"
+#include "core/ir/validator.h"
 #include "spirv/unified1/spirv.hpp11"
 
 namespace morph {
@@ -46,6 +48,16 @@ std::string_view HowToCompile(const std::filesystem::path& path, std::string_vie
   return "";
 }
 
+// Later versions have dropped BufferBlock, say, which assembly that names no version may still use.
+void ChooseVersion(std::vector<uint32_t>& words) {
+  const bool is_within_limits = CheckModuleLimits(words).ok();
+  for (uint32_t minor = 7; is_within_limits && minor-- > 0;) {
+    words[1] = Version(1, minor);
+    if (Validate(words, {.skip_block_layout = true}).ok()) return;
+  }
+  words[1] = Version(1, 6);
+}
+
 absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& path,
                                                    std::string_view bytes) {
   if (const std::string_view advice = HowToCompile(path, bytes); !advice.empty()) {
@@ -57,7 +69,8 @@ absl::StatusOr<std::vector<uint32_t>> ReadAssembly(const std::filesystem::path& 
     return FileError(path, "not SPIR-V: it is binary, but does not start with the magic number");
   }
   absl::StatusOr<std::vector<uint32_t>> words =
-      Assemble(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}));
+      Assemble(absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}}), /*default_version=*/0);
+  if (words.ok() && (*words)[1] == 0) ChooseVersion(*words);
   if (words.ok()) return words;
   return FileError(path,
                    absl::StrCat("not a SPIR-V binary, nor assembly: ", words.status().message()));

@@ -112,7 +112,10 @@ class ModuleParser {
     in_globals_ = in_globals_ || !BelongsBeforeGlobals(inst.opcode);
     past_globals_ = past_globals_ || BelongsAfterGlobals(inst.opcode);
     last_ = module_.InsertAfter(last_, inst, !in_globals_).index();
-    if (!in_globals_) module_.last_annotation_ = last_;
+    // Stored sequences put their decorations before any alias scope.
+    past_new_decorations_ =
+        past_new_decorations_ || in_globals_ || inst.opcode == Op::OpAliasDomainDeclINTEL;
+    if (!past_new_decorations_) module_.last_annotation_ = last_;
     if (!past_globals_) module_.last_global_ = last_;
     if (inst.opcode == Op::OpEntryPoint || inst.opcode == Op::OpConditionalEntryPointINTEL) {
       module_.entry_points_.push_back(last_);
@@ -131,6 +134,7 @@ class ModuleParser {
   Module module_;
   std::string error_;
   uint32_t last_ = 0;
+  bool past_new_decorations_ = false;
   bool in_globals_ = false;
   bool past_globals_ = false;
 };

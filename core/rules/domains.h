@@ -1,4 +1,5 @@
-// For which operands an instruction is defined. All of this is about those that IsWellTyped.
+// Guards that keep a new instruction inside its domain. All of this is about those that
+// IsWellTyped.
 
 #ifndef CORE_RULES_DOMAINS_H_
 #define CORE_RULES_DOMAINS_H_
@@ -8,15 +9,9 @@
 #include "core/context.h"
 #include "core/ir/module.h"
 #include "core/rules/raw_instructions.h"
+#include "core/semantics/domain.h"
 
 namespace morph {
-
-// What every scalar of an integer operand must be, read as unsigned.
-struct OperandRange {
-  uint32_t position;
-  uint64_t most;
-  bool excludes_zero = false;
-};
 
 // Ranges that keep the instruction defined. It may be so outside them too.
 SmallVector<OperandRange> SafeRanges(const Module& module, const NewInst& inst, DefinitionOf def);

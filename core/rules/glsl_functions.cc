@@ -12,80 +12,77 @@ namespace morph {
 namespace {
 
 enum class Numbers { kFloats, kFloatsUpTo32Bits, kThreeFloats, kInts, kIntsOf32Bits, kSquare };
-enum class Domain { kTotal, kPartial };
 
 struct Signature {
   GLSLstd450 function;
   // The result and then the arguments: T is the first argument's type, and s that of its scalars.
   std::string_view types;
   Numbers numbers;
-  Domain domain;
 };
 
 using enum Numbers;
-using enum Domain;
 
 constexpr Signature kSignatures[] = {
-    {GLSLstd450Round, "TT", kFloats, kTotal},
-    {GLSLstd450RoundEven, "TT", kFloats, kTotal},
-    {GLSLstd450Trunc, "TT", kFloats, kTotal},
-    {GLSLstd450FAbs, "TT", kFloats, kTotal},
-    {GLSLstd450SAbs, "TT", kInts, kTotal},
-    {GLSLstd450FSign, "TT", kFloats, kTotal},
-    {GLSLstd450SSign, "TT", kInts, kTotal},
-    {GLSLstd450Floor, "TT", kFloats, kTotal},
-    {GLSLstd450Ceil, "TT", kFloats, kTotal},
-    {GLSLstd450Fract, "TT", kFloats, kTotal},
-    {GLSLstd450Radians, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Degrees, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Sin, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Cos, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Tan, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Asin, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Acos, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Atan, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Sinh, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Cosh, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Tanh, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Asinh, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Acosh, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Atanh, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Atan2, "TTT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Pow, "TTT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Exp, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Log, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Exp2, "TT", kFloatsUpTo32Bits, kTotal},
-    {GLSLstd450Log2, "TT", kFloatsUpTo32Bits, kPartial},
-    {GLSLstd450Sqrt, "TT", kFloats, kPartial},
-    {GLSLstd450InverseSqrt, "TT", kFloats, kPartial},
-    {GLSLstd450MatrixInverse, "TT", kSquare, kPartial},
-    {GLSLstd450Determinant, "sT", kSquare, kTotal},
-    {GLSLstd450FMin, "TTT", kFloats, kTotal},
-    {GLSLstd450UMin, "TTT", kInts, kTotal},
-    {GLSLstd450SMin, "TTT", kInts, kTotal},
-    {GLSLstd450FMax, "TTT", kFloats, kTotal},
-    {GLSLstd450UMax, "TTT", kInts, kTotal},
-    {GLSLstd450SMax, "TTT", kInts, kTotal},
-    {GLSLstd450FClamp, "TTTT", kFloats, kPartial},
-    {GLSLstd450UClamp, "TTTT", kInts, kPartial},
-    {GLSLstd450SClamp, "TTTT", kInts, kPartial},
-    {GLSLstd450FMix, "TTTT", kFloats, kTotal},
-    {GLSLstd450Step, "TTT", kFloats, kTotal},
-    {GLSLstd450SmoothStep, "TTTT", kFloats, kPartial},
-    {GLSLstd450Fma, "TTTT", kFloats, kTotal},
-    {GLSLstd450Length, "sT", kFloats, kTotal},
-    {GLSLstd450Distance, "sTT", kFloats, kTotal},
-    {GLSLstd450Cross, "TTT", kThreeFloats, kTotal},
-    {GLSLstd450Normalize, "TT", kFloats, kPartial},
-    {GLSLstd450FaceForward, "TTTT", kFloats, kTotal},
-    {GLSLstd450Reflect, "TTT", kFloats, kTotal},
-    {GLSLstd450Refract, "TTTs", kFloats, kPartial},
-    {GLSLstd450FindILsb, "TT", kIntsOf32Bits, kTotal},
-    {GLSLstd450FindSMsb, "TT", kIntsOf32Bits, kTotal},
-    {GLSLstd450FindUMsb, "TT", kIntsOf32Bits, kTotal},
-    {GLSLstd450NMin, "TTT", kFloats, kTotal},
-    {GLSLstd450NMax, "TTT", kFloats, kTotal},
-    {GLSLstd450NClamp, "TTTT", kFloats, kPartial},
+    {GLSLstd450Round, "TT", kFloats},
+    {GLSLstd450RoundEven, "TT", kFloats},
+    {GLSLstd450Trunc, "TT", kFloats},
+    {GLSLstd450FAbs, "TT", kFloats},
+    {GLSLstd450SAbs, "TT", kInts},
+    {GLSLstd450FSign, "TT", kFloats},
+    {GLSLstd450SSign, "TT", kInts},
+    {GLSLstd450Floor, "TT", kFloats},
+    {GLSLstd450Ceil, "TT", kFloats},
+    {GLSLstd450Fract, "TT", kFloats},
+    {GLSLstd450Radians, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Degrees, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Sin, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Cos, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Tan, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Asin, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Acos, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Atan, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Sinh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Cosh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Tanh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Asinh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Acosh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Atanh, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Atan2, "TTT", kFloatsUpTo32Bits},
+    {GLSLstd450Pow, "TTT", kFloatsUpTo32Bits},
+    {GLSLstd450Exp, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Log, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Exp2, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Log2, "TT", kFloatsUpTo32Bits},
+    {GLSLstd450Sqrt, "TT", kFloats},
+    {GLSLstd450InverseSqrt, "TT", kFloats},
+    {GLSLstd450MatrixInverse, "TT", kSquare},
+    {GLSLstd450Determinant, "sT", kSquare},
+    {GLSLstd450FMin, "TTT", kFloats},
+    {GLSLstd450UMin, "TTT", kInts},
+    {GLSLstd450SMin, "TTT", kInts},
+    {GLSLstd450FMax, "TTT", kFloats},
+    {GLSLstd450UMax, "TTT", kInts},
+    {GLSLstd450SMax, "TTT", kInts},
+    {GLSLstd450FClamp, "TTTT", kFloats},
+    {GLSLstd450UClamp, "TTTT", kInts},
+    {GLSLstd450SClamp, "TTTT", kInts},
+    {GLSLstd450FMix, "TTTT", kFloats},
+    {GLSLstd450Step, "TTT", kFloats},
+    {GLSLstd450SmoothStep, "TTTT", kFloats},
+    {GLSLstd450Fma, "TTTT", kFloats},
+    {GLSLstd450Length, "sT", kFloats},
+    {GLSLstd450Distance, "sTT", kFloats},
+    {GLSLstd450Cross, "TTT", kThreeFloats},
+    {GLSLstd450Normalize, "TT", kFloats},
+    {GLSLstd450FaceForward, "TTTT", kFloats},
+    {GLSLstd450Reflect, "TTT", kFloats},
+    {GLSLstd450Refract, "TTTs", kFloats},
+    {GLSLstd450FindILsb, "TT", kIntsOf32Bits},
+    {GLSLstd450FindSMsb, "TT", kIntsOf32Bits},
+    {GLSLstd450FindUMsb, "TT", kIntsOf32Bits},
+    {GLSLstd450NMin, "TTT", kFloats},
+    {GLSLstd450NMax, "TTT", kFloats},
+    {GLSLstd450NClamp, "TTTT", kFloats},
 };
 
 const Signature* SignatureOf(uint32_t function) {
@@ -132,11 +129,6 @@ bool FitsGlslSignature(uint32_t function, Type result, absl::Span<const Type> ar
   };
   return Holds(whole, signature->numbers) && fits(result, signature->types.front()) &&
          std::ranges::equal(arguments, signature->types.substr(1), fits);
-}
-
-bool IsTotalGlslFunction(uint32_t function) {
-  const Signature* signature = SignatureOf(function);
-  return signature != nullptr && signature->domain == kTotal;
 }
 
 }  // namespace morph

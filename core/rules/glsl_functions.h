@@ -15,9 +15,6 @@ bool IsGlslImport(Inst inst);
 // False for a function that is not known here.
 bool FitsGlslSignature(uint32_t function, Type result, absl::Span<const Type> arguments);
 
-// Whether its result is defined for all arguments.
-bool IsTotalGlslFunction(uint32_t function);
-
 }  // namespace morph
 
 #endif  // CORE_RULES_GLSL_FUNCTIONS_H_

@@ -1,53 +1,22 @@
-// One scalar, pointer or image, with what is in doubt about it. A composite is its cells in order.
+// The interpreter holds pointers and images in cells too.
 
 #ifndef EXECUTION_INTERPRETER_CELL_H_
 #define EXECUTION_INTERPRETER_CELL_H_
 
 #include <cstdint>
 
+#include "core/semantics/cell.h"
+#include "core/semantics/computation.h"
+#include "core/semantics/real.h"
+
 namespace morph::interpreter {
 
-using Doubts = uint16_t;
-// It may be anything, and something else at each use.
-inline constexpr Doubts kUndefined = 1;
-// It is right, but a conformant driver may have something quite different.
-inline constexpr Doubts kFragile = 2;
-// The bits are a float's, and a driver's lie within Cell::error of it. With no error, they may
-// still be the other zero or another NaN.
-inline constexpr Doubts kInexact = 4;
-// A pointer that was indexed out of its composite. Only using it is undefined behaviour.
-inline constexpr Doubts kOutOfBounds = 8;
-
-struct Cell {
-  // Zero-extended. A bool is 0 or 1.
-  uint64_t bits = 0;
-  float error = 0;
-  Doubts doubts = 0;
-  // See Real::cancelled.
-  int16_t cancelled = 0;
-};
-
-inline constexpr Cell kUndefinedCell = {.doubts = kUndefined};
-
-// The doubts of a result that is computed from the bits of an operand, rather than from its value
-// as a float.
-constexpr Doubts BitDoubts(Doubts doubts) {
-  return (doubts & (kUndefined | kFragile)) | ((doubts & kInexact) ? kFragile : 0);
-}
-
-constexpr Doubts FragileIf(bool condition) { return condition ? kFragile : 0; }
-constexpr Doubts UndefinedIf(bool condition) { return condition ? kUndefined : 0; }
-
-constexpr Cell WithDoubts(Cell cell, Doubts doubts) {
-  cell.doubts |= doubts;
-  return cell;
-}
-
-// For widths from 1 to 64.
-constexpr uint64_t Mask(uint32_t width) { return ~uint64_t{0} >> (64 - width); }
-constexpr int64_t SignExtend(uint64_t bits, uint32_t width) {
-  return static_cast<int64_t>(bits << (64 - width)) >> (64 - width);
-}
+using semantics::BitDoubts, semantics::FragileIf, semantics::PoisonIf, semantics::ValueDoubts;
+using semantics::Cell, semantics::Doubts, semantics::Int, semantics::Value;
+using semantics::FloatFromBits, semantics::FloatRules, semantics::FloatToBits, semantics::Real;
+using semantics::kFragile, semantics::kInexact, semantics::kOutOfBounds, semantics::kPoison;
+using semantics::kPoisonCell, semantics::kUndefined, semantics::kUndefinedCell;
+using semantics::Mask, semantics::Result, semantics::SignExtend, semantics::WithDoubts;
 
 // A pointer is an index into Program::variables and an offset. An image or a sampler is a pointer
 // to its descriptor. Variable 0 is what null points to.
@@ -56,6 +25,26 @@ constexpr uint64_t PointerBits(uint32_t variable, uint32_t offset = 0) {
 }
 constexpr uint32_t VariableOf(const Cell& pointer) { return pointer.bits >> 32; }
 constexpr uint32_t OffsetOf(const Cell& pointer) { return static_cast<uint32_t>(pointer.bits); }
+
+// The instruction that made a value undefined or fragile, as Origins numbers it. 0 is none.
+using Origin = uint16_t;
+
+// Such a cell has no use for its expression, so its origin lies there, behind this mark.
+inline constexpr uint8_t kOriginMark = 0xFF;
+
+constexpr Origin OriginOf(const Cell& cell) {
+  const semantics::Expression& room = cell.expression;
+  return room.growth == kOriginMark ? room.reach << 8 | room.grain : 0;
+}
+
+// Only a cell that is undefined or fragile, and has no origin yet, takes it.
+constexpr Cell WithOrigin(Cell cell, Origin origin) {
+  if (origin != 0 && ValueDoubts(cell.doubts) != 0 && OriginOf(cell) == 0) {
+    cell.expression = {static_cast<uint8_t>(origin >> 8), static_cast<uint8_t>(origin),
+                       kOriginMark};
+  }
+  return cell;
+}
 
 }  // namespace morph::interpreter
 

@@ -21,7 +21,7 @@ void Decoder::DeclareGlobals() {
       types_.Declare(inst, length.value_or(kMaxCells));
     } else if (inst.AsType() || inst.Is(Op::OpTypeForwardPointer)) {
       types_.Declare(inst, 0);
-    } else if (inst.IsValue() && !inst.IsVariable() && !inst.Is(Op::OpUndef)) {
+    } else if (inst.IsValue() && !inst.IsVariable() && !inst.Is(Op::OpUndef, Op::OpPoisonKHR)) {
       try {
         DefineConstant(inst);
       } catch (Halt& halt) {
@@ -97,7 +97,11 @@ void Decoder::Evaluate(Inst constant) {
   } catch (const Halt& halt) {
     if (halt.kind != Outcome::Kind::kUndefinedBehaviour) throw;
     // A constant that divides by zero does no harm until it is used.
-    std::fill_n(evaluator[op.result], op.result.count, kUndefinedCell);
+    std::fill_n(evaluator[op.result], op.result.count, kPoisonCell);
+  }
+  for (uint32_t i = 0; origins_ != nullptr && i < op.result.count; ++i) {
+    Cell& cell = evaluator[op.result][i];
+    if (ValueDoubts(cell.doubts) != 0) cell = WithOrigin(cell, origins_->Number(constant));
   }
 }
 

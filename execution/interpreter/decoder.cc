@@ -22,12 +22,6 @@ using spv::ExecutionMode;
 // Far more than any driver allows.
 constexpr uint64_t kMaxWorkgroupInvocations = 1 << 16;
 
-constexpr uint32_t kIgnoresSpecials =
-    static_cast<uint32_t>(spv::FPFastMathModeMask::NotNaN | spv::FPFastMathModeMask::NotInf |
-                          spv::FPFastMathModeMask::NSZ | spv::FPFastMathModeMask::Fast);
-
-uint32_t RulesIndex(uint32_t width) { return width == 16 ? 0 : width == 64 ? 2 : 1; }
-
 Program EmptyProgram(const Shader& shader) {
   absl::StatusOr<Module> module = Module::Parse(shader.words);
   if (!module.ok()) BadCase(absl::StrCat("a shader is not SPIR-V: ", module.status().message()));
@@ -43,7 +37,7 @@ bool DoesNothingItself(Inst inst) {
     return set.starts_with("NonSemantic.") || set.find("DebugInfo") != std::string::npos;
   }
   return inst.Is(Op::OpNop, Op::OpLine, Op::OpNoLine, Op::OpSelectionMerge, Op::OpLoopMerge,
-                 Op::OpPhi, Op::OpUndef);
+                 Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR);
 }
 
 void HaltHere(const Instruction& op, Invocation& self) {
@@ -52,18 +46,22 @@ void HaltHere(const Instruction& op, Invocation& self) {
 
 }  // namespace
 
-Program Decode(const Shader& shader, const std::vector<Descriptor>& descriptors, Budget& budget) {
-  return Decoder(shader, descriptors, budget).Run();
-}
+void IsDoneInDecoding(const Instruction&, Invocation&) {}
 
-Decoder::Decoder(const Shader& shader, const std::vector<Descriptor>& descriptors, Budget& budget)
-    : shader_(shader),
-      descriptors_(descriptors),
+Program Decode(const DecoderInput& input, Budget& budget) { return Decoder(input, budget).Run(); }
+
+Decoder::Decoder(const DecoderInput& input, Budget& budget)
+    : shader_(input.shader),
+      descriptors_(input.descriptors),
+      freedoms_(input.freedoms),
+      origins_(input.origins),
       budget_(budget),
-      program_(EmptyProgram(shader)),
+      program_(EmptyProgram(shader_)),
       module_(*program_.module),
       types_(module_),
-      entry_point_(module_.none()) {}
+      entry_point_(module_.none()),
+      has_relaxed_precision_(HasRelaxedPrecision(module_)),
+      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform)) {}
 
 Program Decoder::Run() && {
   FindEntryPoint();
@@ -99,32 +97,19 @@ void Decoder::ReadExecutionModes() {
   for (Use use : module_.def(program_.entry_function).annotations()) {
     const Inst inst = use.user();
     if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
-    constexpr uint32_t kArgument = at::OpExecutionMode::kMode + 1;
-    const auto mode = static_cast<ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
-    FloatRules& rules = float_rules_[RulesIndex(inst.word(kArgument))];
-    switch (mode) {
-      case ExecutionMode::SignedZeroInfNanPreserve:
-        rules.preserves_specials = true;
+    if (float_controls_.Read(inst)) continue;
+    switch (const auto mode = static_cast<ExecutionMode>(inst.word(at::OpExecutionMode::kMode))) {
+      case ExecutionMode::MaximallyReconvergesKHR:
+        program_.reconverges_maximally = true;
         break;
-      case ExecutionMode::DenormPreserve:
-        rules.denormals = FloatRules::Denormals::kPreserve;
-        break;
-      case ExecutionMode::DenormFlushToZero:
-        rules.denormals = FloatRules::Denormals::kFlush;
-        break;
-      case ExecutionMode::RoundingModeRTZ:
-        rules.rounding = FloatRules::Rounding::kTowardZero;
-        break;
-      case ExecutionMode::FPFastMathDefault:
-        float_rules_[RulesIndex(inst.operand(kArgument).AsType().width())].preserves_specials =
-            !(inst.operand(kArgument + 1).ConstantBits() & kIgnoresSpecials);
+      case ExecutionMode::QuadDerivativesKHR:
+        program_.has_quad_derivatives = true;
         break;
       // These are read elsewhere, ask for what we do anyway, or concern tests that a draw lacks.
       case ExecutionMode::LocalSize:
       case ExecutionMode::LocalSizeId:
-      case ExecutionMode::RoundingModeRTE:
+      case ExecutionMode::ArithmeticPoisonKHR:
       case ExecutionMode::OriginUpperLeft:
-      case ExecutionMode::MaximallyReconvergesKHR:
       case ExecutionMode::SubgroupUniformControlFlowKHR:
       case ExecutionMode::RequireFullQuadsKHR:
       case ExecutionMode::EarlyFragmentTests:
@@ -188,7 +173,9 @@ Value Decoder::Temporary(uint32_t cells) {
 Value Decoder::Temporary(Type type) {
   const Shape& shape = types_[type];
   if (!shape.unsupported.empty()) Unsupported(shape.unsupported);
-  return {Temporary(shape.cells).slot, shape.cells, shape.width, shape.rows, shape.is_float};
+  Value value = {Temporary(shape.cells).slot, shape.cells, shape.width, shape.rows, shape.is_float};
+  if (type.is_struct()) value.last_width = types_[type.component(shape.length - 1)].width;
+  return value;
 }
 
 Value Decoder::ValueOf(Inst inst) {
@@ -197,28 +184,14 @@ Value Decoder::ValueOf(Inst inst) {
     throw Halt(found->second);
   }
   Value& value = program_.values[inst.id()];
-  if (value.slot == 0) value = inst.IsVariable() ? DeclareVariable(inst) : Temporary(inst.type());
-  return value;
-}
-
-FloatRules Decoder::RulesFor(Inst inst, uint32_t width) const {
-  using Rounding = FloatRules::Rounding;
-  FloatRules rules = float_rules_[RulesIndex(width)];
-  for (const Decoration& decoration : DecorationsOf(inst)) {
-    if (decoration.kind == spv::Decoration::RelaxedPrecision) rules.is_relaxed = width == 32;
-    if (decoration.kind == spv::Decoration::NoContraction) rules.may_regroup = false;
-    if (decoration.kind == spv::Decoration::FPFastMathMode) {
-      rules.preserves_specials = !(decoration.argument & kIgnoresSpecials);
-    }
-    if (decoration.kind == spv::Decoration::FPRoundingMode) {
-      const auto mode = static_cast<spv::FPRoundingMode>(decoration.argument);
-      rules.rounding = mode == spv::FPRoundingMode::RTZ   ? Rounding::kTowardZero
-                       : mode == spv::FPRoundingMode::RTP ? Rounding::kUp
-                       : mode == spv::FPRoundingMode::RTN ? Rounding::kDown
-                                                          : Rounding::kNearest;
-    }
+  if (value.slot != 0) return value;
+  value = inst.IsVariable() ? DeclareVariable(inst) : Temporary(inst.type());
+  if (inst.Is(Op::OpUndef, Op::OpPoisonKHR)) {
+    const Cell cell = inst.Is(Op::OpUndef) ? kUndefinedCell : kPoisonCell;
+    std::fill_n(&program_.registers[value.slot], value.count,
+                WithOrigin(cell, origins_ != nullptr ? origins_->Number(inst) : 0));
   }
-  return rules;
+  return value;
 }
 
 void Decoder::DecodeFunction(Function function) {
@@ -238,20 +211,40 @@ void Decoder::DecodeFunction(Function function) {
       program_.loops.push_back({.parent = loop_, .header = start, .counter = counter});
       loop_ = program_.loops.size() - 1;
     }
+    StartBlock(block);
     for (Inst inst : block.instructions()) {
       if (!DoesNothingItself(inst)) DecodeOrDefer(inst);
     }
   }
 }
 
+void Decoder::StartBlock(Block block) {
+  source_ = block.label().index();
+  if (tracks_paths_) TrackPathInto(block);
+  if (!has_relaxed_precision_) return;
+  const Function function = block.function();
+  for (Inst inst : block == function.entry() ? function.Parameters() : block.Phis()) {
+    if (!types_[inst.type()].unsupported.empty()) continue;
+    source_ = inst.index();
+    EmitRelaxation(*this, inst);
+  }
+}
+
 void Decoder::DecodeOrDefer(Inst inst) {
   source_ = inst.index();
   try {
-    const uint32_t first = inst.Is(Op::OpExtInst) ? at::OpExtInst::kOperand1 : 0;
-    Emit(DecodeOperation({inst, inst.opcode(), first}));
-    EmitRelaxation(*this, inst);
+    if (tracks_paths_) TrackPathBefore(inst);
+    EmitUniformityChecks(*this, inst);
+    const Operation operation = {inst, inst.opcode(), semantics::FirstOperand(inst.opcode()),
+                                 semantics::Opcode::Of(inst).function};
+    const Instruction op = DecodeOperation(operation);
+    if (op.run != IsDoneInDecoding) Emit(op);
+    if (tracks_paths_) TrackPathAfter(inst);
+    if (has_relaxed_precision_) EmitRelaxation(*this, operation, op);
   } catch (Halt& halt) {
-    Emit({.run = HaltHere, .literal = program_.halts.size()});
+    Instruction op = Step(HaltHere);
+    op.literal = program_.halts.size();
+    Emit(op);
     program_.halts.push_back(std::move(halt));
   }
 }
@@ -262,9 +255,7 @@ Instruction Decoder::DecodeOperation(const Operation& operation) {
   for (uint32_t i = 0; i < op.in.size(); ++i) {
     if (operation.operand(i).IsValue()) op.in[i] = ValueOf(operation.operand(i));
   }
-  if (op.result.is_float || op.in[0].is_float) {
-    op.floats = RulesFor(operation.inst, (op.result.is_float ? op.result : op.in[0]).width);
-  }
+  op.floats = float_controls_.RulesFor(operation.key(), operation.inst, op);
   for (Family family : kFamilies) {
     op.run = family(*this, operation, op);
     if (op.run != nullptr) return op;
@@ -274,10 +265,15 @@ Instruction Decoder::DecodeOperation(const Operation& operation) {
 
 void Decoder::Emit(const Instruction& instruction) {
   Instruction& op = program_.code.emplace_back(instruction);
+  if (op.run == CopyObject && op.result.count == 1) op.run = CopyScalar;
   op.source = source_;
   op.loop = loop_;
   program_.has_group_instructions |= op.scope != Scope::kInvocation;
-  program_.depends_on_subgroups |= op.scope == Scope::kSubgroup;
+  if (op.scope == Scope::kSubgroup) DependOnSubgroups(Inst(module_, source_));
+}
+
+void Decoder::DependOnSubgroups(Inst inst) {
+  if (program_.subgroup_user == 0) program_.subgroup_user = inst.index();
 }
 
 void Decoder::AddEdge(Block from, Block to, uint64_t selector) {

@@ -34,16 +34,23 @@ Words LaneMask(uint32_t first, uint32_t end) {
   return mask;
 }
 
-std::optional<Words> SubgroupBuiltIn(BuiltIn kind, uint32_t index, uint32_t invocations,
+// Where an invocation sits in its workgroup.
+struct Seat {
+  uint32_t local_index;
+  uint32_t subgroup;
+  uint32_t lane;
+};
+
+std::optional<Words> SubgroupBuiltIn(BuiltIn kind, const Seat& seat, uint32_t subgroups,
                                      uint32_t size) {
-  const uint32_t lane = index % size;
+  const uint32_t lane = seat.lane;
   switch (kind) {
     case BuiltIn::SubgroupSize:
       return Words{size};
     case BuiltIn::NumSubgroups:
-      return Words{(invocations + size - 1) / size};
+      return Words{subgroups};
     case BuiltIn::SubgroupId:
-      return Words{index / size};
+      return Words{seat.subgroup};
     case BuiltIn::SubgroupLocalInvocationId:
       return Words{lane};
     case BuiltIn::SubgroupEqMask:
@@ -61,21 +68,42 @@ std::optional<Words> SubgroupBuiltIn(BuiltIn kind, uint32_t index, uint32_t invo
   }
 }
 
+// Workgroups and invocations are numbered in the order in which they run.
 struct Grid {
-  Words ValueOf(BuiltIn kind, uint32_t workgroup, uint32_t index) const {
+  Grid(const Dispatch& dispatch, const Program& program, const Choices& choices)
+      : workgroups(dispatch.workgroups),
+        workgroup_size(program.workgroup_size),
+        subgroup_size(choices.subgroup_size),
+        subgroups(choices.Subgroups(workgroup_size)) {
+    if (choices.workgroups != Order()) workgroup_order = choices.workgroups.Of(Volume(workgroups));
+    const std::vector<uint32_t> order = choices.invocations.Of(Volume(workgroup_size));
+    for (uint32_t subgroup = 0; subgroup < subgroups.size(); ++subgroup) {
+      for (uint32_t lane = 0; lane < subgroups[subgroup]; ++lane) {
+        seats.push_back({order[seats.size()], subgroup, lane});
+      }
+    }
+  }
+
+  Extent WorkgroupId(uint32_t workgroup) const {
+    return Coordinates(workgroup_order.empty() ? workgroup : workgroup_order[workgroup],
+                       workgroups);
+  }
+
+  Words ValueOf(BuiltIn kind, uint32_t workgroup, const Seat& seat) const {
+    const uint32_t index = seat.local_index;
     switch (kind) {
       case BuiltIn::NumWorkgroups:
         return ToWords(workgroups);
       case BuiltIn::WorkgroupSize:
         return ToWords(workgroup_size);
       case BuiltIn::WorkgroupId:
-        return ToWords(Coordinates(workgroup, workgroups));
+        return ToWords(WorkgroupId(workgroup));
       case BuiltIn::LocalInvocationId:
         return ToWords(Coordinates(index, workgroup_size));
       case BuiltIn::LocalInvocationIndex:
         return {index};
       case BuiltIn::GlobalInvocationId: {
-        const Extent group = Coordinates(workgroup, workgroups);
+        const Extent group = WorkgroupId(workgroup);
         Words id = ToWords(Coordinates(index, workgroup_size));
         for (size_t i = 0; i < group.size(); ++i) id[i] += group[i] * workgroup_size[i];
         return id;
@@ -83,7 +111,7 @@ struct Grid {
       case BuiltIn::DeviceIndex:
         return {};
       default:
-        if (auto words = SubgroupBuiltIn(kind, index, Volume(workgroup_size), subgroup_size)) {
+        if (auto words = SubgroupBuiltIn(kind, seat, subgroups.size(), subgroup_size)) {
           return *words;
         }
         Unsupported(absl::StrCat("the built-in ", spv::BuiltInToString(kind)));
@@ -92,15 +120,16 @@ struct Grid {
 
   void Start(Invocation& invocation, uint32_t workgroup, uint32_t index, uint32_t now) const {
     const uint32_t first = 1 + workgroup * Volume(workgroup_size);
-    const uint32_t first_of_subgroup = first + index - index % subgroup_size;
+    const Seat& seat = seats[index];
+    const uint32_t first_of_subgroup = first + index - seat.lane;
     invocation.Restart({.id = first + index,
                         .first_of_workgroup = first,
                         .first_of_subgroup = first_of_subgroup,
-                        .last_of_subgroup = first_of_subgroup + subgroup_size - 1,
+                        .last_of_subgroup = first_of_subgroup + subgroups[seat.subgroup] - 1,
                         .now = now,
                         .workgroup_barrier = {now, now, now}});
     for (const auto& [kind, value] : invocation.program->inputs.built_ins) {
-      const Words words = ValueOf(kind, workgroup, index);
+      const Words words = ValueOf(kind, workgroup, seat);
       for (uint32_t i = 0; i < std::min<size_t>(value.count, words.size()); ++i) {
         invocation[value][i] = {words[i]};
       }
@@ -109,36 +138,33 @@ struct Grid {
 
   std::string NameOf(uint32_t agent) const {
     const uint32_t size = Volume(workgroup_size);
-    return absl::StrCat(
-        "invocation (", absl::StrJoin(Coordinates((agent - 1) % size, workgroup_size), ", "),
-        ") of workgroup (", absl::StrJoin(Coordinates((agent - 1) / size, workgroups), ", "), ")");
+    const Extent local = Coordinates(seats[(agent - 1) % size].local_index, workgroup_size);
+    return absl::StrCat("invocation (", absl::StrJoin(local, ", "), ") of workgroup (",
+                        absl::StrJoin(WorkgroupId((agent - 1) / size), ", "), ")");
   }
 
   Extent workgroups;
   Extent workgroup_size;
   uint32_t subgroup_size;
+  // The number of invocations in each.
+  std::vector<uint32_t> subgroups;
+  std::vector<Seat> seats;
+  // Empty for the plain order.
+  std::vector<uint32_t> workgroup_order;
 };
 
 }  // namespace
 
-bool DependsOnSubgroupSize(const Program& program) {
-  const auto is_subgroup_built_in = [](const BuiltInVariable& input) {
-    return SubgroupBuiltIn(input.kind, 0, 1, 1).has_value();
-  };
-  return program.depends_on_subgroups ||
-         std::ranges::any_of(program.inputs.built_ins, is_subgroup_built_in);
-}
-
-void RunDispatch(const Dispatch& dispatch, const Program& program, uint32_t subgroup_size,
+void RunDispatch(const Dispatch& dispatch, const Program& program, const Choices& choices,
                  Machine& machine) {
-  const Grid grid = {dispatch.workgroups, program.workgroup_size, subgroup_size};
-  const uint32_t size = Volume(grid.workgroup_size);
+  const uint32_t size = Volume(program.workgroup_size);
   double total = size;
-  for (uint32_t count : grid.workgroups) total *= count;
+  for (uint32_t count : dispatch.workgroups) total *= count;
   if (total > std::numeric_limits<int32_t>::max()) Unsupported("dispatches of 2^31 invocations");
+  const Grid grid(dispatch, program, choices);
 
   Ordering& ordering = machine.ordering();
-  ordering.name_of = [grid](uint32_t agent) { return grid.NameOf(agent); };
+  ordering.name_of = [&grid](uint32_t agent) { return grid.NameOf(agent); };
   Stage stage(program, machine);
   // Invocations that never wait for one another can share their registers.
   std::vector<Invocation> invocations(program.has_group_instructions ? size : 1);
@@ -150,7 +176,7 @@ void RunDispatch(const Dispatch& dispatch, const Program& program, uint32_t subg
     const uint32_t now = ++ordering.clock;
     if (program.has_group_instructions) {
       for (uint32_t i = 0; i < size; ++i) grid.Start(invocations[i], workgroup, i, now);
-      RunToEnd(absl::MakeSpan(invocations), subgroup_size);
+      RunToEnd(absl::MakeSpan(invocations), grid.subgroup_size, grid.subgroups);
       continue;
     }
     for (uint32_t i = 0; i < size; ++i) {

@@ -3,19 +3,15 @@
 #ifndef EXECUTION_INTERPRETER_DISPATCH_H_
 #define EXECUTION_INTERPRETER_DISPATCH_H_
 
-#include <cstdint>
-
+#include "execution/interpreter/choices.h"
 #include "execution/interpreter/machine.h"
 #include "execution/interpreter/program.h"
 #include "execution/test_case.h"
 
 namespace morph::interpreter {
 
-void RunDispatch(const Dispatch& dispatch, const Program& program, uint32_t subgroup_size,
+void RunDispatch(const Dispatch& dispatch, const Program& program, const Choices& choices,
                  Machine& machine);
-
-// Whether it has subgroup instructions or reads subgroup built-ins.
-bool DependsOnSubgroupSize(const Program& program);
 
 }  // namespace morph::interpreter
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/semantics/relaxed_precision.h"
 #include "execution/interpreter/fragile_region.h"
-#include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/rasterizer.h"
 #include "execution/interpreter/scheduler.h"
@@ -125,7 +125,7 @@ Cell BuiltInAt(const Primitive& primitive, Pixel pixel, BuiltIn kind, uint32_t c
     case BuiltIn::DeviceIndex:
       return {0};
     case BuiltIn::PointCoord:
-      return kUndefinedCell;
+      return kPoisonCell;
     case BuiltIn::SubgroupSize:
       return {.bits = kQuadSize, .doubts = kFragile};
     case BuiltIn::SubgroupLocalInvocationId:
@@ -166,6 +166,7 @@ class FragmentStage {
     for (uint32_t y = top - top % 2; y < bottom; y += 2) {
       for (uint32_t x = left - left % 2; x < right; x += 2) ShadeQuad(primitive, {x, y});
     }
+    machine_.uniformity().EndPrimitive();
   }
 
   // The fragments' agents follow the vertices'.
@@ -193,10 +194,13 @@ class FragmentStage {
       }
     }
     machine_.ordering().may_have_acquired = false;
-    if (is_run) RunToEnd(absl::MakeSpan(quad_), kQuadSize);
+    if (is_run) {
+      machine_.uniformity().StartQuad();
+      RunToEnd(absl::MakeSpan(quad_), kQuadSize);
+    }
     for (uint32_t i = 0; i < kQuadSize; ++i) {
       if (coverage[i].is_covered) WriteOutputs(quad_[i], pixels[i]);
-      if (IsContested(primitive, coverage[i])) {
+      if (is_drivers_rasterizer_ && IsContested(primitive, coverage[i])) {
         quad_[i].is_helper = false;
         DoubtAllWrites(quad_[i]);
         DoubtPixel(pixels[i]);
@@ -222,6 +226,10 @@ class FragmentStage {
 
     const auto set = [&](const Value& type, Cell& cell, const auto& value_in) {
       cell = value_in(primitive);
+      if (!is_drivers_rasterizer_) {
+        if (ValueDoubts(cell.doubts) == 0) cell = {cell.bits};
+        return;
+      }
       for (size_t edge = 0; coverage.is_covered && edge < 3; ++edge) {
         if ((coverage.close_edges >> edge & 1) && primitive.neighbours[edge] != nullptr) {
           cell = EitherInput(cell, value_in(*primitive.neighbours[edge]), type);
@@ -253,7 +261,10 @@ class FragmentStage {
         memory.Poke(offset, ComponentSize(format), Colour(lane, format, location, component));
       });
     }
-    if (lane.is_fragile || sample_mask.doubts != 0) DoubtPixel(pixel);
+    if (!lane.is_fragile && sample_mask.doubts == 0) return;
+    machine_.ordering().cause = lane.is_fragile ? lane.fragile_origin : OriginOf(sample_mask);
+    DoubtPixel(pixel);
+    machine_.ordering().cause = 0;
   }
 
   Cell Colour(const Invocation& lane, const Format& format, uint32_t location,
@@ -265,7 +276,7 @@ class FragmentStage {
         cell = Relaxed(cell, output.value.is_float, format.kind == Format::Kind::kSint);
       return EncodeComponent(cell, format, output.value);
     }
-    return kUndefinedCell;
+    return kPoisonCell;
   }
 
   void DoubtPixel(Pixel pixel) {
@@ -292,6 +303,7 @@ class FragmentStage {
   const Draw& draw_;
   const Program& program_;
   Machine& machine_;
+  const bool is_drivers_rasterizer_ = machine_.setting().freedoms.rounds_in_rasterization;
   Stage stage_;
   std::array<Invocation, kQuadSize> quad_;
   // Where each fragment that has run lay.

@@ -158,7 +158,11 @@ const FragileRegion& FragileRegions::After(Block branching) {
   for (Block block : blocks) {
     for (Inst inst : block.instructions()) {
       AddEffects(inst, region.effects);
-      if (inst.IsValue()) region.results.push_back(program_.values[inst.id()]);
+      // A pointer that is worked out before the run is never written again.
+      const Value& result = program_.values[inst.id()];
+      if (inst.IsValue() && (program_.registers[result.slot].doubts & kUndefined)) {
+        region.results.push_back(result);
+      }
     }
   }
   if (rejoin != 0) {
@@ -170,9 +174,12 @@ const FragileRegion& FragileRegions::After(Block branching) {
 }
 
 void EnterFragileRegion(const Instruction& branch, Invocation& self) {
+  Machine& machine = self.stage->machine();
+  machine.setting().took_fragile_branch = true;
   // The region that it is in takes in any other that it can reach.
   if (self.fragile_region != nullptr) return;
   const Block block = Inst(*self.program->module, branch.source).block();
+  self.fragile_origin = machine.ordering().cause;
   self.fragile_region = &self.stage->fragile_regions().After(block);
   DoubtWrites(self.fragile_region->effects, false, self);
   if (self.fragile_region->effects.may_discard) DoubtAllWrites(self);
@@ -180,6 +187,7 @@ void EnterFragileRegion(const Instruction& branch, Invocation& self) {
 
 void LeaveFragileRegion(Invocation& self) {
   const FragileRegion& region = *std::exchange(self.fragile_region, nullptr);
+  self.stage->machine().ordering().cause = self.fragile_origin;
   DoubtWrites(region.effects, true, self);
   for (const Value& result : region.results) self.AddDoubts(result, kFragile);
   self.budget->Work(region.results.size());

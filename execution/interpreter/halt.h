@@ -4,9 +4,11 @@
 #ifndef EXECUTION_INTERPRETER_HALT_H_
 #define EXECUTION_INTERPRETER_HALT_H_
 
+#include <optional>
 #include <string>
 #include <string_view>
 
+#include "execution/interpreter/cell.h"
 #include "execution/outcome.h"
 
 namespace morph::interpreter {
@@ -14,10 +16,17 @@ namespace morph::interpreter {
 struct Halt {
   Outcome::Kind kind;
   std::string message;
+  // The undefined value that is to blame, if one is.
+  std::optional<Cell> culprit;
 };
 
 [[noreturn]] inline void UndefinedBehaviour(std::string_view what) {
   throw Halt{Outcome::Kind::kUndefinedBehaviour, std::string(what)};
+}
+
+[[noreturn]] inline void UndefinedValueDecides(std::string_view what, const Cell& value) {
+  throw Halt{Outcome::Kind::kUndefinedBehaviour, "an undefined value decides " + std::string(what),
+             value};
 }
 
 [[noreturn]] inline void Unsupported(std::string_view what) {

@@ -1,13 +1,17 @@
 #include "execution/interpreter/interpreter.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <optional>
+#include <string>
 #include <utility>
 #include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "execution/interpreter/case_bounds.h"
+#include "execution/interpreter/choices.h"
 #include "execution/interpreter/decoder.h"
 #include "execution/interpreter/dispatch.h"
 #include "execution/interpreter/draw.h"
@@ -18,73 +22,166 @@ namespace morph {
 namespace interpreter {
 namespace {
 
-constexpr uint32_t kSmallestSubgroup = 4;
-constexpr uint32_t kLargestSubgroup = 128;
+using Outputs = std::vector<Output>;
 
-// Runs the case until it learns of no more contended atomics. That changes only doubts, so every
-// run takes the same steps, and each has the whole budget.
-std::vector<Output> RunCase(const TestCase& test_case, const std::vector<Program>& programs,
-                            uint32_t subgroup_size, Budget& budget) {
-  const Budget at_start = budget;
-  Contention contention;
-  while (true) {
-    budget = at_start;
-    const size_t known = contention.size();
-    Machine machine(test_case, programs, budget, contention);
-    if (const Dispatch* dispatch = std::get_if<Dispatch>(&test_case.work)) {
-      RunDispatch(*dispatch, programs[0], subgroup_size, machine);
-    } else {
-      const bool is_vertex_first = programs[0].stage == spv::ExecutionModel::Vertex;
-      RunDraw(std::get<Draw>(test_case.work), programs[is_vertex_first ? 0 : 1],
-              programs[is_vertex_first ? 1 : 0], machine);
+// For all the runs that try other orders of atomics.
+constexpr uint64_t kMostStepsForOrders = 4'000'000;
+// Rotations alone would not show a result that depends on who comes next to whom.
+constexpr uint32_t kShuffledOrders = 4;
+
+// One case, run as often as it takes to learn what depends on a driver's choices.
+class Runs {
+ public:
+  Runs(const TestCase& test_case, const InterpreterOptions& options, Tracer* tracer)
+      : case_(test_case),
+        options_(options),
+        setting_{options.freedoms, tracer},
+        budget_(options.max_steps, options.max_memory) {}
+
+  // The second is whether a traced run would say more of how it ended.
+  std::pair<Outcome, bool> Conclude() {
+    Outcome outcome;
+    bool lacks_origin = false;
+    try {
+      outcome.outputs = Interpret();
+    } catch (Halt& halt) {
+      outcome = {halt.kind, std::move(halt.message)};
+      lacks_origin = halt.culprit && setting_.tracer == nullptr;
+      if (halt.culprit && !lacks_origin && OriginOf(*halt.culprit) != 0) {
+        absl::StrAppend(&outcome.message, "; that value comes from ",
+                        setting_.tracer->origins().Explain(*halt.culprit));
+      }
     }
-    if (contention.size() == known) return std::move(machine).Finish();
+    outcome.steps = budget_.steps();
+    outcome.took_fragile_branch = setting_.took_fragile_branch;
+    return {std::move(outcome), lacks_origin};
   }
-}
 
-std::vector<Output> Interpret(const TestCase& test_case, uint32_t subgroup_size, Budget& budget) {
-  if (!std::has_single_bit(subgroup_size) || subgroup_size < kSmallestSubgroup ||
-      subgroup_size > kLargestSubgroup) {
-    Unsupported(absl::StrCat("subgroups of ", subgroup_size));
-  }
-  CheckBounds(test_case);
-  std::vector<Program> programs;
-  programs.reserve(test_case.shaders.size());
-  for (const Shader& shader : test_case.shaders) {
-    programs.push_back(Decode(shader, test_case.descriptors, budget));
-  }
-  const Budget after_decoding = budget;
-  std::vector<Output> outputs = RunCase(test_case, programs, subgroup_size, budget);
-  if (programs[0].stage != spv::ExecutionModel::GLCompute || !DependsOnSubgroupSize(programs[0])) {
+ private:
+  Outputs Interpret() {
+    const Freedoms any_driver;
+    if (!std::has_single_bit(options_.subgroup_size) ||
+        options_.subgroup_size < any_driver.smallest_subgroup ||
+        options_.subgroup_size > any_driver.largest_subgroup) {
+      Unsupported(absl::StrCat("subgroups of ", options_.subgroup_size));
+    }
+    CheckBounds(case_);
+    Origins* const origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
+    programs_.reserve(case_.shaders.size());
+    for (const Shader& shader : case_.shaders) {
+      programs_.push_back(Decode({shader, case_.descriptors, options_.freedoms, origins}, budget_));
+    }
+    const Budget after_decoding = budget_;
+    const Choices usual = {std::clamp(options_.subgroup_size, options_.freedoms.smallest_subgroup,
+                                      options_.freedoms.largest_subgroup)};
+    Hindsight hindsight;
+    Outputs outputs = Run(usual, hindsight, budget_);
+    if (!std::holds_alternative<Dispatch>(case_.work)) return outputs;
+    if (programs_[0].subgroup_user != 0) {
+      if (options_.freedoms.arranges_subgroups) TryArrangements(usual, after_decoding, outputs);
+    } else if (has_ordered_atomics_) {
+      TryOrders(hindsight, after_decoding, outputs);
+    }
     return outputs;
   }
-  for (uint32_t size = kSmallestSubgroup; size <= kLargestSubgroup; size *= 2) {
-    if (size == subgroup_size) continue;
-    try {
-      Budget its_budget = after_decoding;
-      const std::vector<Output> others = RunCase(test_case, programs, size, its_budget);
-      for (size_t i = 0; i < outputs.size(); ++i) Admit(others[i], outputs[i]);
-    } catch (Halt& halt) {
-      absl::StrAppend(&halt.message, ", with subgroups of ", size);
-      throw;
+
+  // Runs the case until hindsight adds nothing. That changes only doubts, so every run takes the
+  // same steps, and each has the whole budget.
+  Outputs Run(const Choices& choices, Hindsight& hindsight, Budget& budget) {
+    const Budget at_start = budget;
+    while (true) {
+      budget = at_start;
+      if (setting_.tickets != nullptr) *setting_.tickets = {};
+      const size_t known = hindsight.size();
+      Machine machine(case_, programs_, budget, setting_, hindsight);
+      if (const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work)) {
+        RunDispatch(*dispatch, programs_[0], choices, machine);
+      } else {
+        const bool is_vertex_first = programs_[0].stage == spv::ExecutionModel::Vertex;
+        RunDraw(std::get<Draw>(case_.work), programs_[is_vertex_first ? 0 : 1],
+                programs_[is_vertex_first ? 1 : 0], machine);
+      }
+      has_ordered_atomics_ = machine.ordering().has_ordered_atomics;
+      if (hindsight.size() == known) return std::move(machine).Finish();
     }
   }
-  return outputs;
-}
+
+  void RunAndAllowFor(const Choices& choices, Budget budget, const std::string& cause,
+                      Outputs& outputs) {
+    Hindsight hindsight;
+    const Outputs others = Run(choices, hindsight, budget);
+    for (size_t i = 0; i < outputs.size(); ++i) {
+      AllowFor(others[i], options_.explains ? cause : "", outputs[i]);
+    }
+  }
+
+  void TryArrangements(const Choices& usual, const Budget& budget, Outputs& outputs) {
+    const Program& program = programs_[0];
+    const std::string cause =
+        absl::StrCat("how a driver forms subgroups, at ",
+                     DescribeInstruction(Inst(*program.module, program.subgroup_user)));
+    for (const Choices& choices : SubgroupArrangements(program, options_.freedoms)) {
+      try {
+        if (choices != usual) RunAndAllowFor(choices, budget, cause, outputs);
+      } catch (Halt& halt) {
+        absl::StrAppend(&halt.message, ", with ", choices.Describe());
+        throw;
+      }
+    }
+  }
+
+  // If the contended atomics only hand out tickets, replaces the outputs with ones in which only
+  // what some order changes is fragile.
+  void TryOrders(Hindsight& hindsight, const Budget& budget, Outputs& outputs) {
+    const auto [x, y, z] = programs_[0].workgroup_size;
+    const auto [across, down, deep] = std::get<Dispatch>(case_.work).workgroups;
+    const uint32_t size = x * y * z;
+    uint64_t cost = budget_.steps();
+    for (const Output& output : outputs) cost += output.bytes.size() / 16;
+    if (cost * size > kMostStepsForOrders) return;
+
+    Tickets tickets;
+    setting_.tickets = &tickets;
+    try {
+      Budget first_budget = budget;
+      Outputs in_any_order = Run({}, hindsight, first_budget);
+      const uint32_t orders = tickets.spans_workgroups() ? size * across * down * deep : size;
+      if (cost * orders > kMostStepsForOrders) return;
+      std::string cause = "the order of invocations";
+      for (const Output& output : outputs) {
+        if (!output.causes.empty()) cause = output.causes.begin()->second;
+      }
+      for (uint32_t i = 1; i < orders + kShuffledOrders; ++i) {
+        const uint32_t shuffle = i < orders ? 0 : i;
+        RunAndAllowFor({.invocations = {i % size, shuffle}, .workgroups = {i / size, shuffle}},
+                       budget, cause, in_any_order);
+      }
+      outputs = std::move(in_any_order);
+    } catch (const Halt&) {
+      // They are not tickets, or an invocation waits for one that now runs later.
+      return;
+    }
+  }
+
+  const TestCase& case_;
+  const InterpreterOptions& options_;
+  Setting setting_;
+  Budget budget_;
+  std::vector<Program> programs_;
+  bool has_ordered_atomics_ = false;
+};
 
 }  // namespace
 }  // namespace interpreter
 
 Outcome Interpreter::Run(const TestCase& test_case) {
-  interpreter::Budget budget(options_.max_steps, options_.max_memory);
-  Outcome outcome;
-  try {
-    outcome.outputs = interpreter::Interpret(test_case, options_.subgroup_size, budget);
-  } catch (interpreter::Halt& halt) {
-    outcome.kind = halt.kind;
-    outcome.message = std::move(halt.message);
+  if (!options_.explains && !options_.record_values) {
+    auto [outcome, lacks_origin] = interpreter::Runs(test_case, options_, nullptr).Conclude();
+    if (!lacks_origin) return std::move(outcome);
   }
-  outcome.steps = budget.steps();
+  interpreter::Tracer tracer;
+  Outcome outcome = interpreter::Runs(test_case, options_, &tracer).Conclude().first;
+  if (options_.record_values) outcome.values = tracer.TakeValues();
   return outcome;
 }
 

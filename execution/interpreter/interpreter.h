@@ -6,6 +6,7 @@
 
 #include <cstdint>
 
+#include "core/semantics/freedoms.h"
 #include "execution/outcome.h"
 #include "execution/test_case.h"
 
@@ -16,9 +17,14 @@ struct InterpreterOptions {
   uint64_t max_steps = 100'000'000;
   // Bytes, for registers, variables and what is tracked about resources.
   uint64_t max_memory = uint64_t{1} << 30;
-  // The size whose results are given: a power of two from 4 to 128. An output that differs at
-  // another of those sizes is fragile.
+  // The size whose results are given: a power of two from 4 to 128. If the target has no such size,
+  // the nearest that it has.
   uint32_t subgroup_size = 32;
+  // Those of the target that the outcome is to judge.
+  Freedoms freedoms = {};
+  // These fill in Output::causes and Outcome::values. Either makes a run several times as slow.
+  bool explains = false;
+  bool record_values = false;
 };
 
 // Deterministic, and keeps nothing between runs.

@@ -5,13 +5,10 @@
 #include <string>
 
 #include "absl/strings/str_cat.h"
-#include "core/ir/decorations.h"
 #include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
 namespace {
-
-constexpr uint32_t kMaxOperandsShown = 6;
 
 void Wait(const Instruction& op, Invocation& self) {
   self.waiting_at = &op;
@@ -36,6 +33,8 @@ void Invocation::Restart(const Agent& new_agent) {
   calls.clear();
   agent = new_agent;
   fences = 0;
+  unfenced = 0;
+  path = 0;
   has_fenced = false;
   fragile_region = nullptr;
   is_fragile = false;
@@ -51,7 +50,15 @@ void Invocation::Restart(const Agent& new_agent) {
 void Invocation::Run() {
   const Instruction* op = nullptr;
   Budget& steps = *budget;
+  Tracer* const tracer = stage->machine().setting().tracer;
   try {
+    while (tracer != nullptr && next != nullptr) {
+      op = next++;
+      steps.Step();
+      tracer->Before(*op, *this);
+      op->run(*op, *this);
+      tracer->After(*op, *this);
+    }
     while (next != nullptr) {
       op = next++;
       steps.Step();
@@ -75,7 +82,11 @@ void Invocation::Fill(const Value& value, const Cell& cell) const {
 
 void Invocation::AddDoubts(const Value& value, Doubts doubts) const {
   if (doubts == 0) return;
-  for (uint32_t i = 0; i < value.count; ++i) (*this)[value][i].doubts |= doubts;
+  const Origin cause = doubts == kFragile ? stage->machine().ordering().cause : 0;
+  for (Cell& cell : absl::MakeSpan((*this)[value], value.count)) {
+    cell = cell.doubts & kUndefined ? WithDoubts(cell, doubts)
+                                    : WithOrigin(WithDoubts(cell, doubts), cause);
+  }
   budget->Work(value.count);
 }
 
@@ -83,24 +94,13 @@ void Invocation::Initialize(const Variable& variable) const {
   if (variable.initializer != 0) {
     Copy(variable.slot, variable.initializer, variable.cells);
   } else {
-    Fill({variable.slot, variable.cells}, kUndefinedCell);
+    Fill({variable.slot, variable.cells}, kPoisonCell);
   }
 }
 
 std::string Invocation::Place(const Instruction& op) const {
-  const Inst inst(*program->module, op.source);
-  std::string text = "at ";
-  if (inst.id() != 0) absl::StrAppend(&text, "%", inst.id(), " = ");
-  absl::StrAppend(&text, spv::OpToString(inst.opcode()));
-  if (inst.type_id() != 0) absl::StrAppend(&text, " %", inst.type_id());
-  for (uint32_t i = 0; i < std::min(inst.word_count(), kMaxOperandsShown); ++i) {
-    absl::StrAppend(&text, inst.IsIdWord(i) ? " %" : " ", inst.word(i));
-  }
-  if (inst.word_count() > kMaxOperandsShown) absl::StrAppend(&text, " ...");
-  absl::StrAppend(&text, " in block %", inst.block().id(), " of %", inst.function().id());
-  const std::string name = NameOf(inst.function().definition());
-  if (!name.empty()) absl::StrAppend(&text, " \"", name, "\"");
-  return absl::StrCat(text, ", in ", stage->machine().ordering().name_of(agent.id));
+  return absl::StrCat("at ", DescribeInstruction(Inst(*program->module, op.source)), ", in ",
+                      stage->machine().ordering().name_of(agent.id));
 }
 
 Handler RunTogether(Instruction& op, Scope scope, GroupHandler handler) {

@@ -58,10 +58,15 @@ struct Invocation {
   Agent agent;
   // A bit for each MemoryClass that it has fenced since its last barrier.
   uint32_t fences = 0;
+  // The same for each that it has written since it last fenced it.
+  uint32_t unfenced = 0;
   // Whether its atomics publish its earlier writes, whatever their own semantics.
   bool has_fenced = false;
   // Set while a driver might be on the other side of a branch.
   const FragileRegion* fragile_region = nullptr;
+  Origin fragile_origin = 0;
+  // A hash of the branches that it has taken and not yet left by their merge blocks.
+  uint64_t path = 0;
   // Whether a driver might have discarded it, or not, or not have run it.
   bool is_fragile = false;
   // It runs only for its neighbours' derivatives, or has been discarded. It writes nothing.
@@ -73,7 +78,7 @@ struct Invocation {
 struct Group {
   // By index in the group. Null for one that is not at this instruction.
   absl::Span<Invocation* const> lanes;
-  // Whether all of the group that have not ended are here.
+  // Whether every driver has just these invocations together here.
   bool is_converged;
   // kFragile if a driver might have other invocations here.
   Doubts doubts;

@@ -24,8 +24,12 @@ bool HasDescriptor(const Variable& variable) {
 }  // namespace
 
 Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
-                 Contention& contention)
-    : test_case_(test_case), budget_(budget), ordering_{contention} {
+                 Setting& setting, Hindsight& hindsight)
+    : test_case_(test_case),
+      budget_(budget),
+      setting_(setting),
+      ordering_{hindsight.contention},
+      uniformity_(hindsight.divergent) {
   uint32_t grain = 4;
   for (const Program& program : programs) grain = std::min(grain, program.smallest_scalar);
 
@@ -60,8 +64,9 @@ Memory& Machine::AddWorkgroupMemory(std::string name, uint32_t size, uint32_t gr
 std::vector<Output> Machine::Finish() && {
   std::vector<Output> outputs;
   outputs.reserve(test_case_.resources.size());
+  const Origins* origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
   for (size_t i = 0; i < test_case_.resources.size(); ++i) {
-    outputs.push_back(std::move(memories_[i]).Finish(test_case_.resources[i].format));
+    outputs.push_back(std::move(memories_[i]).Finish(test_case_.resources[i].format, origins));
   }
   return outputs;
 }
@@ -122,11 +127,12 @@ void Stage::BindWorkgroupVariables() {
 
 // An initializer can only be null.
 void Stage::StartWorkgroup() {
-  if (workgroup_blocks_ != nullptr) workgroup_blocks_->Reset(kUndefined);
+  machine_.uniformity().StartWorkgroup();
+  if (workgroup_blocks_ != nullptr) workgroup_blocks_->Reset(kPoison);
   for (uint32_t i : workgroup_variables_) {
     const Variable& variable = program_.variables[i];
     Memory& memory = *bindings_[i].memory;
-    if (workgroup_blocks_ == nullptr) memory.Reset(UndefinedIf(variable.initializer == 0));
+    if (workgroup_blocks_ == nullptr) memory.Reset(PoisonIf(variable.initializer == 0));
     for (const Field& field : variable.fields.In(program_.fields)) {
       memory.Poke(field.offset, field.size, {});
     }

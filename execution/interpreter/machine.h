@@ -9,25 +9,50 @@
 #include <vector>
 
 #include "absl/types/span.h"
+#include "core/semantics/freedoms.h"
 #include "execution/interpreter/budget.h"
 #include "execution/interpreter/fragile_region.h"
 #include "execution/interpreter/memory.h"
 #include "execution/interpreter/ordering.h"
 #include "execution/interpreter/program.h"
+#include "execution/interpreter/tickets.h"
+#include "execution/interpreter/tracer.h"
+#include "execution/interpreter/uniformity.h"
 #include "execution/test_case.h"
 
 namespace morph::interpreter {
 
+// What a run learns only after it has mattered. The case is then run again.
+struct Hindsight {
+  size_t size() const { return contention.size() + divergent.size(); }
+
+  Contention contention;
+  Uniformity::Divergent divergent;
+};
+
+// What outlasts one run of a case.
+struct Setting {
+  Freedoms freedoms;
+  // Null unless the runs are traced.
+  Tracer* tracer = nullptr;
+  // Null unless the results of atomics are taken as tickets, and so as certain.
+  Tickets* tickets = nullptr;
+  // See Outcome::took_fragile_branch.
+  bool took_fragile_branch = false;
+};
+
 class Machine {
  public:
   Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
-          Contention& contention);
+          Setting& setting, Hindsight& hindsight);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
   const TestCase& test_case() const { return test_case_; }
   Budget& budget() { return budget_; }
+  Setting& setting() { return setting_; }
   Ordering& ordering() { return ordering_; }
+  Uniformity& uniformity() { return uniformity_; }
   Memory& resource(uint32_t index) { return memories_[index]; }
   Memory& push_constants() { return memories_[test_case_.resources.size()]; }
   Memory& AddWorkgroupMemory(std::string name, uint32_t size, uint32_t grain);
@@ -37,7 +62,9 @@ class Machine {
  private:
   const TestCase& test_case_;
   Budget& budget_;
+  Setting& setting_;
   Ordering ordering_;
+  Uniformity uniformity_;
   std::deque<Memory> memories_;
 };
 

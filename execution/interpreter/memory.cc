@@ -7,6 +7,7 @@
 #include <optional>
 #include <utility>
 
+#include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "execution/format.h"
 #include "execution/interpreter/halt.h"
@@ -43,14 +44,20 @@ Cell Memory::Peek(uint32_t offset, uint32_t size) const {
     const Shadow* shadow = shadows_.Find(grain);
     if (shadow == nullptr || !shadow->is_written) {
       cell.doubts |= unwritten_doubts_;
+      is_as_written = false;
       continue;
     }
-    if (grain == first) cell.error = shadow->error;
+    if (grain == first) {
+      cell.error = shadow->error;
+      cell.expression = shadow->expression;
+    }
     is_as_written = grain == first ? shadow->size == size : is_as_written && shadow->size == 0;
     cell.doubts |= shadow->doubts;
   }
+  if (cell.doubts == 0) return is_as_written ? cell : Cell{cell.bits};
   // Part of a float is not within any error of anything.
-  return is_as_written ? cell : Cell{cell.bits, 0, BitDoubts(cell.doubts)};
+  if (!is_as_written) cell = WithOrigin(Result(cell.bits, BitDoubts(cell.doubts)), OriginOf(cell));
+  return cell.doubts & kUndefined ? cell : WithOrigin(cell, fragile_origin_);
 }
 
 void Memory::Poke(uint32_t offset, uint32_t size, const Cell& value) {
@@ -59,10 +66,15 @@ void Memory::Poke(uint32_t offset, uint32_t size, const Cell& value) {
   } else {
     std::memcpy(&bytes_[offset], &value.bits, size);
   }
-  if (value.doubts == 0 && unwritten_doubts_ == 0 && shadows_.empty()) return;
+  // A driver may forward a sum that is stored to the next load, and then regroup it.
+  if (value.doubts == 0 && value.expression.reach == 0 && unwritten_doubts_ == 0 &&
+      shadows_.empty()) {
+    return;
+  }
+  const semantics::Expression expression = WithOrigin(value, ordering_->cause).expression;
   const uint32_t first = FirstGrain(offset);
   for (uint32_t grain = first; grain <= LastGrain(offset, size); ++grain) {
-    shadows_.Get(grain, *budget_) = {value.error, static_cast<uint8_t>(value.doubts),
+    shadows_.Get(grain, *budget_) = {value.error, value.doubts, expression,
                                      static_cast<uint8_t>(grain == first ? size : 0), true};
   }
 }
@@ -71,6 +83,13 @@ inline void Memory::RequireBefore(const Accesses& earlier, const char* what, con
                                   uint32_t offset) {
   if (!earlier.HappenBefore(agent, description_.kind)) [[unlikely]] {
     Conflict(earlier, what, agent, offset);
+  }
+}
+
+void Memory::RequireWithinReach(const Accesses& earlier, Reach reach, const Agent& agent,
+                                uint32_t offset) {
+  if (!earlier.AreWithin(reach, agent)) {
+    RequireBefore(earlier, "an atomic, outside the scope of one of them,", agent, offset);
   }
 }
 
@@ -117,13 +136,14 @@ void Memory::Store(uint32_t offset, uint32_t size, const Cell& value, const Agen
       // Every order of equal writes gives the same result, and real shaders rely on that.
       stored.doubts |= before.doubts;
       stored.error = std::max(stored.error, before.error);
+      if (ValueDoubts(stored.doubts) == 0) stored.expression.grain = 0;
     }
     history.writes.Add(agent, description_.kind);
   }
   Poke(offset, size, stored);
 }
 
-bool Memory::ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent,
+bool Memory::ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent, Reach reach,
                                bool is_result_used) {
   if (!description_.is_writable) return false;
   bool is_contended = false;
@@ -131,6 +151,10 @@ bool Memory::ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agen
     History& history = histories_.Get(grain, *budget_);
     RequireBefore(history.writes, "a write", agent, offset);
     is_contended |= !history.atomic_writes.HappenBefore(agent, description_.kind);
+    const bool is_alone = history.atomic_reads.HappenBefore(agent, description_.kind) &&
+                          history.atomic_writes.HappenBefore(agent, description_.kind);
+    history.reach = is_alone ? reach : std::max(history.reach, reach);
+    RequireWithinReach(history.atomic_writes, history.reach, agent, offset);
     history.atomic_reads.Add(agent, description_.kind);
     history.has_used_atomic_result |= is_result_used;
   }
@@ -151,6 +175,7 @@ void Memory::StoreAtomically(uint32_t offset, uint32_t size, Cell value, const A
     History& history = histories_.Get(grain, *budget_);
     RequireBefore(history.writes, "a write", agent, offset);
     RequireBefore(history.reads, "a read", agent, offset);
+    RequireWithinReach(history.atomic_reads, history.reach, agent, offset);
 
     if (history.has_used_atomic_result &&
         !history.atomic_reads.HappenBefore(agent, description_.kind)) {
@@ -173,8 +198,9 @@ void Memory::StoreAtomically(uint32_t offset, uint32_t size, Cell value, const A
       history.recent_kind = history.atomic_writes.IncludeOtherWorkgroups(agent)
                                 ? history.overall_kind
                                 : Combine(history.recent_kind, effect);
-      value.doubts |=
-          BitDoubts(before.doubts) | FragileIf(history.recent_kind == AtomicKind::kOrderDependent);
+      const bool is_order_dependent = history.recent_kind == AtomicKind::kOrderDependent;
+      value.doubts |= BitDoubts(before.doubts) | FragileIf(is_order_dependent);
+      ordering_->has_ordered_atomics |= is_order_dependent;
     }
     history.atomic_writes.Add(agent, description_.kind);
   }
@@ -183,6 +209,7 @@ void Memory::StoreAtomically(uint32_t offset, uint32_t size, Cell value, const A
 
 void Memory::MakeFragile() {
   is_fragile_ = true;
+  if (fragile_origin_ == 0) fragile_origin_ = ordering_->cause;
   if (has_used_atomic_result_) {
     ordering_->contention.insert({description_.index, kEverywhere, kEverywhere});
   }
@@ -195,26 +222,40 @@ void Memory::Reset(Doubts doubts) {
   histories_.Reset();
   unwritten_doubts_ = doubts;
   is_fragile_ = false;
+  fragile_origin_ = 0;
 }
 
-Output Memory::Finish(const std::optional<Format>& format) && {
+Output Memory::Finish(const std::optional<Format>& format, const Origins* origins) && {
   Output output;
-  if (is_fragile_) output.certainty.assign(size(), Certainty::kFragile);
+  absl::flat_hash_set<std::pair<Origin, bool>> explained;
+  const auto explain = [&](uint32_t offset, const Cell& cell) {
+    if (origins != nullptr && explained.emplace(OriginOf(cell), cell.doubts & kUndefined).second) {
+      output.causes[offset] = origins->Explain(cell);
+    }
+  };
+  if (is_fragile_ && size() != 0) {
+    output.certainty.assign(size(), Certainty::kFragile);
+    explain(0, WithOrigin({.doubts = kFragile}, fragile_origin_));
+  }
   uint32_t end_of_float = 0;
   for (uint32_t offset = 0; !shadows_.empty() && offset < size(); offset += description_.grain) {
     const Shadow* shadow = shadows_.Find(FirstGrain(offset));
     if (shadow == nullptr || shadow->doubts == 0 || offset < end_of_float) continue;
-    if (shadow->size != 0 && Peek(offset, shadow->size).doubts == kInexact) {
+    const uint32_t grain = std::min(description_.grain, size() - offset);
+    const Cell cell = Peek(offset, shadow->size != 0 ? shadow->size : grain);
+    if (ValueDoubts(cell.doubts) == 0) {
       const Format::Kind kind =
           format && IsNormalised(*format) ? format->kind : Format::Kind::kFloat;
-      output.tolerances.emplace_hint(output.tolerances.end(), offset,
-                                     Tolerance{{kind, 1, 8u * shadow->size}, shadow->error});
+      output.tolerances.emplace_hint(
+          output.tolerances.end(), offset,
+          Tolerance{{kind, 1, 8u * shadow->size}, cell.error, StepOf(cell)});
       end_of_float = offset + shadow->size;
       continue;
     }
     output.certainty.resize(size(), Certainty::kCertain);
-    std::fill_n(&output.certainty[offset], std::min(description_.grain, size() - offset),
+    std::fill_n(&output.certainty[offset], grain,
                 shadow->doubts & kUndefined ? Certainty::kUndefined : Certainty::kFragile);
+    explain(offset, cell);
   }
   output.bytes = std::move(bytes_);
   return output;

@@ -13,6 +13,7 @@
 #include "execution/interpreter/budget.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/ordering.h"
+#include "execution/interpreter/origins.h"
 #include "execution/outcome.h"
 #include "execution/test_case.h"
 
@@ -31,6 +32,8 @@ enum class AtomicKind : uint8_t {
   kAnd,
   kOr,
   kXor,
+  // Any atomics with the same opcode and operands.
+  kAlike,
   // Only if they all write the same value.
   kReplace,
   kOrderDependent,
@@ -86,13 +89,16 @@ class Memory {
 
   uint32_t size() const { return bytes_.size(); }
   const std::string& name() const { return description_.name; }
+  uint32_t index() const { return description_.index; }
+  MemoryClass kind() const { return description_.kind; }
   bool is_writable() const { return description_.is_writable; }
 
   // These report races.
   Cell Load(uint32_t offset, uint32_t size, const Agent& agent);
   void Store(uint32_t offset, uint32_t size, const Cell& value, const Agent& agent);
   // Whether another order of invocations could have an atomic find something else there.
-  bool ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent, bool is_result_used);
+  bool ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent, Reach reach,
+                         bool is_result_used);
   void StoreAtomically(uint32_t offset, uint32_t size, Cell value, const Agent& agent,
                        AtomicKind kind);
 
@@ -105,13 +111,14 @@ class Memory {
   // For a new workgroup: all zero, with these doubts.
   void Reset(Doubts doubts);
 
-  // `format` is that of its texels, if it has any.
-  Output Finish(const std::optional<Format>& format) &&;
+  // `format` is that of its texels, if it has any. With `origins`, the output gives its causes.
+  Output Finish(const std::optional<Format>& format, const Origins* origins) &&;
 
  private:
   struct Shadow {
     float error = 0;
-    uint8_t doubts = 0;
+    Doubts doubts = 0;
+    semantics::Expression expression;
     // The size of the scalar that starts here, if one does.
     uint8_t size = 0;
     bool is_written = false;
@@ -127,6 +134,8 @@ class Memory {
     AtomicKind recent_kind = AtomicKind::kNone;
     AtomicKind overall_kind = AtomicKind::kNone;
     bool has_used_atomic_result = false;
+    // The narrowest among the atomics that it remembers.
+    Reach reach = Reach::kDevice;
   };
 
   uint32_t FirstGrain(uint32_t offset) const { return offset >> grain_shift_; }
@@ -135,6 +144,8 @@ class Memory {
   }
   void RequireBefore(const Accesses& earlier, const char* what, const Agent& agent,
                      uint32_t offset);
+  void RequireWithinReach(const Accesses& earlier, Reach reach, const Agent& agent,
+                          uint32_t offset);
   void Conflict(const Accesses& earlier, const char* what, const Agent& agent, uint32_t offset);
 
   Description description_;
@@ -146,6 +157,7 @@ class Memory {
   SparseTable<History> histories_;
   Doubts unwritten_doubts_ = 0;
   bool is_fragile_ = false;
+  Origin fragile_origin_ = 0;
   bool has_used_atomic_result_ = false;
 };
 

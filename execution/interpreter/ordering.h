@@ -14,14 +14,23 @@
 #include <tuple>
 
 #include "absl/container/flat_hash_set.h"
+#include "execution/interpreter/cell.h"
 
 namespace morph::interpreter {
 
 // A barrier orders each of these, or not, as its semantics say.
 enum MemoryClass : uint8_t { kWorkgroupMemory, kBufferMemory, kImageMemory, kMemoryClasses };
 
+// The invocations with which an atomic is atomic, widest first.
+enum class Reach : uint8_t { kDevice, kWorkgroup, kSubgroup, kInvocation };
+
 // An invocation, as memory sees it. Outside compute shaders it is a workgroup by itself.
 struct Agent {
+  // For an access that is private in the Vulkan memory model, which no barrier orders.
+  Agent Private() const {
+    return {id, first_of_workgroup, first_of_subgroup, last_of_subgroup, ~uint32_t{0}};
+  }
+
   // From 1. Those of a workgroup, and of a subgroup, are consecutive.
   uint32_t id = 0;
   uint32_t first_of_workgroup = 0;
@@ -40,8 +49,19 @@ class Accesses {
     if (lowest_ == 0 || AreOnlyBy(agent)) return true;
     if (IncludeOtherWorkgroups(agent)) return false;
     return time_ < agent.workgroup_barrier[kind] ||
-           (time_ < agent.subgroup_barrier[kind] && lowest_ >= agent.first_of_subgroup &&
-            highest_ <= agent.last_of_subgroup);
+           (time_ < agent.subgroup_barrier[kind] && AreWithin(Reach::kSubgroup, agent));
+  }
+  bool AreWithin(Reach reach, const Agent& agent) const {
+    switch (reach) {
+      case Reach::kDevice:
+        return true;
+      case Reach::kWorkgroup:
+        return !IncludeOtherWorkgroups(agent);
+      case Reach::kSubgroup:
+        return lowest_ >= agent.first_of_subgroup && highest_ <= agent.last_of_subgroup;
+      case Reach::kInvocation:
+        return AreOnlyBy(agent);
+    }
   }
   bool AreOnlyBy(const Agent& agent) const { return lowest_ == agent.id && highest_ == agent.id; }
   bool IncludeOtherWorkgroups(const Agent& agent) const {
@@ -77,6 +97,10 @@ struct Ordering {
   // seen one that did. A conflict is then put down to the order of invocations, not to a race.
   bool has_released = false;
   bool may_have_acquired = false;
+  // Whether the order of atomics has made anything fragile.
+  bool has_ordered_atomics = false;
+  // In a traced run, the origin of whatever the current instruction makes fragile.
+  Origin cause = 0;
   std::function<std::string(uint32_t agent)> name_of;
 };
 

@@ -16,9 +16,18 @@ double ComponentAt(const Output& output, uint32_t offset, const Format& format) 
 
 }  // namespace
 
-void Admit(const Output& other, Output& output) {
+void AllowFor(const Output& other, std::string_view cause, Output& output) {
+  if (other.certainty.empty() && other.tolerances.empty() && other.bytes == output.bytes) return;
+  const auto explain = [&](uint32_t offset) {
+    const auto earlier = std::ranges::find_if(
+        output.causes, [&](const auto& entry) { return entry.second == cause; });
+    if (cause.empty() || (earlier != output.causes.end() && earlier->first < offset)) return;
+    if (earlier != output.causes.end()) output.causes.erase(earlier);
+    output.causes.emplace(offset, cause);
+  };
   const auto doubt = [&](size_t offset, Certainty certainty) {
     output.certainty.resize(output.bytes.size(), Certainty::kCertain);
+    if (output.certainty[offset] == Certainty::kCertain) explain(offset);
     output.certainty[offset] = std::max(output.certainty[offset], certainty);
   };
   std::vector<bool> is_tolerated(output.bytes.size());
@@ -36,6 +45,7 @@ void Admit(const Output& other, Output& output) {
                                       ComponentAt(other, offset, tolerance.format));
     if (!(distance <= tolerance.error + their_error)) continue;
     tolerance.error = std::max(tolerance.error, distance + their_error);
+    if (!has_theirs || theirs->second.step != tolerance.step) tolerance.step = 0;
     std::fill_n(is_tolerated.begin() + offset, tolerance.format.size(), true);
   }
   for (size_t offset = 0; offset < output.bytes.size(); ++offset) {

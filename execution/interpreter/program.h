@@ -15,9 +15,9 @@
 
 #include "absl/types/span.h"
 #include "core/ir/module.h"
+#include "core/semantics/table.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/halt.h"
-#include "execution/interpreter/real.h"
 
 namespace morph::interpreter {
 
@@ -27,17 +27,6 @@ struct Invocation;
 
 using Handler = void (*)(const Instruction&, Invocation&);
 using GroupHandler = void (*)(const Instruction&, const Group&);
-
-// Where a value lies in the registers.
-struct Value {
-  uint32_t slot = 0;
-  uint32_t count = 0;
-  // Of its first scalar. A bool's is 1.
-  uint8_t width = 0;
-  // A matrix's rows.
-  uint8_t rows = 0;
-  bool is_float = false;
-};
 
 // Some entries of one of the program's tables.
 struct Range {
@@ -69,15 +58,15 @@ struct ImageShape {
   bool is_arrayed = false;
 };
 
-struct Instruction {
+// Its operands are the first four that are values, each at its position, unless its family moves
+// them.
+struct Instruction : semantics::Computation {
   Handler run = nullptr;
-  Value result;
-  // The first four operands that are values, each at its position, unless its family moves them.
-  std::array<Value, 4> in;
+  // If it is in the table of operations.
+  semantics::Evaluator evaluate = nullptr;
   // These two are its family's to use.
   Range details;
   uint64_t literal = 0;
-  FloatRules floats;
   ImageShape image;
   Scope scope = Scope::kInvocation;
   GroupHandler run_together = nullptr;
@@ -86,6 +75,15 @@ struct Instruction {
   // The innermost of Program::loops around it.
   uint32_t loop = 0;
 };
+
+// A step of another instruction.
+inline Instruction Step(Handler run, Value result = {}, Value operand = {}) {
+  Instruction op;
+  op.run = run;
+  op.result = result;
+  op.in[0] = operand;
+  return op;
+}
 
 struct Move {
   uint32_t to;
@@ -194,6 +192,7 @@ struct Program {
   std::vector<Loop> loops{1};
   std::vector<Index> indices;
   std::vector<Field> fields;
+  std::vector<semantics::Domain> domains;
   // What the instructions that could not be decoded do when they are reached.
   std::vector<Halt> halts;
 
@@ -201,7 +200,10 @@ struct Program {
   uint32_t smallest_scalar = 4;
   bool has_workgroup_blocks = false;
   bool has_group_instructions = false;
-  bool depends_on_subgroups = false;
+  // Inst::index() of the first instruction or input that depends on how subgroups are arranged.
+  uint32_t subgroup_user = 0;
+  bool reconverges_maximally = false;
+  bool has_quad_derivatives = false;
 };
 
 inline bool IsInRegisters(spv::StorageClass storage) {

@@ -6,7 +6,7 @@
 #include <array>
 #include <cstdint>
 
-#include "execution/interpreter/real.h"
+#include "execution/interpreter/cell.h"
 
 namespace morph::interpreter {
 

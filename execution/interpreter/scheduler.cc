@@ -12,29 +12,6 @@
 namespace morph::interpreter {
 namespace {
 
-// The calls and loop iterations that a waiting invocation is in, outermost first, and then its
-// instruction. Equal progress means the same dynamic instance of that instruction.
-using Progress = absl::InlinedVector<uint64_t, 12>;
-
-void AppendPlace(const Instruction& op, const Invocation& invocation, Progress& progress) {
-  const Program& program = *invocation.program;
-  const auto start = static_cast<ptrdiff_t>(progress.size());
-  // A loop comes before the first instruction of its header.
-  progress.push_back(2 * static_cast<uint64_t>(&op - program.code.data()) + 1);
-  for (uint32_t loop = op.loop; loop != 0; loop = program.loops[loop].parent) {
-    progress.push_back(invocation.cells[program.loops[loop].counter].bits);
-    progress.push_back(2 * uint64_t{program.loops[loop].header});
-  }
-  std::reverse(progress.begin() + start, progress.end());
-}
-
-Progress ProgressOf(const Invocation& invocation) {
-  Progress progress;
-  for (const Instruction* call : invocation.calls) AppendPlace(*call, invocation, progress);
-  AppendPlace(*invocation.waiting_at, invocation, progress);
-  return progress;
-}
-
 // The waiting invocations that are least far along.
 struct Rearmost {
   explicit Rearmost(absl::Span<Invocation> invocations, size_t size) : lanes(size) {
@@ -43,8 +20,7 @@ struct Rearmost {
       Invocation& invocation = invocations[i];
       doubts |= FragileIf(invocation.fragile_region != nullptr || invocation.is_fragile);
       if (invocation.waiting_at == nullptr) continue;
-      Progress progress = ProgressOf(invocation);
-      if (first != nullptr && progress != least) is_converged = false;
+      Progress progress = ProgressOf(invocation, *invocation.waiting_at);
       if (first == nullptr || progress < least) {
         std::fill_n(lanes.begin(), i, nullptr);
         first = &invocation;
@@ -54,10 +30,17 @@ struct Rearmost {
       }
       lanes[i] = &invocation;
     }
+    // Without maximal reconvergence, only control flow that is uniform has a known set of lanes.
+    for (size_t i = 0; first != nullptr && i < invocations.size(); ++i) {
+      is_converged &= lanes[i] != nullptr ? lanes[i]->path == first->path
+                                          : first->program->reconverges_maximally;
+    }
   }
 
   void Resume() const {
     const Instruction& op = *first->waiting_at;
+    Tracer* const tracer = first->stage->machine().setting().tracer;
+    if (tracer != nullptr) tracer->Before(op, *first);
     try {
       op.run_together(op, {lanes, is_converged, doubts});
     } catch (Halt& halt) {
@@ -65,7 +48,9 @@ struct Rearmost {
       throw;
     }
     for (Invocation* lane : lanes) {
-      if (lane != nullptr) lane->next = std::exchange(lane->waiting_at, nullptr) + 1;
+      if (lane == nullptr) continue;
+      lane->next = std::exchange(lane->waiting_at, nullptr) + 1;
+      if (tracer != nullptr) tracer->After(op, *lane);
     }
   }
 
@@ -93,10 +78,13 @@ void RunSubgroup(absl::Span<Invocation> subgroup, uint32_t size) {
 
 }  // namespace
 
-void RunToEnd(absl::Span<Invocation> invocations, uint32_t subgroup_size) {
+void RunToEnd(absl::Span<Invocation> invocations, uint32_t subgroup_size,
+              absl::Span<const uint32_t> subgroups) {
   while (true) {
-    for (size_t first = 0; first < invocations.size(); first += subgroup_size) {
-      RunSubgroup(invocations.subspan(first, subgroup_size), subgroup_size);
+    if (subgroups.empty()) RunSubgroup(invocations, subgroup_size);
+    for (size_t first = 0; uint32_t count : subgroups) {
+      RunSubgroup(invocations.subspan(first, count), subgroup_size);
+      first += count;
     }
     const Rearmost rearmost(invocations, invocations.size());
     if (rearmost.first == nullptr) return;

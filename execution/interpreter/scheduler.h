@@ -14,7 +14,9 @@
 
 namespace morph::interpreter {
 
-void RunToEnd(absl::Span<Invocation> invocations, uint32_t subgroup_size);
+// `subgroups` gives the number of invocations in each. By default they all form one.
+void RunToEnd(absl::Span<Invocation> invocations, uint32_t subgroup_size,
+              absl::Span<const uint32_t> subgroups = {});
 
 }  // namespace morph::interpreter
 

@@ -4,8 +4,6 @@
 #include <cmath>
 #include <cstdint>
 
-#include "execution/interpreter/real.h"
-
 namespace morph::interpreter {
 namespace {
 
@@ -28,7 +26,7 @@ Cell Resize(const Cell& cell, uint32_t from, uint32_t to, bool is_signed) {
   const uint64_t whole = is_signed ? SignExtend(cell.bits, from) : cell.bits;
   const uint64_t bits = whole & Mask(to);
   const bool fits = whole == (is_signed ? SignExtend(bits, to) : bits);
-  return WithDoubts(Cell{bits}, BitDoubts(cell.doubts) | UndefinedIf(!fits));
+  return WithDoubts(Cell{bits}, BitDoubts(cell.doubts) | PoisonIf(!fits));
 }
 
 // A driver may round to either neighbour.
@@ -47,10 +45,8 @@ Cell Normalize(const Real& value, const Format& format) {
   return stored;
 }
 
-}  // namespace
-
-Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scalar) {
-  if (IsInteger(format) == scalar.is_float) return kUndefinedCell;
+Cell Decode(const Cell& stored, const Format& format, const Value& scalar) {
+  if (IsInteger(format) == scalar.is_float) return kPoisonCell;
   if (IsInteger(format)) {
     return Resize(stored, format.component_bits, scalar.width, format.kind == Kind::kSint);
   }
@@ -61,13 +57,23 @@ Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scal
   return rules.Store(is_exact ? x : rules.Approximate(x, 1));
 }
 
-Cell EncodeComponent(const Cell& value, const Format& format, const Value& scalar) {
-  if (IsInteger(format) == scalar.is_float) return kUndefinedCell;
+Cell Encode(const Cell& value, const Format& format, const Value& scalar) {
+  if (IsInteger(format) == scalar.is_float) return kPoisonCell;
   if (IsInteger(format)) {
     return Resize(value, scalar.width, format.component_bits, format.kind == Kind::kSint);
   }
   if (format.kind == Kind::kFloat) return ConvertFloat(value, scalar.width, format.component_bits);
   return Normalize(RulesOf(scalar.width).Load(value), format);
+}
+
+}  // namespace
+
+Cell DecodeComponent(const Cell& stored, const Format& format, const Value& scalar) {
+  return WithOrigin(Decode(stored, format, scalar), OriginOf(stored));
+}
+
+Cell EncodeComponent(const Cell& value, const Format& format, const Value& scalar) {
+  return WithOrigin(Encode(value, format, scalar), OriginOf(value));
 }
 
 Cell DefaultComponent(uint32_t component, const Value& scalar) {

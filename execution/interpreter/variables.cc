@@ -41,6 +41,12 @@ struct Placement {
   std::optional<spv::BuiltIn> built_in;
 };
 
+bool IsAboutSubgroups(spv::BuiltIn kind) {
+  using enum spv::BuiltIn;
+  return kind == SubgroupSize || kind == NumSubgroups || kind == SubgroupId ||
+         kind == SubgroupLocalInvocationId || (kind >= SubgroupEqMask && kind <= SubgroupLtMask);
+}
+
 // Returns the next free location.
 uint32_t AddToInterface(const Types& types, Type type, uint32_t slot, Placement placement,
                         Interface& interface) {
@@ -132,6 +138,10 @@ Value Decoder::DeclareVariable(Inst inst) {
     Unsupported(absl::StrCat("the storage class ", spv::StorageClassToString(variable.storage)));
   }
 
+  if (const auto built_in = FindDecoration(inst, spv::Decoration::BuiltIn);
+      built_in && IsAboutSubgroups(static_cast<spv::BuiltIn>(*built_in))) {
+    DependOnSubgroups(inst);
+  }
   const bool is_input = variable.storage == StorageClass::Input;
   // An output with an index of 1 is only for blending.
   if ((is_input || variable.storage == StorageClass::Output) &&

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "execution/interpreter/instructions/families.h"
+#include "core/semantics/relaxed_precision.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/scheduler.h"
 #include "execution/interpreter/texel.h"
@@ -82,7 +82,7 @@ Cell OutputFor(const Varying& input, const Invocation& invocation) {
       return output.is_relaxed ? Relaxed(cell, output.value.is_float, true) : cell;
     }
   }
-  return kUndefinedCell;
+  return kPoisonCell;
 }
 
 }  // namespace

@@ -12,6 +12,7 @@
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/vulkan/cooperative_matrices.h"
 #include "execution/vulkan/enums.h"
 #include "execution/vulkan/job.h"
 
@@ -202,6 +203,7 @@ absl::Status CheckStage(const Job& job, const ShaderInterface& interface,
                         VkShaderStageFlagBits stage) {
   MORPH_RETURN_IF_ERROR(CheckDescriptorCounts(job, stage));
   MORPH_RETURN_IF_ERROR(CheckFloatControls(job, interface));
+  MORPH_RETURN_IF_ERROR(CheckCooperativeMatrices(job.physical, interface));
   if (interface.module->Has(spv::Capability::GroupNonUniform) &&
       (job.physical.properties_1_1.subgroupSupportedStages & stage) == 0) {
     return Lacks("subgroup operations in this stage");

@@ -30,14 +30,14 @@ auto FieldsOf(T& value) {
   } else if constexpr (Is<T, Shader>) {
     auto& [a, b, c, d] = value;
     return std::tie(a, b, c, d);
-  } else if constexpr (Is<T, Greeting> || Is<T, TestCase>) {
+  } else if constexpr (Is<T, TestCase>) {
     auto& [a, b, c, d, e] = value;
     return std::tie(a, b, c, d, e);
   } else if constexpr (Is<T, Draw>) {
     auto& [a, b, c, d, e, f, g] = value;
     return std::tie(a, b, c, d, e, f, g);
   } else {
-    static_assert(Is<T, Resource>);
+    static_assert(Is<T, Greeting> || Is<T, Resource>);
     auto& [a, b, c, d, e, f] = value;
     return std::tie(a, b, c, d, e, f);
   }

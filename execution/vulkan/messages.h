@@ -9,6 +9,7 @@
 #include <string_view>
 #include <vector>
 
+#include "core/semantics/freedoms.h"
 #include "execution/outcome.h"
 #include "execution/test_case.h"
 
@@ -22,6 +23,7 @@ struct Greeting {
   std::string driver;
   bool is_vulkan_1_4 = false;
   bool has_scalar_block_layout = false;
+  Freedoms freedoms;
 };
 
 // The answer to each later request, which is a TestCase.

@@ -59,16 +59,18 @@ void AddWithDependencies(const PhysicalDevice& device, std::string_view extensio
   }
 }
 
-absl::StatusOr<PhysicalDevice> Describe(VkPhysicalDevice handle) {
-  PhysicalDevice device = {handle};
+absl::StatusOr<PhysicalDevice> Describe(VkInstance instance, VkPhysicalDevice handle) {
+  PhysicalDevice device = {instance, handle};
+  device.properties_1_3 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
-  device.properties_1_2 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
+  device.properties_1_2 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
+                           &device.properties_1_3};
   device.properties_1_1 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
                            &device.properties_1_2};
   VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
                                             &device.properties_1_1};
   vkGetPhysicalDeviceProperties2(handle, &properties);
-  device.properties_1_1.pNext = nullptr;
+  device.properties_1_1.pNext = device.properties_1_2.pNext = nullptr;
   device.properties = properties.properties;
   device.version = std::min(device.properties.apiVersion, kNewestVersion);
 
@@ -116,7 +118,7 @@ absl::StatusOr<PhysicalDevice> PhysicalDevice::Find(std::string_view name) {
     vkGetPhysicalDeviceProperties(handle, &properties);
     if (properties.apiVersion >= kOldestVersion &&
         absl::StrContainsIgnoreCase(properties.deviceName, name)) {
-      return Describe(handle);
+      return Describe(instance, handle);
     }
     others.push_back(absl::StrCat("'", properties.deviceName, "' (Vulkan 1.",
                                   VK_API_VERSION_MINOR(properties.apiVersion), ")"));
@@ -128,6 +130,8 @@ absl::StatusOr<PhysicalDevice> PhysicalDevice::Find(std::string_view name) {
 }
 
 absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& needed) const {
+  // It makes more results certain, and a device that has the extension has its feature.
+  AddWithDependencies(*this, VK_KHR_MAINTENANCE_8_EXTENSION_NAME, needed);
   for (Inst inst : module.instructions()) {
     if (!inst.Is(Op::OpCapability, Op::OpExtension)) break;
     const std::vector<Enabler> enablers = EnablersOf(inst);
@@ -147,6 +151,13 @@ absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& 
     AddWithDependencies(*this, enabler->extension, needed);
   }
   return absl::OkStatus();
+}
+
+Freedoms PhysicalDevice::freedoms() const {
+  const uint32_t usual = properties_1_1.subgroupSize;
+  return {.poisons_negative_remainders = !extensions.contains(VK_KHR_MAINTENANCE_8_EXTENSION_NAME),
+          .smallest_subgroup = std::max(std::min(usual, properties_1_3.minSubgroupSize), 1u),
+          .largest_subgroup = std::max({usual, properties_1_3.maxSubgroupSize, 1u})};
 }
 
 absl::StatusOr<VkDevice> PhysicalDevice::CreateDevice(const Extensions& needed) const {

@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/ir/module.h"
+#include "core/semantics/freedoms.h"
 #include "execution/vulkan/requirements.h"
 #include "vulkan/vulkan_core.h"
 
@@ -29,6 +30,10 @@ struct PhysicalDevice {
   // faults, such as robust buffer access.
   absl::StatusOr<VkDevice> CreateDevice(const Extensions& needed) const;
 
+  // On the logical devices that CreateDevice makes.
+  Freedoms freedoms() const;
+
+  VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   uint32_t version = 0;
   // It takes both dispatches and draws, if any does.
@@ -41,6 +46,7 @@ struct PhysicalDevice {
   VkPhysicalDeviceVulkan11Properties properties_1_1 = {};
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
   VkPhysicalDeviceVulkan12Properties properties_1_2 = {};
+  VkPhysicalDeviceVulkan13Properties properties_1_3 = {};
   VkPhysicalDeviceMemoryProperties memory = {};
 };
 

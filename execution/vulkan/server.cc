@@ -63,7 +63,8 @@ Greeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) {
           .driver = absl::StrCat(device->properties_1_2.driverName, " ",
                                  device->properties_1_2.driverInfo),
           .is_vulkan_1_4 = device->version >= VK_API_VERSION_1_4,
-          .has_scalar_block_layout = device->features_1_2.scalarBlockLayout == VK_TRUE};
+          .has_scalar_block_layout = device->features_1_2.scalarBlockLayout == VK_TRUE,
+          .freedoms = device->freedoms()};
 }
 
 }  // namespace

@@ -91,6 +91,7 @@ absl::Status VulkanExecutor::Start() {
   }
   device_name_ = greeting.device_name;
   driver_ = greeting.driver;
+  freedoms_ = greeting.freedoms;
   target_ = {.env = greeting.is_vulkan_1_4 ? SPV_ENV_VULKAN_1_4 : SPV_ENV_VULKAN_1_3,
              .scalar_block_layout = greeting.has_scalar_block_layout};
   process_ = std::move(process);

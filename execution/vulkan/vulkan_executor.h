@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/ir/validator.h"
+#include "core/semantics/freedoms.h"
 #include "execution/outcome.h"
 #include "execution/process/child.h"
 #include "execution/test_case.h"
@@ -43,6 +44,7 @@ class VulkanExecutor : public Executor {
   const std::string& device_name() const { return device_name_; }
   // Its name and version.
   const std::string& driver() const { return driver_; }
+  const Freedoms& freedoms() const { return freedoms_; }
   void set_limits(const Limits& limits) { options_.limits = limits; }
 
  private:
@@ -54,6 +56,7 @@ class VulkanExecutor : public Executor {
   VulkanOptions options_;
   std::string device_name_;
   std::string driver_;
+  Freedoms freedoms_;
   // What a shader must be valid for.
   Target target_;
   // Null after a failure, until the next case.

@@ -53,10 +53,14 @@ bool LoosensUses(const Context& context, Inst call, Inst parameter, Inst argumen
          !context.IsDead(call);
 }
 
-// A constant index, say, must be in range even where it never runs.
+// A constant index, say, must be in range even where it never runs. The answer decides what a
+// stored step makes, so it must not come to depend on what is known of extended instructions.
 bool ExposesConstant(const Context& context, Inst parameter, Inst argument) {
   for (Use use : parameter.uses()) {
-    if (argument.IsConstant() && RoleOf(context.types(), use) != Role::kFree) return true;
+    const bool is_extended = use.user().Is(Op::OpExtInst) || !IsCoreOpcode(use.user().opcode());
+    if (argument.IsConstant() && (is_extended || RoleOf(context.types(), use) != Role::kFree)) {
+      return true;
+    }
   }
   return false;
 }

@@ -7,11 +7,10 @@
 #include <vector>
 
 #include "absl/container/flat_hash_set.h"
-#include "core/analysis/effects.h"
+#include "core/analysis/domains.h"
 #include "core/analysis/operand_roles.h"
 #include "core/analysis/pointers.h"
 #include "core/ir/decorations.h"
-#include "core/rules/glsl_functions.h"
 #include "core/rules/signatures.h"
 
 namespace morph {
@@ -67,10 +66,9 @@ class Tracer {
     const Role role = RoleOf(context_.types(), use);
     if (role != Role::kConstrained || PromisesSomethingOfItsOperands(user))
       return role == Role::kFree;
-    return user.Is(Op::OpExtInst)
-               ? IsTotalGlslFunction(user.word(at::OpExtInst::kInstruction))
-               : user.Is(Op::OpSDiv) && use.position() == at::OpSDiv::kOperand1 &&
-                     !EffectsOf(user).may_trap;
+    // A constant divisor may leave the dividend free.
+    const semantics::Row* row = RowOf(semantics::Opcode::Of(user));
+    return row != nullptr && !use.value().IsConstant() && DomainsAtRisk(*row, user).empty();
   }
 
   bool Flows(Use use) {

@@ -4,7 +4,6 @@
 #include <cstdint>
 #include <vector>
 
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 
 namespace morph::interpreter {
@@ -19,38 +18,6 @@ void Replicate(const Instruction& op, Invocation& self) {
     self.Copy(op.result.slot + cell, op.in[0].slot, op.in[0].count);
   }
   self.budget->Work(op.result.count);
-}
-
-void ExtractDynamic(const Instruction& op, Invocation& self) {
-  const Int index(*self[op.in[1]], op.in[1].width);
-  if (index.doubts & kUndefined) return self.Fill(op.result, kUndefinedCell);
-  if (index.u >= op.in[0].count) UndefinedBehaviour("a vector's index is out of bounds");
-  *self[op.result] = WithDoubts(self[op.in[0]][index.u], index.doubts);
-}
-
-void InsertDynamic(const Instruction& op, Invocation& self) {
-  const Int index(*self[op.in[2]], op.in[2].width);
-  if (index.doubts & kUndefined) return self.Fill(op.result, kUndefinedCell);
-  if (index.u >= op.in[0].count) UndefinedBehaviour("a vector's index is out of bounds");
-  CopyObject(op, self);
-  self[op.result][index.u] = *self[op.in[1]];
-  self.AddDoubts(op.result, index.doubts);
-}
-
-void Select(const Instruction& op, Invocation& self) {
-  for (uint32_t i = 0; i < op.result.count; ++i) {
-    const Cell& condition = self[op.in[0]][op.in[0].count == 1 ? 0 : i];
-    Cell result = self[op.in[condition.bits ? 1 : 2]][i];
-    if (condition.doubts != 0) [[unlikely]] {
-      const Cell& other = self[op.in[condition.bits ? 2 : 1]][i];
-      // An undefined value's bits mean nothing, so it is never the same.
-      const bool is_same = other.bits == result.bits && !(other.doubts & kUndefined);
-      result.doubts |= is_same ? other.doubts : condition.doubts;
-      result.error = std::max(result.error, other.error);
-    }
-    self[op.result][i] = result;
-  }
-  if (op.result.count > 4) self.budget->Work(op.result.count);
 }
 
 // The first cell of the part that the literals from `position` on lead to.
@@ -106,6 +73,8 @@ void CopyObject(const Instruction& op, Invocation& self) {
   self.Copy(op.result.slot, op.in[0].slot, op.result.count);
 }
 
+void CopyScalar(const Instruction& op, Invocation& self) { *self[op.result] = *self[op.in[0]]; }
+
 Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instruction& op) {
   const auto rearrange = [&](const std::vector<Move>& moves) {
     op.details = Append(decoder.program().moves, moves);
@@ -141,12 +110,6 @@ Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instructio
       return rearrange(Shuffle(decoder, operation, op));
     case Op::OpTranspose:
       return rearrange(Transposition(op));
-    case Op::OpVectorExtractDynamic:
-      return ExtractDynamic;
-    case Op::OpVectorInsertDynamic:
-      return InsertDynamic;
-    case Op::OpSelect:
-      return Select;
     default:
       return nullptr;
   }

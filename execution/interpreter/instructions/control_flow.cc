@@ -25,7 +25,7 @@ void Follow(const Edge& edge, Invocation& self) {
 uint64_t Decide(const Instruction& op, Invocation& self) {
   const Cell& selector = *self[op.in[0]];
   if (selector.doubts != 0) [[unlikely]] {
-    if (selector.doubts & kUndefined) UndefinedBehaviour("an undefined value decides a branch");
+    if (selector.doubts & kUndefined) UndefinedValueDecides("a branch", selector);
     EnterFragileRegion(op, self);
   }
   return selector.bits;

@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
 namespace {
@@ -23,11 +23,16 @@ Real Difference(const Instruction& op, const Group& quad, uint32_t lane, uint32_
 template <uint32_t Axes, bool IsFine>
 void Derivative(const Instruction& op, const Group& quad) {
   const bool is_whole = std::ranges::count(quad.lanes, nullptr) == 0;
+  // Vulkan wants the whole primitive here, though a driver seldom needs more than the quad.
+  const bool is_divergent =
+      is_whole && !quad.lanes[0]->program->has_quad_derivatives &&
+      quad.lanes[0]->stage->machine().uniformity().IsDivergent(op, *quad.lanes[0]);
+  const Doubts doubts = quad.doubts | FragileIf(is_divergent);
   for (uint32_t lane = 0; lane < quad.lanes.size(); ++lane) {
     const Invocation* self = quad.lanes[lane];
     if (self == nullptr) continue;
     if (!is_whole) {
-      self->Fill(op.result, kUndefinedCell);
+      self->Fill(op.result, kPoisonCell);
       continue;
     }
     for (uint32_t i = 0; i < op.result.count; ++i) {
@@ -38,7 +43,7 @@ void Derivative(const Instruction& op, const Group& quad) {
       };
       const Real result =
           Axes == (kX | kY) ? op.floats.Add(Abs(along(kX)), Abs(along(kY))) : along(Axes);
-      (*self)[op.result][i] = op.floats.Store(WithDoubts(result, quad.doubts));
+      (*self)[op.result][i] = op.floats.Store(WithDoubts(result, doubts));
     }
   }
 }

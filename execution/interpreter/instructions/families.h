@@ -10,7 +10,6 @@
 #include "execution/interpreter/decoder.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/program.h"
-#include "spirv/unified1/GLSL.std.450.h"
 
 namespace morph::interpreter {
 
@@ -20,11 +19,7 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
 Handler DecodePointer(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instruction& op);
-Handler DecodeInteger(Decoder& decoder, const Operation& operation, Instruction& op);
-Handler DecodeFloat(Decoder& decoder, const Operation& operation, Instruction& op);
-Handler DecodeConversion(Decoder& decoder, const Operation& operation, Instruction& op);
-Handler DecodeLinearAlgebra(Decoder& decoder, const Operation& operation, Instruction& op);
-Handler DecodeElementaryFunction(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeComputation(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeSynchronization(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeImage(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeSampling(Decoder& decoder, const Operation& operation, Instruction& op);
@@ -32,33 +27,29 @@ Handler DecodeDerivative(Decoder& decoder, const Operation& operation, Instructi
 Handler DecodeSubgroup(Decoder& decoder, const Operation& operation, Instruction& op);
 
 inline constexpr Family kFamilies[] = {
-    DecodeMemoryAccess,    DecodePointer,       DecodeControlFlow,
-    DecodeComposite,       DecodeInteger,       DecodeFloat,
-    DecodeConversion,      DecodeLinearAlgebra, DecodeElementaryFunction,
-    DecodeSynchronization, DecodeImage,         DecodeSampling,
-    DecodeDerivative,      DecodeSubgroup,
+    DecodeComputation,     DecodeMemoryAccess, DecodePointer,  DecodeControlFlow, DecodeComposite,
+    DecodeSynchronization, DecodeImage,        DecodeSampling, DecodeDerivative,  DecodeSubgroup,
 };
 
-// GLSLstd450Bad unless the operation is from that set.
-inline GLSLstd450 GlslInstruction(const Operation& operation) {
-  const Inst inst = operation.inst;
-  const uint32_t number = inst.word(at::OpExtInst::kInstruction);
-  const bool is_glsl =
-      inst.Is(Op::OpExtInst) && number < GLSLstd450Count &&
-      inst.operand(at::OpExtInst::kSet).StringAt(at::OpExtInstImport::kName) == "GLSL.std.450";
-  return is_glsl ? static_cast<GLSLstd450>(number) : GLSLstd450Bad;
-}
+// The handler of an instruction that is left out, since its result is already in the registers.
+void IsDoneInDecoding(const Instruction& op, Invocation& self);
 
 // Copies the first operand.
 void CopyObject(const Instruction& op, Invocation& self);
+void CopyScalar(const Instruction& op, Invocation& self);
 
 // Emits a store, as a step of another instruction.
 void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object);
 
-// Follows an instruction whose result is RelaxedPrecision with the doubts that brings.
-void EmitRelaxation(Decoder& decoder, Inst inst);
-// The value as a driver may hold it in a RelaxedPrecision variable.
-Cell Relaxed(const Cell& cell, bool is_float, bool is_signed);
+// These emit the doubts that RelaxedPrecision brings: after an instruction, after a phi or a
+// parameter, and before a store, for which they give the value to store.
+bool HasRelaxedPrecision(const Module& module);
+void EmitRelaxation(Decoder& decoder, const Operation& operation, const Instruction& op);
+void EmitRelaxation(Decoder& decoder, Inst value);
+Value RelaxedCopy(Decoder& decoder, Inst pointer, Type type, Value object);
+
+// Before an access, emits checks of the indices that Vulkan wants to be dynamically uniform.
+void EmitUniformityChecks(Decoder& decoder, Inst inst);
 
 }  // namespace morph::interpreter
 

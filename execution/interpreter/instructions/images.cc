@@ -9,7 +9,6 @@
 
 #include "absl/strings/str_cat.h"
 #include "execution/interpreter/fragile_region.h"
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/instructions/pointers.h"
 
@@ -49,8 +48,14 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
     address.is_inside &= self[lod]->bits == 0;
     address.doubts |= BitDoubts(self[lod]->doubts);
   }
-  if (address.doubts & kUndefined) UndefinedBehaviour("an undefined value decides an address");
-  // Images check their bounds, while texel buffers are buffers.
+  if (address.doubts & kUndefined) {
+    const Cell* coordinate = self[op.in[1]];
+    const Cell* undefined = std::find_if(coordinate, coordinate + op.in[1].count - 1,
+                                         [](const Cell& cell) { return cell.doubts & kUndefined; });
+    UndefinedValueDecides("an address", WithDoubts(*undefined, kUndefined));
+  }
+  if (address.doubts != 0) self.stage->machine().setting().took_fragile_branch = true;
+  // A write outside an image does nothing, while texel buffers are buffers.
   if (image.is_buffer && !address.is_inside) {
     UndefinedBehaviour(absl::StrCat("an out-of-bounds access to texel ", address.texel[0], " of ",
                                     image.binding.memory->name(), ", which has ", image.size[0]));
@@ -58,11 +63,12 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
   return address;
 }
 
+// The literal of these two says whether the access is private.
 void Read(const Instruction& op, Invocation& self) {
   const Image image(*self[op.in[0]], op.image, self);
   const Address address = Locate(op, image, op.in[kOffset], op.in[kLod], self);
-  if (!address.is_inside) return self.Fill(op.result, kUndefinedCell);
-  const Texel texel = image.Read(address.texel, op.result, self);
+  if (!address.is_inside) return self.Fill(op.result, ReadOutsideImage(self));
+  const Texel texel = image.Read(address.texel, op.result, self, op.literal != 0);
   std::copy_n(texel.begin(), op.result.count, self[op.result]);
   self.AddDoubts(op.result, address.doubts);
 }
@@ -78,9 +84,10 @@ void Write(const Instruction& op, Invocation& self) {
     image.binding.memory->Store(
         image.binding.offset + image.OffsetOf(address.texel) + ComponentOffset(image.format, i),
         ComponentSize(image.format),
-        i < texel.count ? EncodeComponent(self[texel][i], image.format, texel) : kUndefinedCell,
-        self.agent);
+        i < texel.count ? EncodeComponent(self[texel][i], image.format, texel) : kPoisonCell,
+        op.literal != 0 ? self.agent.Private() : self.agent);
   }
+  self.unfenced |= 1 << kImageMemory;
 }
 
 void TexelPointer(const Instruction& op, Invocation& self) {
@@ -99,7 +106,7 @@ void TexelPointer(const Instruction& op, Invocation& self) {
 void QuerySize(const Instruction& op, Invocation& self) {
   const Image image(*self[op.in[0]], op.image, self);
   const Cell lod = op.in[1].count != 0 ? *self[op.in[1]] : Cell{};
-  const Doubts doubts = self[op.in[0]]->doubts | BitDoubts(lod.doubts) | UndefinedIf(lod.bits != 0);
+  const Doubts doubts = self[op.in[0]]->doubts | BitDoubts(lod.doubts) | PoisonIf(lod.bits != 0);
   for (uint32_t i = 0; i < op.result.count; ++i) {
     const uint32_t axis = AxisOf(i, op.image);
     const uint32_t size = image.size[axis] / (axis == 2 && op.image.is_cube ? kCubeFaces : 1);
@@ -125,7 +132,8 @@ Image::Image(const Cell& handle, ImageShape shape, const Invocation& self)
   }
 }
 
-Texel Image::Read(const TexelIndex& at, const Value& scalar, const Invocation& self) const {
+Texel Image::Read(const TexelIndex& at, const Value& scalar, const Invocation& self,
+                  bool is_private) const {
   Texel texel;
   for (uint32_t i = 0; i < texel.size(); ++i) {
     if (i >= format.components) {
@@ -133,8 +141,8 @@ Texel Image::Read(const TexelIndex& at, const Value& scalar, const Invocation& s
       continue;
     }
     const uint32_t offset = binding.offset + OffsetOf(at) + ComponentOffset(format, i);
-    texel[i] = DecodeComponent(ReadAs(self, *binding.memory, offset, ComponentSize(format)), format,
-                               scalar);
+    texel[i] = DecodeComponent(
+        ReadAs(self, *binding.memory, offset, ComponentSize(format), is_private), format, scalar);
   }
   return texel;
 }
@@ -160,7 +168,8 @@ ImageShape ShapeOfImage(Inst operand) {
   }
 }
 
-ImageOperands::ImageOperands(Decoder& decoder, const Operation& operation, uint32_t position) {
+ImageOperands::ImageOperands(Decoder& decoder, const Operation& operation, uint32_t position)
+    : is_private(decoder.has_private_accesses()) {
   using Shift = spv::ImageOperandsShift;
   for (uint32_t mask = operation.word(position++); mask != 0; mask &= mask - 1) {
     switch (static_cast<Shift>(std::countr_zero(mask))) {
@@ -185,6 +194,8 @@ ImageOperands::ImageOperands(Decoder& decoder, const Operation& operation, uint3
         ++position;
         break;
       case Shift::NonPrivateTexel:
+        is_private = false;
+        break;
       case Shift::VolatileTexel:
       case Shift::SignExtend:
       case Shift::ZeroExtend:
@@ -204,12 +215,16 @@ Handler DecodeImage(Decoder& decoder, const Operation& operation, Instruction& o
       const ImageOperands operands(decoder, operation, at::OpImageRead::kImageOperands);
       op.in[kOffset] = operands.offset;
       op.in[kLod] = operands.lod;
+      op.literal = operands.is_private;
       return Read;
     }
-    case Op::OpImageWrite:
+    case Op::OpImageWrite: {
       op.image = ShapeOfImage(operation.operand(0));
-      op.in[kLod] = ImageOperands(decoder, operation, at::OpImageWrite::kImageOperands).lod;
+      const ImageOperands operands(decoder, operation, at::OpImageWrite::kImageOperands);
+      op.in[kLod] = operands.lod;
+      op.literal = operands.is_private;
       return Write;
+    }
     case Op::OpImageTexelPointer:
       op.image = ShapeOfImage(operation.operand(0));
       return TexelPointer;

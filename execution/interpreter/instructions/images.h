@@ -26,7 +26,8 @@ struct Image {
     return ((at[2] * size[1] + at[1]) * size[0] + at[0]) * format.size();
   }
   // As components of `scalar`'s type.
-  Texel Read(const TexelIndex& at, const Value& scalar, const Invocation& self) const;
+  Texel Read(const TexelIndex& at, const Value& scalar, const Invocation& self,
+             bool is_private = false) const;
 
   const Binding& binding;
   Format format;
@@ -46,6 +47,7 @@ struct ImageOperands {
   Value offset;
   // One for each texel of a gather.
   Value offsets;
+  bool is_private;
 };
 
 }  // namespace morph::interpreter

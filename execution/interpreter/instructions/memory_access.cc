@@ -1,6 +1,7 @@
 // Variables, loads and stores.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -29,17 +30,20 @@ void StoreRegisters(const Instruction& op, Invocation& self) {
 }
 
 // For these two, the details are the fields and the literal is where the last of them ends.
+template <bool IsPrivate>
 void LoadMemory(const Instruction& op, Invocation& self) {
   const Cell& pointer = *self[op.in[0]];
   const Binding& binding = BindingAt(pointer, op.literal, self);
   Cell* result = self[op.result];
   for (const Field& field : op.details.In(self.program->fields)) {
     const uint32_t offset = binding.offset + OffsetOf(pointer) + field.offset;
-    *result++ = WithDoubts(ReadAs(self, *binding.memory, offset, field.size), pointer.doubts);
+    *result++ =
+        WithDoubts(ReadAs(self, *binding.memory, offset, field.size, IsPrivate), pointer.doubts);
   }
   if (op.details.size > 4) self.budget->Work(op.details.size);
 }
 
+template <bool IsPrivate>
 void StoreMemory(const Instruction& op, Invocation& self) {
   if (self.is_helper) return;
   const Cell& pointer = *self[op.in[0]];
@@ -47,8 +51,9 @@ void StoreMemory(const Instruction& op, Invocation& self) {
   const Cell* object = self[op.in[1]];
   for (const Field& field : op.details.In(self.program->fields)) {
     binding.memory->Store(binding.offset + OffsetOf(pointer) + field.offset, field.size, *object++,
-                          self.agent);
+                          IsPrivate ? self.agent.Private() : self.agent);
   }
+  self.unfenced |= 1 << binding.memory->kind();
   if (pointer.doubts != 0) MakeVariableFragile(VariableOf(pointer), self);
   if (op.details.size > 4) self.budget->Work(op.details.size);
 }
@@ -89,7 +94,13 @@ const Variable& VariableAt(Decoder& decoder, const Value& pointer) {
   return decoder.program().variables[VariableOf(decoder.program().registers[pointer.slot])];
 }
 
-Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, Instruction& op) {
+// `operands` is the instruction's mask of memory operands.
+bool IsPrivate(const Decoder& decoder, uint32_t operands) {
+  return decoder.has_private_accesses() &&
+         !(operands & static_cast<uint32_t>(spv::MemoryAccessMask::NonPrivatePointer));
+}
+
+Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, uint32_t operands, Instruction& op) {
   op.in[0] = decoder.ValueOf(pointer);
   switch (AddressingOf(pointer, decoder.program())) {
     case Addressing::kRegisters:
@@ -104,11 +115,13 @@ Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, Instruction& op) {
         Unsupported("loading a whole array of blocks");
       }
       LayOut(decoder, pointer, type, op);
-      return LoadMemory;
+      return IsPrivate(decoder, operands) ? LoadMemory<true> : LoadMemory<false>;
   }
 }
 
-Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, Instruction& op) {
+Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, uint32_t operands,
+                    Instruction& op) {
+  object = RelaxedCopy(decoder, pointer, type, object);
   op.in[0] = decoder.ValueOf(pointer);
   op.in[1] = object;
   if (AddressingOf(pointer, decoder.program()) != Addressing::kRegisters) {
@@ -116,7 +129,7 @@ Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, Ins
       Unsupported("storing a whole array of blocks");
     }
     LayOut(decoder, pointer, type, op);
-    return StoreMemory;
+    return IsPrivate(decoder, operands) ? StoreMemory<true> : StoreMemory<false>;
   }
   if (!pointer.Is(Op::OpVariable)) return StoreRegisters;
   op.result = {VariableAt(decoder, op.in[0]).slot, object.count};
@@ -130,17 +143,29 @@ Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instructi
   const Type source_type =
       source.type().pointee() ? source.type().pointee() : target.type().pointee();
   const Type target_type = target.type().pointee() ? target.type().pointee() : source_type;
-  Instruction load = {.result = decoder.Temporary(source_type)};
-  load.run = DecodeLoad(decoder, source, source_type, load);
+  // A second mask is the source's. Three bits of the first have a word of their own.
+  constexpr uint32_t kFirstMask = at::OpCopyMemory::kSource + 1;
+  using Access = spv::MemoryAccessMask;
+  const uint32_t target_operands = operation.word(kFirstMask);
+  const uint32_t second_mask =
+      kFirstMask + 1 +
+      std::popcount(target_operands &
+                    static_cast<uint32_t>(Access::Aligned | Access::MakePointerAvailable |
+                                          Access::MakePointerVisible));
+  Instruction load = Step(nullptr, decoder.Temporary(source_type));
+  load.run = DecodeLoad(
+      decoder, source, source_type,
+      second_mask < operation.word_count() ? operation.word(second_mask) : target_operands, load);
   decoder.Emit(load);
-  return DecodeStore(decoder, target, target_type, load.result, op);
+  return DecodeStore(decoder, target, target_type,
+                     RelaxedCopy(decoder, source, source_type, load.result), target_operands, op);
 }
 
 }  // namespace
 
 void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object) {
   Instruction store;
-  store.run = DecodeStore(decoder, pointer, type, object, store);
+  store.run = DecodeStore(decoder, pointer, type, object, 0, store);
   decoder.Emit(store);
 }
 
@@ -152,12 +177,13 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
       op.literal = VariableOf(decoder.program().registers[op.result.slot]);
       return StartVariable;
     case Op::OpLoad:
-      return DecodeLoad(decoder, pointer, operation.inst.type(), op);
+      return DecodeLoad(decoder, pointer, operation.inst.type(),
+                        operation.word(at::OpLoad::kMemoryAccess), op);
     case Op::OpStore: {
       const Type pointee = pointer.type().pointee();
       return DecodeStore(decoder, pointer,
                          pointee ? pointee : operation.operand(at::OpStore::kObject).type(),
-                         op.in[1], op);
+                         op.in[1], operation.word(at::OpStore::kMemoryAccess), op);
     }
     case Op::OpCopyMemory:
       return DecodeCopyMemory(decoder, operation, op);
@@ -165,7 +191,7 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
       break;
   }
   // A pixel has one sample, at its centre.
-  const GLSLstd450 instruction = GlslInstruction(operation);
+  const GLSLstd450 instruction = operation.function;
   if (instruction == GLSLstd450InterpolateAtOffset) Unsupported("InterpolateAtOffset");
   if (instruction == GLSLstd450InterpolateAtSample &&
       decoder.ConstantBits(operation.operand(1)) != 0) {
@@ -173,7 +199,7 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
   }
   if (instruction == GLSLstd450InterpolateAtCentroid ||
       instruction == GLSLstd450InterpolateAtSample) {
-    return DecodeLoad(decoder, pointer, operation.inst.type(), op);
+    return DecodeLoad(decoder, pointer, operation.inst.type(), 0, op);
   }
   return nullptr;
 }

@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 
 namespace morph::interpreter {
@@ -18,6 +17,14 @@ namespace {
 using spv::StorageClass;
 
 constexpr int64_t kMaxOffset = std::numeric_limits<int32_t>::max();
+
+void NoteDoubtfulIndex(const Instruction& op, const Invocation& self) {
+  Cell& pointer = *self[op.result];
+  if (pointer.doubts & kFragile) self.stage->machine().setting().took_fragile_branch = true;
+  for (const Index& step : op.details.In(self.program->indices)) {
+    pointer = WithOrigin(pointer, OriginOf(*self[step.value]));
+  }
+}
 
 // The literal is the sum of the offsets that were known before the run.
 void AccessChain(const Instruction& op, Invocation& self) {
@@ -41,6 +48,9 @@ void AccessChain(const Instruction& op, Invocation& self) {
   }
   if (offset < 0 || offset > kMaxOffset) doubts |= kOutOfBounds;
   *self[op.result] = {PointerBits(variable, static_cast<uint32_t>(offset)), 0, doubts};
+  if (ValueDoubts(doubts) != 0) [[unlikely]] {
+    NoteDoubtfulIndex(op, self);
+  }
 }
 
 // The distance between the parts of a composite other than a struct, as offsets count it.
@@ -106,6 +116,12 @@ Handler DecodeAccessChain(Decoder& decoder, const Operation& operation, Instruct
     type = Types::Part(type, known.value_or(0));
   }
   decoder.MatrixLayoutAt(operation.inst) = matrix;
+  // Constant indices into a variable give a constant.
+  if (indices.empty() && base.IsVariable() && op.literal <= kMaxOffset) {
+    std::vector<Cell>& registers = decoder.program().registers;
+    registers[op.result.slot] = {registers[op.in[0].slot].bits + op.literal};
+    return IsDoneInDecoding;
+  }
   op.details = Append(decoder.program().indices, indices);
   return AccessChain;
 }
@@ -129,7 +145,7 @@ Handler DecodeArrayLength(Decoder& decoder, Inst pointer, Type block, uint32_t m
 
 Doubts PointerDoubts(const Cell& a, const Cell& b) {
   const Doubts doubts = a.doubts | b.doubts;
-  return BitDoubts(doubts) | UndefinedIf(doubts & kOutOfBounds);
+  return BitDoubts(doubts) | PoisonIf(doubts & kOutOfBounds);
 }
 
 template <bool IsEqual>
@@ -150,7 +166,7 @@ void PtrDiff(const Instruction& op, Invocation& self) {
   const Cell& b = *self[op.in[1]];
   const int64_t distance = int64_t{OffsetOf(a)} - OffsetOf(b);
   *self[op.result] = Result(distance / static_cast<int64_t>(op.literal) & Mask(op.result.width),
-                            PointerDoubts(a, b) | UndefinedIf(VariableOf(a) != VariableOf(b)));
+                            PointerDoubts(a, b) | PoisonIf(VariableOf(a) != VariableOf(b)));
 }
 
 }  // namespace
@@ -175,7 +191,7 @@ Addressing AddressingOf(Inst pointer, const Program& program) {
 }
 
 void ReportBadPointer(const Cell& pointer, uint64_t extent, const Invocation& self) {
-  if (pointer.doubts & kUndefined) UndefinedBehaviour("an undefined value decides an address");
+  if (pointer.doubts & kUndefined) UndefinedValueDecides("an address", pointer);
   if (VariableOf(pointer) == 0) UndefinedBehaviour("an access through a null pointer");
   const std::string name = DescribeVariable(*self.program, VariableOf(pointer));
   const StorageClass storage = self.program->variables[VariableOf(pointer)].storage;

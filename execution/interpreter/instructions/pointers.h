@@ -24,7 +24,15 @@ enum class Addressing {
 
 Addressing AddressingOf(Inst pointer, const Program& program);
 
-// A pointer to a texel outside its image has this offset. Atomics on it do nothing.
+// What a read or an atomic gives there, unless the target may fault.
+inline Cell ReadOutsideImage(const Invocation& self) {
+  if (self.stage->machine().setting().freedoms.may_fault_outside_images && !self.is_helper) {
+    UndefinedBehaviour("a read outside an image, without robustImageAccess");
+  }
+  return kPoisonCell;
+}
+
+// A pointer to a texel outside its image has this offset.
 inline constexpr uint32_t kDiscardedTexel = ~uint32_t{0};
 inline bool IsDiscardedTexel(const Cell& pointer) {
   return pointer.doubts == 0 && OffsetOf(pointer) == kDiscardedTexel;
@@ -53,8 +61,11 @@ inline const Binding& BindingAt(const Cell& pointer, uint64_t size, const Invoca
 }
 
 // What a helper reads reaches only derivatives, and a driver need not run it, so it does not race.
-inline Cell ReadAs(const Invocation& self, Memory& memory, uint32_t offset, uint32_t size) {
-  return self.is_helper ? memory.Peek(offset, size) : memory.Load(offset, size, self.agent);
+inline Cell ReadAs(const Invocation& self, Memory& memory, uint32_t offset, uint32_t size,
+                   bool is_private) {
+  if (self.is_helper) return memory.Peek(offset, size);
+  return is_private ? memory.Load(offset, size, self.agent.Private())
+                    : memory.Load(offset, size, self.agent);
 }
 
 }  // namespace morph::interpreter

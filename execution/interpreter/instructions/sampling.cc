@@ -6,7 +6,6 @@
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/instructions/images.h"
 #include "execution/interpreter/instructions/texel_filter.h"
@@ -19,7 +18,7 @@ constexpr int kOffset = 2;
 constexpr int kComponent = 3;
 
 const Sampler& SamplerOf(const Cell& handle, const Invocation& self) {
-  if (handle.doubts & kUndefined) UndefinedBehaviour("an undefined value decides an address");
+  if (handle.doubts & kUndefined) UndefinedValueDecides("an address", handle);
   const Descriptor* descriptor = self.stage->binding(VariableOf(handle)).descriptor;
   if (descriptor == nullptr || (descriptor->kind != Descriptor::Kind::kSampler &&
                                 descriptor->kind != Descriptor::Kind::kCombinedImageSampler)) {
@@ -67,7 +66,7 @@ void SampleImplicitLod(const Instruction& op, const Group& quad) {
   for (Invocation* self : quad.lanes) {
     if (self == nullptr) continue;
     Sample<IsProjective>(op, *self);
-    self->AddDoubts(op.result, is_whole ? quad.doubts : kUndefined);
+    self->AddDoubts(op.result, is_whole ? quad.doubts : kPoison);
   }
 }
 
@@ -81,7 +80,7 @@ void Gather(const Instruction& op, Invocation& self) {
     ApplyOffset(op, self, has_own_offsets ? 2 * i : 0, filter);
     const auto [column, row] = kCorners[has_own_offsets ? 3 : i];
     self[op.result][i] =
-        component.bits < 4 ? filter.Corner(column, row)[component.bits] : kUndefinedCell;
+        component.bits < 4 ? filter.Corner(column, row)[component.bits] : kPoisonCell;
   }
 }
 

@@ -7,12 +7,13 @@
 #include <limits>
 #include <vector>
 
-#include "execution/interpreter/instructions/componentwise.h"
+#include "core/semantics/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 
 namespace morph::interpreter {
 namespace {
 
+using semantics::Rules;
 using spv::GroupOperation;
 using Ballot = unsigned __int128;
 
@@ -53,7 +54,7 @@ void ReadFrom(const Lane& lane, uint64_t source, Doubts doubts) {
   if (!lane.IsActive(source)) {
     // In a draw our subgroups are quads, and a driver's larger ones may well have that lane.
     const bool is_compute = lane.self.program->stage == spv::ExecutionModel::GLCompute;
-    return lane.self.Fill(lane.op.result, {.doubts = is_compute ? kUndefined : kFragile});
+    return lane.self.Fill(lane.op.result, {.doubts = is_compute ? kPoison : kFragile});
   }
   std::copy_n(lane.value(source), lane.op.result.count, lane.self[lane.op.result]);
   lane.self.AddDoubts(lane.op.result, doubts);
@@ -62,15 +63,25 @@ void ReadFrom(const Lane& lane, uint64_t source, Doubts doubts) {
 void Elect(const Lane& lane) { lane.Give(lane.index == lane.FirstActive(), 0); }
 void BroadcastFirst(const Lane& lane) { ReadFrom(lane, lane.FirstActive(), 0); }
 
-template <auto Source>
+void RequireUniformOperand(const Lane& lane) {
+  const Cell& first = *(*lane.group.lanes[lane.FirstActive()])[lane.op.in[1]];
+  const Int own = lane.second();
+  if (own.u != first.bits && (own.doubts | first.doubts | lane.group.doubts) == 0) {
+    UndefinedBehaviour("a lane's index that is not dynamically uniform");
+  }
+}
+
+template <auto Source, bool MustBeUniform = false>
 void Shuffle(const Lane& lane) {
+  if (MustBeUniform) RequireUniformOperand(lane);
   ReadFrom(lane, Source(uint64_t{lane.index}, lane.second().u), lane.second().doubts);
 }
 
 void Rotate(const Lane& lane) {
+  RequireUniformOperand(lane);
   const uint64_t size = lane.op.in[2].count != 0 ? lane.self[lane.op.in[2]]->bits : lane.size();
   if (!std::has_single_bit(size) || size > lane.size()) {
-    return lane.self.Fill(lane.op.result, kUndefinedCell);
+    return lane.self.Fill(lane.op.result, kPoisonCell);
   }
   ReadFrom(lane, lane.index - lane.index % size + (lane.index + lane.second().u) % size,
            lane.second().doubts);
@@ -126,7 +137,7 @@ Cell OwnBit(const Lane& lane, Ballot ballot) { return Result(ballot >> lane.inde
 
 Cell ExtractBit(const Lane& lane, Ballot ballot) {
   const Int index = lane.second();
-  return index.u < lane.size() ? Result(ballot >> index.u & 1, index.doubts) : kUndefinedCell;
+  return index.u < lane.size() ? Result(ballot >> index.u & 1, index.doubts) : kPoisonCell;
 }
 
 // The end of the lanes that a reduction or a scan takes in.
@@ -142,13 +153,13 @@ Cell CountBits(const Lane& lane, Ballot ballot) {
 }
 
 Cell LowestBit(const Lane&, Ballot ballot) {
-  return ballot != 0 ? Result(Count((ballot & -ballot) - 1), 0) : kUndefinedCell;
+  return ballot != 0 ? Result(Count((ballot & -ballot) - 1), 0) : kPoisonCell;
 }
 
 Cell HighestBit(const Lane&, Ballot ballot) {
   uint64_t bit = 0;
   while (ballot >> bit > 1) ++bit;
-  return ballot != 0 ? Result(bit, 0) : kUndefinedCell;
+  return ballot != 0 ? Result(bit, 0) : kPoisonCell;
 }
 
 // Combines each component over the lanes that the group operation names.
@@ -158,7 +169,7 @@ void Combine(const Lane& lane, Cell (*combine)(const Instruction&, absl::Span<co
   if (static_cast<GroupOperation>(lane.op.literal) == GroupOperation::ClusteredReduce) {
     const uint64_t size = lane.second().u;
     if (!std::has_single_bit(size) || size > lane.size()) {
-      return lane.self.Fill(lane.op.result, kUndefinedCell);
+      return lane.self.Fill(lane.op.result, kPoisonCell);
     }
     first = lane.index - lane.index % size;
     end = first + size;
@@ -180,7 +191,8 @@ void CombineIntegers(const Lane& lane) {
     const uint32_t width = op.result.width;
     Cell result = {(IsSignedLimit ? Identity >> (64 - width) : Identity) & Mask(width)};
     for (const Cell& term : terms) {
-      result = ApplyToIntegers<Function>(Int(result, width), Int(term, width));
+      result = semantics::ApplyToIntegers<Function>(
+          [&](int n) { return Int(n == 0 ? result : term, width); });
       result.bits &= Mask(width);
     }
     return result;
@@ -260,7 +272,9 @@ GroupHandler ExchangeHandler(Op opcode) {
     case Op::OpGroupNonUniformBallotFindLSB: return ForEachLane<OnBallot<LowestBit>>;
     case Op::OpGroupNonUniformBallotFindMSB: return ForEachLane<OnBallot<HighestBit>>;
     case Op::OpGroupNonUniformBroadcastFirst: return ForEachLane<BroadcastFirst>;
-    case Op::OpGroupNonUniformBroadcast: case Op::OpGroupNonUniformShuffle:
+    case Op::OpGroupNonUniformBroadcast:
+      return ForEachLane<Shuffle<[](Id, Id other) { return other; }, true>>;
+    case Op::OpGroupNonUniformShuffle:
       return ForEachLane<Shuffle<[](Id, Id other) { return other; }>>;
     case Op::OpGroupNonUniformShuffleXor:
       return ForEachLane<Shuffle<[](Id own, Id mask) { return own ^ mask; }>>;

@@ -1,12 +1,13 @@
 // Barriers and atomics.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
+#include "core/semantics/componentwise.h"
 #include "execution/interpreter/fragile_region.h"
-#include "execution/interpreter/instructions/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/instructions/pointers.h"
 
@@ -18,6 +19,7 @@ using Semantics = spv::MemorySemanticsMask;
 // In an atomic's literal.
 constexpr uint64_t kResultIsUsed = 1;
 constexpr uint64_t kReleases = 2;
+constexpr int kReachShift = 8;
 
 bool Has(uint64_t semantics, Semantics mask) { return semantics & static_cast<uint32_t>(mask); }
 
@@ -29,22 +31,33 @@ uint32_t ClassesOf(uint64_t semantics) {
 }
 
 void MemoryBarrier(const Instruction& op, Invocation& self) {
-  self.fences |= ClassesOf(self[op.in[at::OpMemoryBarrier::kSemantics]]->bits);
+  const uint32_t classes = ClassesOf(self[op.in[at::OpMemoryBarrier::kSemantics]]->bits);
+  self.fences |= classes;
+  self.unfenced &= ~classes;
   self.has_fenced = true;
+  // The next barrier does not publish what is written from now on.
+  self.agent.now = ++self.stage->machine().ordering().clock;
 }
 
 void ControlBarrier(const Instruction& op, const Group& group) {
+  const auto first = std::ranges::find_if(group.lanes, [](Invocation* lane) { return lane; });
+  if (first == group.lanes.end()) return;
   // Older compilers give barrier() no semantics, and drivers order Workgroup memory regardless.
-  uint32_t classes = 1 << kWorkgroupMemory;
-  Invocation* last = nullptr;
+  const uint32_t own_classes =
+      1 << kWorkgroupMemory | ClassesOf((**first)[op.in[at::OpControlBarrier::kSemantics]]->bits);
+  const uint32_t now = ++(*first)->stage->machine().ordering().clock;
+  // It orders what was done before these times.
+  std::array<uint32_t, kMemoryClasses> horizons = {now, now, now};
+  uint32_t classes = own_classes;
   for (Invocation* lane : group.lanes) {
     if (lane == nullptr) continue;
-    classes |= lane->fences | ClassesOf((*lane)[op.in[at::OpControlBarrier::kSemantics]]->bits);
-    last = lane;
+    classes |= lane->fences;
+    lane->unfenced &= ~own_classes;
+    for (uint32_t kind = 0; lane->unfenced != 0 && kind < kMemoryClasses; ++kind) {
+      if (lane->unfenced >> kind & 1) horizons[kind] = std::min(horizons[kind], lane->agent.now);
+    }
   }
-  if (last == nullptr) return;
   const bool is_workgroup = op.scope == Scope::kWorkgroup;
-  const uint32_t now = ++last->stage->machine().ordering().clock;
   for (Invocation* lane : group.lanes) {
     if (lane == nullptr) continue;
     lane->agent.now = now;
@@ -52,7 +65,7 @@ void ControlBarrier(const Instruction& op, const Group& group) {
     if (is_workgroup) lane->fences = 0;
     auto& times = is_workgroup ? lane->agent.workgroup_barrier : lane->agent.subgroup_barrier;
     for (uint32_t kind = 0; kind < kMemoryClasses; ++kind) {
-      if (classes >> kind & 1) times[kind] = now;
+      if (classes >> kind & 1) times[kind] = horizons[kind];
     }
   }
 }
@@ -70,16 +83,28 @@ struct AtomicStep {
   Real y() const { return op.floats.Load(operand); }
 };
 
-using Step = const AtomicStep&;
+using Update = const AtomicStep&;
+
+bool NoteTicket(const Instruction& op, const Invocation& self, const Memory& memory,
+                uint32_t offset, bool draws, Tickets& tickets) {
+  const Cell operand = op.in[1].count != 0 ? *self[op.in[1]] : Cell{};
+  const Cell comparator = op.in[2].count != 0 ? *self[op.in[2]] : Cell{};
+  const auto opcode = static_cast<uint32_t>(Inst(*self.program->module, op.source).opcode());
+  // An action with an operand in doubt is like no other.
+  const uint32_t action = (operand.doubts | comparator.doubts) == 0 ? opcode : ~self.agent.id;
+  const uint32_t time =
+      memory.kind() == kWorkgroupMemory ? self.agent.workgroup_barrier[kWorkgroupMemory] : 0;
+  return tickets.Note({memory.index(), offset, time}, {action, operand.bits, comparator.bits},
+                      self.agent.id, draws);
+}
 
 // Only a load has no update.
-void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (*update)(Step)) {
+void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (*update)(Update)) {
   const Cell& pointer = *self[op.in[0]];
   const uint32_t size = op.result.width / 8;
-  if (self.is_helper || IsDiscardedTexel(pointer)) {
-    // A helper's result is undefined, but nobody sees what it then does.
-    return self.Fill(op.result, {.doubts = self.is_helper ? kFragile : kUndefined});
-  }
+  // A helper's result is undefined, but nobody sees what it then does.
+  if (self.is_helper) return self.Fill(op.result, {.doubts = kFragile});
+  if (IsDiscardedTexel(pointer)) return self.Fill(op.result, ReadOutsideImage(self));
   const Binding& binding = BindingAt(pointer, size, self);
   Memory& memory = *binding.memory;
   const uint32_t offset = binding.offset + OffsetOf(pointer);
@@ -88,7 +113,14 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   ordering.may_have_acquired |= is_used;
 
   const Cell old = memory.Peek(offset, size);
-  const bool is_contended = memory.ObserveAtomically(offset, size, self.agent, is_used);
+  const auto reach = static_cast<Reach>(op.literal >> kReachShift);
+  bool is_contended = memory.ObserveAtomically(offset, size, self.agent, reach, is_used);
+  ordering.has_ordered_atomics |= is_contended && is_used;
+  if (Tickets* tickets = self.stage->machine().setting().tickets) {
+    const bool are_alike = NoteTicket(op, self, memory, offset, is_contended && is_used, *tickets);
+    if (are_alike && kind == AtomicKind::kOrderDependent) kind = AtomicKind::kAlike;
+    is_contended = false;
+  }
   self.Fill(op.result, WithDoubts(old, pointer.doubts | FragileIf(is_contended)));
   if (update == nullptr) return;
 
@@ -102,26 +134,28 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   }
 }
 
-template <AtomicKind Kind, Cell (*Update)(Step)>
+template <AtomicKind Kind, Cell (*Function)(Update)>
 void Atomic(const Instruction& op, Invocation& self) {
-  Atomically(op, self, Kind, Update);
+  Atomically(op, self, Kind, Function);
 }
 
 template <AtomicKind Kind, auto Function>
 void IntegerAtomic(const Instruction& op, Invocation& self) {
-  Atomically(op, self, Kind, [](Step s) { return ApplyToIntegers<Function>(s.a(), s.b()); });
+  Atomically(op, self, Kind, [](Update s) {
+    return semantics::ApplyToIntegers<Function>([&](int n) { return n == 0 ? s.a() : s.b(); });
+  });
 }
 
-Cell Exchange(Step s) { return s.operand; }
+Cell Exchange(Update s) { return s.operand; }
 
-Cell CompareExchange(Step s) {
+Cell CompareExchange(Update s) {
   return WithDoubts(s.old.bits == s.comparator.bits ? s.operand : s.old,
                     BitDoubts(s.old.doubts | s.comparator.doubts));
 }
 
-Cell FloatAdd(Step s) { return s.op.floats.Store(s.op.floats.Add(s.x(), s.y())); }
-Cell FloatMin(Step s) { return s.op.floats.Store(Min(s.x(), s.y())); }
-Cell FloatMax(Step s) { return s.op.floats.Store(Max(s.x(), s.y())); }
+Cell FloatAdd(Update s) { return s.op.floats.Store(s.op.floats.Add(s.x(), s.y())); }
+Cell FloatMin(Update s) { return s.op.floats.Store(Min(s.x(), s.y())); }
+Cell FloatMax(Update s) { return s.op.floats.Store(Max(s.x(), s.y())); }
 
 // clang-format off
 Handler AtomicHandler(Op opcode) {
@@ -153,6 +187,13 @@ Handler AtomicHandler(Op opcode) {
 }
 // clang-format on
 
+Reach ReachOf(spv::Scope scope) {
+  return scope == spv::Scope::Workgroup    ? Reach::kWorkgroup
+         : scope == spv::Scope::Subgroup   ? Reach::kSubgroup
+         : scope == spv::Scope::Invocation ? Reach::kInvocation
+                                           : Reach::kDevice;
+}
+
 void PlaceAtomicOperands(Decoder& decoder, const Operation& operation, Instruction& op) {
   const Addressing addressing = AddressingOf(operation.operand(0), decoder.program());
   if (addressing == Addressing::kRegisters) Unsupported("atomics on Function or Private memory");
@@ -167,6 +208,10 @@ void PlaceAtomicOperands(Decoder& decoder, const Operation& operation, Instructi
   uint32_t& smallest = decoder.program().smallest_scalar;
   smallest = std::min(smallest, op.result.width / 8u);
 
+  const Reach reach = ReachOf(static_cast<spv::Scope>(
+      decoder.ConstantBits(operation.operand(at::OpAtomicIAdd::kMemory)).value_or(0)));
+  if (reach == Reach::kSubgroup) decoder.DependOnSubgroups(operation.inst);
+  op.literal = static_cast<uint64_t>(reach) << kReachShift;
   const uint64_t semantics =
       decoder.ConstantBits(operation.operand(at::OpAtomicIAdd::kSemantics)).value_or(0);
   if (operation.inst.IsValue() && !operation.inst.uses().empty()) op.literal |= kResultIsUsed;

@@ -6,8 +6,8 @@
 #include <array>
 #include <cstdint>
 
+#include "execution/interpreter/cell.h"
 #include "execution/interpreter/instructions/images.h"
-#include "execution/interpreter/real.h"
 
 namespace morph::interpreter {
 

@@ -96,8 +96,10 @@ TEST(Floats, SpecialValuesAreFragileUnlessPreserved) {
   EXPECT_EQ(Evaluate("OpIsNan %bool %f32_nan"), "1?");
   EXPECT_EQ(Evaluate("OpFOrdNotEqual %bool %f32_nan %f32_1", preserve), "0");
   EXPECT_EQ(Evaluate("OpFUnordLessThan %bool %f32_nan %f32_1", preserve), "1");
-  EXPECT_EQ(Evaluate("OpExtInst %f32 %glsl NMin %f32_nan %f32_1", preserve), "1");
-  EXPECT_EQ(Evaluate("OpExtInst %f32 %glsl FMin %f32_nan %f32_1", preserve), "1?");
+  EXPECT_EQ(Evaluate("OpExtInst %f32 %glsl NMin %f32_nan %f32_1", preserve), "1?");
+  const Sections no_fast_math = {.decorations = "OpDecorate %r FPFastMathMode None"};
+  EXPECT_EQ(Evaluate("OpExtInst %f32 %glsl NMin %f32_nan %f32_1", no_fast_math), "1");
+  EXPECT_EQ(Evaluate("OpExtInst %f32 %glsl FMin %f32_nan %f32_1", no_fast_math), "1?");
   const std::string sign = R"(
       %z = OpFMul %f32 %f32_n1 %f32_0
       %b = OpBitcast %u32 %z
@@ -143,9 +145,14 @@ TEST(Floats, ADecisionWithinTheErrorIsFragile) {
   EXPECT_EQ(Evaluate("OpFRem %f32x2 %f32x2_n7_1 %f32x2_3_0"), "-1 _");
 }
 
-TEST(Floats, AConversionOutOfRangeIsUndefined) {
-  EXPECT_EQ(Evaluate("OpConvertFToS %i8x4 %f32x4_n128p9_127p9_128_nan"), "-128 127 _ _");
-  EXPECT_EQ(Evaluate("OpConvertFToU %u32x3 %f32x3_n0p5_n1_4294967296"), "0 _ _");
+TEST(Floats, AConversionOutOfRangeIsUndefinedBehaviour) {
+  EXPECT_EQ(Evaluate("OpConvertFToS %i8x2 %f32x2_n128p9_127p9"), "-128 127");
+  EXPECT_EQ(Evaluate("OpConvertFToU %u32 %f32_n0p5"), "0");
+  for (const char* conversion :
+       {"OpConvertFToS %i8 %f32_128", "OpConvertFToS %i8 %f32_nan", "OpConvertFToU %u32 %f32_n1",
+        "OpConvertFToU %u32 %f32_4294967296"}) {
+    EXPECT_THAT(Evaluate(conversion), IsUndefinedBehaviour("a conversion out of range"));
+  }
   EXPECT_EQ(Evaluate("OpConvertFToU %u64 %f64_1e19"), "10000000000000000000");
 }
 
@@ -176,7 +183,7 @@ TEST(Glsl, FrexpAndModfWriteThroughTheirPointers) {
 
 TEST(Glsl, ElementaryFunctions) {
   EXPECT_EQ(Glsl("f32x3", "Sqrt %f32x3_0_2_n1"), "0 1.41421~ _");
-  EXPECT_EQ(Glsl("f32x4", "Pow %f32x4_2_0_0_n2 %f32x4_10_2_0_2"), "1024~ 0 _ _");
+  EXPECT_EQ(Glsl("f32x4", "Pow %f32x4_2_0_0_n2 %f32x4_10_2_0_2"), "1024~ 0~ _ _");
   EXPECT_EQ(Glsl("f32x2", "Log %f32x2_10_0"), "2.30259~ _");
   EXPECT_EQ(Glsl("f32", "Exp %f32_1"), "2.71828~");
   EXPECT_EQ(Glsl("f32x2", "Cos %f32x2_1_4"), "0.540302~ -0.653644?");

@@ -129,6 +129,47 @@ TEST(Atomics, GiveCertainResultsAfterABarrier) {
             "13 13 13 13");
 }
 
+TEST(Atomics, ThatHandOutTicketsLeaveCertainWhatIsTheSameWhoeverDrawsWhich) {
+  for (const Compute& four : {Compute{.outputs = 6, .invocations = 4},
+                              Compute{.outputs = 6, .invocations = 2, .workgroups = 2}}) {
+    EXPECT_EQ(RunGlsl("uint t = atomicAdd(o[0], 1); o[t + 1] = t + 10;", four), "4 10 11 12 13 0");
+    EXPECT_EQ(RunGlsl("o[atomicAdd(o[0], 1) + 1] = id;", four), "4 0? 1? 2? 3? 0");
+    EXPECT_EQ(
+        RunGlsl("if (atomicCompSwap(o[0], 0, 9) == 0) { o[1] = 7; o[2] = uint(id == 3); }", four),
+        "9 7 0? 0 0 0");
+    // These are no tickets: which numbers are drawn depends on the order.
+    EXPECT_EQ(RunGlsl("o[atomicAdd(o[0], id % 2) + 1] = 1;", four), "2? 1? 1? 0? 0? 0?");
+    EXPECT_EQ(RunGlsl("o[id + 2] = atomicAdd(o[0], 1) - atomicAdd(o[1], 1);", four),
+              "4 4 0? 0? 0? 0?");
+  }
+}
+
+TEST(Subgroups, MayTakeAnyInvocationsAndNeedNotBeFull) {
+  EXPECT_EQ(RunGlsl("o[id] = gl_SubgroupInvocationID;", {.outputs = 4, .invocations = 4}),
+            "0? 1? 2? 3?");
+  const Compute eights = {.invocations = 8,
+                          .freedoms = {.smallest_subgroup = 8, .largest_subgroup = 8}};
+  EXPECT_EQ(RunGlsl("o[0] = gl_SubgroupSize;", eights), "8");
+  EXPECT_EQ(RunGlsl("o[0] = subgroupAdd(1);", eights), "8?");
+  // SPIR-V 1.6 fills them, where a row is a whole number of them.
+  TestCase full = GlslCase("o[0] = subgroupAdd(1);", eights);
+  full.shaders[0].words[1] = 0x10600;
+  EXPECT_EQ(Spell(Interpreter({.freedoms = eights.freedoms}).Run(full), kUints), "8");
+}
+
+TEST(Subgroups, MeetAgainOnlyAtAMergeBlockThatAllLeaveBy) {
+  const Compute four = {.outputs = 4, .invocations = 4};
+  EXPECT_EQ(RunGlsl("if (id == 3) return; o[id] = subgroupAdd(1);", four), "3? 3? 3? 0");
+  EXPECT_EQ(
+      RunGlsl("for (uint i = 0; i < 2; ++i) { o[id] = subgroupAdd(1); if (id == 0) continue; }",
+              four),
+      "4? 4? 4? 4?");
+  EXPECT_EQ(
+      RunGlsl("for (uint i = 0; i < 2; ++i) { o[id] = subgroupAdd(1); if (id == 0) {} }", four),
+      "4 4 4 4");
+  EXPECT_EQ(RunGlsl("for (uint i = 0; i < id; ++i) {} o[id] = subgroupAdd(1);", four), "4 4 4 4");
+}
+
 TEST(Subgroups, AResultIsFragileOnlyIfItDependsOnTheirSize) {
   EXPECT_EQ(RunGlsl(R"(
       uint sum = subgroupAdd(id);
@@ -149,7 +190,8 @@ TEST(Subgroups, HaveTheSizeThatIsAskedFor) {
 
 TEST(Subgroups, ScansShufflesAndBallots) {
   const auto run = [](const std::string& expression) {
-    return RunGlsl("o[id] = uint(" + expression + ");", {.outputs = 4, .invocations = 4});
+    return RunGlsl("o[id] = uint(" + expression + ");",
+                   {.outputs = 4, .invocations = 4, .freedoms = Freedoms::OfOptimizer()});
   };
   EXPECT_EQ(run("subgroupInclusiveMul(id + 1)"), "1 2 6 24");
   EXPECT_EQ(run("subgroupExclusiveMin(5 - int(id))"), "2147483647 5 4 3");

@@ -21,7 +21,7 @@
 namespace morph {
 namespace {
 
-constexpr std::string_view kAssemblyHeader = R"(
+constexpr std::string_view kCapabilities = R"(
 OpCapability Shader
 OpCapability Int8
 OpCapability Int16
@@ -34,14 +34,20 @@ OpCapability VariablePointers
 OpCapability SignedZeroInfNanPreserve
 OpCapability DenormPreserve
 OpCapability DenormFlushToZero
+OpCapability RoundingModeRTE
 OpCapability RoundingModeRTZ
+OpCapability FloatControls2
 OpCapability DotProduct
 OpCapability DotProductInputAll
 OpCapability DotProductInput4x8BitPacked
 OpCapability ShaderClockKHR
 OpCapability WorkgroupMemoryExplicitLayoutKHR
 OpCapability ExpectAssumeKHR
+)";
+
+constexpr std::string_view kAssemblyHeader = R"(
 OpExtension "SPV_KHR_expect_assume"
+OpExtension "SPV_KHR_float_controls2"
 OpExtension "SPV_KHR_shader_clock"
 OpExtension "SPV_KHR_workgroup_memory_explicit_layout"
 %glsl = OpExtInstImport "GLSL.std.450"
@@ -58,6 +64,7 @@ constexpr std::string_view kGlslHeader = R"(#version 460
 #extension GL_KHR_shader_subgroup_shuffle_relative : enable
 #extension GL_KHR_shader_subgroup_vote : enable
 #extension GL_EXT_demote_to_helper_invocation : enable
+#extension GL_EXT_maximal_reconvergence : enable
 #extension GL_EXT_nonuniform_qualifier : enable
 #extension GL_EXT_null_initializer : enable
 #extension GL_EXT_shader_explicit_arithmetic_types : enable
@@ -226,9 +233,10 @@ TestCase AssemblyCase(std::string_view body, const Sections& sections) {
   }
   const std::string matrix_layout = absl::StrCat(
       "OpMemberDecorate %Result 0 ColMajor\nOpMemberDecorate %Result 0 MatrixStride ", column_size);
-  const std::string text = absl::StrCat(kAssemblyHeader, "OpEntryPoint GLCompute %main \"main\" ",
-                                        interface, "\nOpExecutionMode %main LocalSize 1 1 1\n",
-                                        sections.modes, "\n", sections.decorations, R"(
+  const std::string text = absl::StrCat(kCapabilities, sections.header, kAssemblyHeader,
+                                        "OpEntryPoint GLCompute %main \"main\" ", interface,
+                                        "\nOpExecutionMode %main LocalSize 1 1 1\n", sections.modes,
+                                        "\n", sections.decorations, R"(
       OpDecorate %Result Block
       OpMemberDecorate %Result 0 Offset 0
       OpDecorate %result DescriptorSet 0
@@ -246,7 +254,7 @@ TestCase AssemblyCase(std::string_view body, const Sections& sections) {
 }
 
 std::string Evaluate(std::string_view body, const Sections& sections) {
-  return Spell(Interpreter().Run(AssemblyCase(body, sections)),
+  return Spell(Interpreter({.freedoms = sections.freedoms}).Run(AssemblyCase(body, sections)),
                TypeName(ResultType(WithResult(body))).format());
 }
 
@@ -270,7 +278,7 @@ TestCase GlslCase(std::string_view body, const Compute& compute) {
 }
 
 std::string RunGlsl(std::string_view body, const Compute& compute) {
-  return Spell(Interpreter().Run(GlslCase(body, compute)),
+  return Spell(Interpreter({.freedoms = compute.freedoms}).Run(GlslCase(body, compute)),
                compute.type == "float" ? kFloats : kUints);
 }
 

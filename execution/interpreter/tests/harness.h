@@ -43,10 +43,13 @@ inline auto IsBadCase(const std::string& what) {
 // themselves: %u32, %i8, %f16, %bool, %f32x3 (a vector), %f32x2x3 (three columns of those),
 // %u32_7, %f32_n1p5 (-1.5), %f32_inf, %f32_nan, %u32_undef, %bool_1, %f32x2_1_2 and so on.
 struct Sections {
+  // Capabilities and extensions.
+  std::string header = "";
   std::string modes = "";
   std::string decorations = "";
   std::string globals = "";
   std::string functions = "";
+  Freedoms freedoms = {};
 };
 
 // The case's only resource receives %r, which the body defines as a scalar, a vector or a matrix.
@@ -64,6 +67,7 @@ struct Compute {
   uint32_t invocations = 1;
   uint32_t workgroups = 1;
   std::string globals = "";
+  Freedoms freedoms = {};
 };
 
 // The body also sees `id` and `lane`, its global and local index, and `zero`, which glslang cannot

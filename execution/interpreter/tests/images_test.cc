@@ -65,10 +65,10 @@ TEST(Sampling, LinearWeighsFourTexels) {
 
 TEST(Sampling, GatherFetchAndQueries) {
   EXPECT_EQ(Sample("textureGather(t, vec2(0.5))", {}, 4), "3 4 2 1");
-  EXPECT_EQ(Sample("texelFetch(t, ivec2(0, 1), 0).r, texelFetch(t, ivec2(2, 0), 0).r, "
-                   "texelFetch(t, ivec2(0), 1).r, 0",
-                   {}, 3),
-            "3 _ _");
+  EXPECT_EQ(Sample("texelFetch(t, ivec2(0, 1), 0)", {}, 1), "3");
+  for (const char* outside : {"texelFetch(t, ivec2(2, 0), 0)", "texelFetch(t, ivec2(0), 1)"}) {
+    EXPECT_THAT(Sample(outside, {}, 1), IsUndefinedBehaviour("a read outside an image"));
+  }
   EXPECT_EQ(Sample("textureSize(t, 0), textureQueryLevels(t), 0", {}, 3), "2 2 1");
 }
 
@@ -144,10 +144,10 @@ TEST(StorageImages, ConvertToTheirFormat) {
 }
 
 TEST(StorageImages, IgnoreWritesOutsideButTexelBuffersDoNot) {
-  EXPECT_EQ(
-      Write("layout(binding = 1, r32ui) uniform uimage2D image;", kUints,
-            "imageStore(image, ivec2(2, 0), uvec4(1)); imageAtomicAdd(image, ivec2(0, -1), 1);"),
-      "0 0");
+  const std::string image = "layout(binding = 1, r32ui) uniform uimage2D image;";
+  EXPECT_EQ(Write(image, kUints, "imageStore(image, ivec2(2, 0), uvec4(1));"), "0 0");
+  EXPECT_THAT(Write(image, kUints, "imageAtomicAdd(image, ivec2(0, -1), 1);"),
+              IsUndefinedBehaviour("outside an image"));
   const std::string buffer = "layout(binding = 1, r32ui) uniform uimageBuffer image;";
   EXPECT_THAT(Write(buffer, kUints, "imageStore(image, 2, uvec4(1));"),
               IsUndefinedBehaviour("texel 2"));

@@ -23,9 +23,13 @@ TEST(Integers, TakeTheirSignFromTheOpcode) {
   EXPECT_EQ(Evaluate("OpExtInst %i32x2 %glsl SClamp %i32x2_n9_9 %i32x2_n2_n2 %i32x2_3_3"), "-2 3");
 }
 
-TEST(Integers, RemaindersOfNegativeOperandsAreFragile) {
-  EXPECT_EQ(Evaluate("OpSRem %i32x4 %i32x4_7_n7_7_n6 %i32x4_3_3_n3_3"), "1 -1? 1? 0?");
-  EXPECT_EQ(Evaluate("OpSMod %i32x4 %i32x4_7_n7_7_n6 %i32x4_3_3_n3_3"), "1 2? -2? 0?");
+TEST(Integers, RemaindersOfNegativeOperandsDependOnTheTarget) {
+  const std::string operands = " %i32x4 %i32x4_7_n7_7_n6 %i32x4_3_3_n3_3";
+  const Sections maintenance8 = {.freedoms = {.poisons_negative_remainders = false}};
+  EXPECT_EQ(Evaluate("OpSRem" + operands), "1 _ _ _");
+  EXPECT_EQ(Evaluate("OpSMod" + operands), "1 _ _ _");
+  EXPECT_EQ(Evaluate("OpSRem" + operands, maintenance8), "1 -1 1 0");
+  EXPECT_EQ(Evaluate("OpSMod" + operands, maintenance8), "1 2 -2 0");
 }
 
 TEST(Integers, ExtendedResultsHaveTwoHalves) {
@@ -80,6 +84,33 @@ TEST(UndefinedValues, SpreadByComponentUnlessTheOtherOperandSettlesTheResult) {
   EXPECT_EQ(Evaluate("OpSelect %u32x2 %boolx2_1_0 %u32x2_1_1 %u32x2_undef_undef"), "1 _");
   EXPECT_EQ(Evaluate("OpSelect %u32x2 %bool_undef %u32x2_1_2 %u32x2_1_3"), "1 _");
   EXPECT_EQ(Evaluate("OpVectorShuffle %u32x3 %u32x2_1_2 %u32x2_3_4 3 0xFFFFFFFF 0"), "4 _ 1");
+}
+
+TEST(Poison, IsAbsorbedByNoOperandAndStoppedOnlyByASelection) {
+  const std::string poison =
+      "%p = OpShiftLeftLogical %u32 %u32_1 %u32_32\n%b = OpIEqual %bool %p %p\n";
+  EXPECT_EQ(Evaluate(poison + "%r = OpBitwiseAnd %u32 %p %u32_0"), "_");
+  EXPECT_EQ(Evaluate(poison + "%r = OpIMul %u32 %u32_0 %p"), "_");
+  EXPECT_EQ(Evaluate(poison + "%r = OpLogicalOr %bool %b %bool_1"), "_");
+  EXPECT_EQ(Evaluate(poison + "%r = OpSelect %u32 %b %u32_1 %u32_1"), "_");
+  EXPECT_EQ(Evaluate(poison + "%r = OpSelect %u32 %bool_0 %p %u32_1"), "1");
+  EXPECT_EQ(RunGlsl("uint never; o[0] = never & zero; o[1] = s * zero;",
+                    {.outputs = 2, .globals = "shared uint s;"}),
+            "_ _");
+}
+
+TEST(Poison, TakesThePlaceOfUndefinedBehaviourWhereAModuleAsks) {
+  const Sections poisons = {
+      .header = "OpCapability PoisonFreezeKHR\nOpExtension \"SPV_KHR_poison_freeze\"",
+      .modes = "OpExecutionMode %main ArithmeticPoisonKHR"};
+  EXPECT_EQ(Evaluate("OpUDiv %u32x2 %u32x2_6_6 %u32x2_3_0", poisons), "2 _");
+  EXPECT_EQ(Evaluate("OpConvertFToU %u32 %f32_n1", poisons), "_");
+  EXPECT_EQ(Evaluate(R"(%p = OpPoisonKHR %u32
+                        %frozen = OpFreezeKHR %u32 %p
+                        %both = OpCompositeConstruct %u32x2 %p %frozen
+                        %r = OpBitwiseAnd %u32x2 %both %u32x2_0_0)",
+                     poisons),
+            "_ 0");
 }
 
 }  // namespace

@@ -19,7 +19,9 @@ TEST(UndefinedBehaviour, DivisionByZero) {
   for (const std::string opcode : {"OpUDiv", "OpSDiv", "OpUMod", "OpSRem", "OpSMod"}) {
     EXPECT_THAT(Evaluate(opcode + " %u16x2 %u16x2_0_0 %u16x2_1_0"),
                 IsUndefinedBehaviour("by zero"));
-    EXPECT_EQ(Evaluate(opcode + " %u16x2 %u16x2_0_0 %u16x2_1_undef"), "0 _");
+    EXPECT_THAT(Evaluate(opcode + " %u16x2 %u16x2_0_0 %u16x2_1_undef"),
+                IsUndefinedBehaviour("an undefined operand"));
+    EXPECT_EQ(Evaluate(opcode + " %u16x2 %u16x2_0_undef %u16x2_1_1"), "0 _");
   }
   EXPECT_EQ(Evaluate("OpFDiv %f32 %f32_1 %f32_0"), "inf?");
 }
@@ -178,13 +180,66 @@ TEST(DataRace, UnlessABarrierCoversThatMemoryAndThoseInvocations) {
               IsUndefinedBehaviour("data race"));
 }
 
+TEST(DataRace, WhenTheFenceComesBeforeTheWrite) {
+  EXPECT_THAT(
+      RunGlsl("memoryBarrierBuffer(); if (id == 0) o[0] = 7; barrier(); if (id == 1) o[1] = o[0];",
+              {.outputs = 2, .invocations = 2}),
+      IsUndefinedBehaviour("data race"));
+}
+
+TEST(DataRace, BetweenPrivateAccessesWhateverTheBarrier) {
+  const auto hand_over = [](const std::string& qualifier) {
+    return RunGlsl("if (id == 0) b = 7; memoryBarrierBuffer(); barrier(); if (id == 1) o[1] = b;",
+                   {.outputs = 2,
+                    .invocations = 2,
+                    .globals = "#pragma use_vulkan_memory_model\nlayout(binding = 0) " + qualifier +
+                               " buffer B { uint b; };"});
+  };
+  EXPECT_THAT(hand_over(""), IsUndefinedBehaviour("data race"));
+  EXPECT_EQ(hand_over("coherent"), "7 7");
+}
+
+TEST(DataRace, BetweenAtomicsOutsideEachOthersScope) {
+  const auto add = [](const std::string& scope, uint32_t invocations, uint32_t workgroups) {
+    return RunGlsl("atomicAdd(o[0], 1u, gl_Scope" + scope + ", 0, 0);",
+                   {.invocations = invocations, .workgroups = workgroups});
+  };
+  EXPECT_THAT(add("Workgroup", 1, 2), IsUndefinedBehaviour("outside the scope"));
+  EXPECT_THAT(add("Subgroup", 8, 1), IsUndefinedBehaviour("with subgroups of 4"));
+  EXPECT_THAT(add("Invocation", 2, 1), IsUndefinedBehaviour("outside the scope"));
+  EXPECT_EQ(add("Workgroup", 8, 1), "8");
+  EXPECT_EQ(add("Device", 2, 2), "4");
+}
+
+TEST(UniformIndices, IntoDescriptorsUnlessNonUniform) {
+  const auto read = [](const std::string& index, uint32_t workgroups = 1) {
+    TestCase test_case =
+        GlslCase("o[id] = b[" + index + "].x;",
+                 {.outputs = 4,
+                  .invocations = 2,
+                  .workgroups = workgroups,
+                  .globals = "layout(binding = 1) readonly buffer B { uint x; } b[2];"});
+    for (uint32_t i = 0; i < 2; ++i) {
+      Bind(test_case, 1, Descriptor::Kind::kStorageBuffer, {"b", BytesOf<uint32_t>({5 + i})})
+          .array_element = i;
+    }
+    return Spell(Interpreter().Run(test_case), kUints);
+  };
+  EXPECT_THAT(read("lane"), IsUndefinedBehaviour("is not NonUniform"));
+  EXPECT_EQ(read("nonuniformEXT(lane)"), "5 6 0 0");
+  EXPECT_EQ(read("gl_WorkGroupID.x", 2), "5 5 6 6");
+}
+
 TEST(DataRace, AcrossSubgroupsAtAnySizeThatADriverMayChoose) {
   const auto swap_with = [](const std::string& other) {
     return RunGlsl("s[id] = id; subgroupBarrier(); if (id == 0) o[0] = s[" + other + "];",
                    {.invocations = 8, .globals = "shared uint s[8];"});
   };
   EXPECT_THAT(swap_with("4"), IsUndefinedBehaviour("with subgroups of 4"));
-  EXPECT_EQ(swap_with("3"), "3");
+  EXPECT_THAT(swap_with("3"), IsUndefinedBehaviour("in another order"));
+  EXPECT_EQ(RunGlsl("s[id] = id; subgroupBarrier(); if (id == 0) o[0] = s[3];",
+                    {.invocations = 4, .globals = "shared uint s[4];"}),
+            "3");
 }
 
 TEST(DataRace, NotWhenAtomicsPublishTheWrite) {

@@ -1,24 +1,22 @@
 // Floating point as Vulkan specifies it. Each operation gives the IEEE 754 result, and a bound on
 // how far from it a conformant driver's may lie.
 
-#ifndef EXECUTION_INTERPRETER_REAL_H_
-#define EXECUTION_INTERPRETER_REAL_H_
+#ifndef CORE_SEMANTICS_REAL_H_
+#define CORE_SEMANTICS_REAL_H_
 
 #include <cmath>
 #include <cstdint>
 
 #include "absl/types/span.h"
-#include "execution/interpreter/cell.h"
+#include "core/semantics/cell.h"
 
-namespace morph::interpreter {
+namespace morph::semantics {
 
 struct Real {
   double value = 0;
   double error = 0;
   Doubts doubts = 0;
-  // If this is a sum that came out smaller than its terms, their biased exponent. A driver may add
-  // the next term first, and so round it at that magnitude.
-  int16_t cancelled = 0;
+  Expression expression;
 
   double lowest() const { return value - error; }
   double highest() const { return value + error; }
@@ -29,15 +27,17 @@ inline Real operator-(Real x) {
   return x;
 }
 
-inline Real Abs(const Real& x) { return {std::fabs(x.value), x.error, x.doubts}; }
+inline Real Abs(Real x) {
+  x.value = std::fabs(x.value);
+  return x;
+}
 
 inline Real WithDoubts(Real x, Doubts doubts) {
   x.doubts |= doubts;
   return x;
 }
 
-// The doubts that any result computed from a float inherits.
-inline Doubts ValueDoubts(const Real& x) { return x.doubts & (kUndefined | kFragile); }
+inline Doubts ValueDoubts(const Real& x) { return ValueDoubts(x.doubts); }
 
 // The doubts of a decision that hangs on which of the two is the greater.
 Doubts OrderDoubts(const Real& a, const Real& b);
@@ -52,17 +52,21 @@ inline Real Clamp(const Real& x, const Real& low, const Real& high) {
   return Min(Max(x, low), high);
 }
 
-// `chosen`, where a driver may have `other` instead.
+// `chosen`, where a driver may have `other` instead, or anything between.
 Real Either(const Real& chosen, const Real& other);
 
 double FloatFromBits(uint64_t bits, uint32_t width);
 // The value must be representable.
 uint64_t FloatToBits(double value, uint32_t width);
 
+// What every driver's value of an inexact float is a multiple of, or 0.
+double StepOf(const Cell& cell);
+
 // The arithmetic of one instruction: its type, and its decorations and execution modes.
 struct FloatRules {
   enum class Denormals : uint8_t { kEither, kPreserve, kFlush };
-  enum class Rounding : uint8_t { kNearest, kTowardZero, kUp, kDown };
+  // With kEither we round to the nearest, and a driver may take the other neighbour.
+  enum class Rounding : uint8_t { kEither, kNearest, kTowardZero, kUp, kDown };
 
   Real Load(const Cell& cell) const;
   Cell Store(const Real& x) const;
@@ -82,6 +86,8 @@ struct FloatRules {
   Real Sum(absl::Span<const Real> terms) const;
   Real Dot(absl::Span<const Real> a, absl::Span<const Real> b) const;
   Real Sqrt(const Real& x) const;
+  // OrderDoubts, for a driver that may move a term of one side to the other.
+  Doubts CompareDoubts(const Real& a, const Real& b) const;
 
   // Whether a driver may work at 16 bits.
   bool is_half() const { return width == 16 || is_relaxed; }
@@ -91,10 +97,12 @@ struct FloatRules {
   // Signed zeros, infinities and NaNs.
   bool preserves_specials = false;
   bool may_regroup = true;
+  // The instruction is one correctly rounded operation, and no driver may merge it with another.
+  bool rounds_once = false;
   Denormals denormals = Denormals::kEither;
-  Rounding rounding = Rounding::kNearest;
+  Rounding rounding = Rounding::kEither;
 };
 
-}  // namespace morph::interpreter
+}  // namespace morph::semantics
 
-#endif  // EXECUTION_INTERPRETER_REAL_H_
+#endif  // CORE_SEMANTICS_REAL_H_

@@ -1,0 +1,51 @@
+// Evaluates one operation outside any run, for a check that knows some or all of its operands.
+
+#ifndef CORE_SEMANTICS_EVALUATE_H_
+#define CORE_SEMANTICS_EVALUATE_H_
+
+#include <cstdint>
+#include <optional>
+
+#include "absl/container/inlined_vector.h"
+#include "absl/types/span.h"
+#include "core/ir/module.h"
+#include "core/semantics/table.h"
+
+namespace morph::semantics {
+
+struct Argument {
+  Type type;
+  // Its scalars in order, or none if it is not known.
+  SmallVector<uint64_t> bits = {};
+};
+
+// The types must be right for the opcode, or there may be no result. Results hold on every target.
+class Evaluation {
+ public:
+  // `decorated` is the instruction, or null if there is none yet.
+  Evaluation(const Row& row, Type result, absl::Span<const Argument> arguments, Inst decorated);
+
+  // Whatever the arguments that are not known.
+  bool IsInside(const Domain& domain) const;
+
+  // The result's cells, with their doubts and errors. Nothing if it may be undefined behaviour.
+  std::optional<SmallVector<Cell>> Run() const;
+  // The result's bits, if every driver must have just those.
+  std::optional<SmallVector<uint64_t>> Exactly() const;
+
+ private:
+  using Cells = absl::InlinedVector<Cell, 16>;
+
+  Value Place(Type type);
+
+  const Row& row_;
+  Inst decorated_;
+  Computation op_;
+  Cells cells_;
+  // Whether it has types that the evaluators take.
+  bool is_supported_ = true;
+};
+
+}  // namespace morph::semantics
+
+#endif  // CORE_SEMANTICS_EVALUATE_H_

@@ -1,0 +1,113 @@
+// Runs the rows of the table of operations, in core/semantics.
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/semantics/table.h"
+#include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/machine.h"
+
+namespace morph::interpreter {
+namespace {
+
+using semantics::Domain;
+using semantics::Outside;
+
+// A selection between composites may have any size.
+constexpr uint32_t kMostCellsInOneStep = 16;
+
+void Compute(const Instruction& op, Invocation& self) { op.evaluate(op, self.cells); }
+
+void ComputeMany(const Instruction& op, Invocation& self) {
+  self.budget->Work(op.result.count);
+  Compute(op, self);
+}
+
+[[noreturn]] void ReportLeaving(const Domain& domain, const Instruction& op,
+                                const Invocation& self) {
+  // The divisor, the count or the index comes last.
+  for (uint32_t n = op.in.size(); n-- > 0;) {
+    for (uint32_t i = 0; domain.Restricts(n) && i < op.in[n].count; ++i) {
+      const Cell& cell = self[op.in[n]][i];
+      if (cell.doubts & kUndefined) {
+        throw Halt{Outcome::Kind::kUndefinedBehaviour,
+                   absl::StrCat("an undefined operand, which may mean ", domain.violation), cell};
+      }
+    }
+  }
+  UndefinedBehaviour(domain.violation);
+}
+
+// The details are the domains that it may leave.
+void ComputeWithinDomains(const Instruction& op, Invocation& self) {
+  Compute(op, self);
+  for (const Domain& domain : op.details.In(self.program->domains)) {
+    const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
+    if (enforcement.is_undefined_behaviour) ReportLeaving(domain, op, self);
+    // A constant is computed before there is a stage.
+    if (enforcement.is_fragile && self.stage != nullptr) {
+      self.stage->machine().setting().took_fragile_branch = true;
+    }
+  }
+}
+
+Handler DecodeRow(Decoder& decoder, const semantics::Row& row, Inst inst, Instruction& op) {
+  Program& program = decoder.program();
+  op.evaluate = row.evaluate;
+  // All but constants start undefined, so the registers show what holds in every run.
+  std::vector<Domain> at_risk;
+  for (const Domain& domain : DomainsOf(row, inst.module(), inst, decoder.freedoms())) {
+    if (domain.outside != Outside::kNotFinite &&
+        !IsCertainlyInside(domain, op, program.registers.data())) {
+      at_risk.push_back(domain);
+    }
+  }
+  if (at_risk.empty()) return op.result.count > kMostCellsInOneStep ? ComputeMany : Compute;
+  op.details = Append(program.domains, at_risk);
+  return ComputeWithinDomains;
+}
+
+// Modf and Frexp give the second half of their struct through a pointer.
+Handler SplitThroughPointer(Decoder& decoder, const Operation& operation, Instruction& op,
+                            GLSLstd450 with_struct) {
+  const Inst pointer = operation.operand(1);
+  const Type second_type = pointer.type().pointee();
+  if (!second_type) Unsupported("Modf and Frexp through untyped pointers");
+  const uint32_t count = op.result.count;
+  Instruction whole = op;
+  whole.result = decoder.Temporary(2 * count);
+  whole.result.last_width = second_type.scalar().width();
+  whole.run = DecodeRow(decoder, *semantics::RowOf(with_struct), operation.inst, whole);
+  decoder.Emit(whole);
+  EmitStore(decoder, pointer, second_type, {whole.result.slot + count, count});
+  op.in[0] = whole.result;
+  return CopyObject;
+}
+
+// What was undefined keeps one value from here on, which is the driver's choice.
+void Freeze(const Instruction& op, Invocation& self) {
+  for (uint32_t i = 0; i < op.result.count; ++i) {
+    const Cell& cell = self[op.in[0]][i];
+    self[op.result][i] = cell.doubts & kUndefined ? Result(cell.bits, kFragile) : cell;
+  }
+  self.budget->Work(op.result.count);
+}
+
+}  // namespace
+
+Handler DecodeComputation(Decoder& decoder, const Operation& operation, Instruction& op) {
+  if (const semantics::Row* row = RowOf(operation.key())) {
+    return DecodeRow(decoder, *row, operation.inst, op);
+  }
+  if (operation.function == GLSLstd450Modf) {
+    return SplitThroughPointer(decoder, operation, op, GLSLstd450ModfStruct);
+  }
+  if (operation.function == GLSLstd450Frexp) {
+    return SplitThroughPointer(decoder, operation, op, GLSLstd450FrexpStruct);
+  }
+  return operation.opcode == Op::OpFreezeKHR ? Freeze : nullptr;
+}
+
+}  // namespace morph::interpreter

@@ -1,0 +1,57 @@
+#include "execution/reference.h"
+
+#include <cstdint>
+#include <map>
+#include <optional>
+#include <utility>
+
+#include "core/io/status_macros.h"
+#include "core/ir/decorations.h"
+#include "execution/interpreter/interpreter.h"
+
+namespace morph {
+namespace {
+
+constexpr uint64_t kMostOriginalSteps = 20'000'000;
+constexpr uint64_t kMostSlowdown = 50;
+
+}  // namespace
+
+Reference::Reference(TestCase test_case, const Freedoms& freedoms)
+    : Reference(std::move(test_case), freedoms, kMostOriginalSteps) {}
+
+Reference::Reference(TestCase test_case, const Freedoms& freedoms, uint64_t max_steps)
+    : case_(std::move(test_case)),
+      freedoms_(freedoms),
+      outcome_(Interpreter({.max_steps = max_steps, .freedoms = freedoms}).Run(case_)) {}
+
+absl::StatusOr<Reference> Reference::Generate(absl::Span<const uint32_t> words,
+                                              const proto::FactSequence& facts, uint64_t seed,
+                                              const GenerationOptions& options,
+                                              const Freedoms& freedoms) {
+  MORPH_ASSIGN_OR_RETURN(TestCase test_case, GenerateTestCase(words, facts, seed, options));
+  return Reference(std::move(test_case), freedoms);
+}
+
+Reference Reference::With(absl::Span<const uint32_t> words) const {
+  return {WithModule(case_, words), freedoms_, kMostSlowdown * outcome_.steps + kMostOriginalSteps};
+}
+
+std::optional<TestCase> WithSharedSpecialization(const TestCase& test_case,
+                                                 absl::Span<const uint32_t> other_module) {
+  const std::map<uint32_t, Bytes>& given = test_case.shaders.back().specialization;
+  if (given.empty()) return std::nullopt;
+  const absl::StatusOr<Module> other = Module::Parse(other_module);
+  if (!other.ok()) return std::nullopt;
+  std::map<uint32_t, Bytes> shared;
+  for (Inst inst : other->globals()) {
+    const std::optional<uint32_t> id = FindDecoration(inst, spv::Decoration::SpecId);
+    if (id && given.contains(*id)) shared[*id] = given.at(*id);
+  }
+  if (shared.size() == given.size()) return std::nullopt;
+  TestCase result = test_case;
+  result.shaders.back().specialization = std::move(shared);
+  return result;
+}
+
+}  // namespace morph
