@@ -145,7 +145,9 @@ constexpr Row kRows[] = {
     {GLSLstd450SClamp,
      OnIntegers<[](Int x, Int a, Int b) { return std::min(std::max(x.s(), a.s()), b.s()); }>,
      kIntegerBounds<true>},
-    {GLSLstd450FindILsb, OnIntegers<[](Int a) { return HighestBit(a.u & -a.u); }>},
+    // It takes only 32 bits, which the validator does not check.
+    {GLSLstd450FindILsb, OnIntegers<[](Int a) {
+       return Result(HighestBit(a.u & -a.u), a.doubts | PoisonIf(a.width != 32)); }>},
     {GLSLstd450FindUMsb, OnIntegers<[](Int a) { return HighestBit(a.u); }>},
     {GLSLstd450FindSMsb, OnIntegers<[](Int a) { return HighestBit(a.s() < 0 ? ~a.s() : a.s()); }>},
 

@@ -27,7 +27,8 @@ TEST(PushIdsThroughVariables, UsesOnlyFunctionVariablesInAKernel) {
                                     %main = OpFunction %void None %fn
                                     %entry = OpLabel
                                     OpReturn
-                                    OpFunctionEnd)"});
+                                    OpFunctionEnd)",
+                        .why_not_run = "Kernel"});
   const PassRuns runs = RunPass("push_ids_through_variables", kernel);
   EXPECT_GT(runs.Count("push_id_through_variable"), 100);
   for (Inst variable : runs.Added(Op::OpVariable)) EXPECT_TRUE(variable.block());

@@ -125,10 +125,8 @@ std::vector<std::string> NotJudged(const Tally& tally) {
   return names;
 }
 
-// docs/findings.md has the faults of both.
 TEST(Operations, AgreeWithLavapipe) {
-  const Tally tally =
-      Hold({}, {"GLSL.std.450 73 u8(u8)", "GLSL.std.450 73 u16(u16)", "GLSL.std.450 73 u64(u64)"});
+  const Tally tally = Hold({}, {});
   EXPECT_THAT(tally.unsupported, ElementsAre("the device lacks the capability FMAKHR"));
   EXPECT_THAT(NotJudged(tally), ElementsAre("OpFmaKHR"));
 }
@@ -137,6 +135,7 @@ TEST(Operations, AgreeWithSwiftShader) {
   if (!std::filesystem::exists(kSwiftShader)) {
     GTEST_SKIP() << "there is no " << kSwiftShader << "; Debian's chromium-common has it";
   }
+  // Atan2 is wrong for -0: see docs/findings.md.
   const Tally tally = Hold({.icd_file = kSwiftShader}, {"GLSL.std.450 25 f32(f32, f32)"});
   // It has only 32-bit types. The functions are PackDouble2x32 and UnpackDouble2x32.
   EXPECT_THAT(NotJudged(tally),

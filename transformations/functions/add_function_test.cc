@@ -215,8 +215,8 @@ TEST(AddFunction, LivesafeCodeComputesNothingUndefined) {
            "%r = OpShiftLeftLogical %uint %n %n",
            "%r = OpBitFieldUExtract %uint %n %uint_31 %uint_2",
            "%r = OpVectorExtractDynamic %uint %pair %uint_2",
-           "%r = OpConvertFToU %uint %half",
-           "%r = OpExtInst %float %glsl 31 %half",
+           "%f = OpConvertSToF %float %n\n %r = OpConvertFToU %uint %f",
+           "%f = OpConvertSToF %float %n\n %r = OpExtInst %float %glsl 31 %f",
            "%r = OpDPdx %float %half",
            "%r = OpVariable %ptr_uint 7",
        }) {
@@ -227,6 +227,8 @@ TEST(AddFunction, LivesafeCodeComputesNothingUndefined) {
            "%odd = OpBitwiseOr %uint %n %uint_1\n %r = OpUDiv %uint %n %odd",
            "%low = OpBitwiseAnd %uint %n %uint_31\n %r = OpShiftLeftLogical %uint %n %low",
            "%r = OpFDiv %float %half %half",
+           "%r = OpConvertFToU %uint %half",
+           "%r = OpExtInst %float %glsl 31 %half",
            "%r = OpExtInst %float %glsl 4 %half",
        }) {
     EXPECT_TRUE(shader.IsCertain(Live(Returning(total)))) << total;

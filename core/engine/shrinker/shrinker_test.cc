@@ -74,12 +74,12 @@ TEST_F(Shrinker, LeavesFewStepsThatReplayAndAreSound) {
 }
 
 TEST_F(Shrinker, ShowsTheTestOnlySoundVariants) {
-  const Reference reference = Reference::Of(original_, 1).value();
+  const Reference reference = DefinedReference(original_, 1).value();
   for (uint64_t seed = 1; seed <= 3; ++seed) {
     Make(seed);
     const auto test = [&](Words words) {
       EXPECT_EQ(Validate(words, original_.target()), absl::OkStatus());
-      EXPECT_EQ(reference.Check(Module::Parse(words).value()), absl::OkStatus());
+      EXPECT_EQ(CheckAgrees(reference, Module::Parse(words).value()), absl::OkStatus());
       return Added(words, Op::OpLabel) > 2;
     };
     EXPECT_TRUE(Shrink(original_, sequence_, test).ok());
