@@ -48,7 +48,10 @@ void IntegerToFloat(const Computation& op, Cell* cells) {
       const Wide exact = IsSigned ? Wide{x.s()} : Wide{x.u};
       residual = static_cast<double>(exact - static_cast<Wide>(value));
     }
-    cells[op.result.slot + i] = op.floats.Store(op.floats.Round({value, 0, x.doubts}, residual));
+    // A 0 may stand for a condition.
+    const Expression expression = x.u == 0 ? cells[op.in[0].slot + i].expression : Expression{};
+    cells[op.result.slot + i] =
+        op.floats.Store(op.floats.Round({value, 0, x.doubts, expression}, residual));
   }
 }
 

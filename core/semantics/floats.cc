@@ -6,6 +6,7 @@
 
 #include "core/semantics/float_format.h"
 #include "core/semantics/integers.h"
+#include "core/semantics/regrouping.h"
 
 namespace morph::semantics {
 namespace {
@@ -17,6 +18,8 @@ Real Remainder(Rules f, double exact, Real x, Real y, double (*whole)(double)) {
 
 // Unlike NMin and its kin, FMin may give either operand if one is a NaN.
 Doubts NanDoubts(Real a, Real b) { return FragileIf(std::isunordered(a.value, b.value)); }
+
+double Sign(double x) { return (x > 0) - (x < 0); }
 
 int LargestExponent(Rules f) { return ExponentOf(StoredFormat(f).largest) + 1; }
 
@@ -61,7 +64,14 @@ Real Mix(Rules f, Real x, Real y, Real a) {
 }
 
 Real Step(Rules f, Real edge, Real x) {
-  return {x.value < edge.value ? 0.0 : 1.0, 0, f.CompareDoubts(edge, x)};
+  const Doubts doubts = f.CompareDoubts(edge, x);
+  return x.value < edge.value ? Real{0, 0, doubts, kOneMinusOne} : Real{1, 0, doubts};
+}
+
+Real FSign(Rules, Real x) {
+  Real sign = Stepwise(x, Sign);
+  if (sign.value == 0) sign.expression = kOneMinusOne;
+  return sign;
 }
 
 Real SmoothStep(Rules f, Real low, Real high, Real x) {

@@ -13,7 +13,6 @@ inline double Floor(double x) { return std::floor(x); }
 inline double Ceil(double x) { return std::ceil(x); }
 inline double Trunc(double x) { return std::trunc(x); }
 inline double RoundEven(double x) { return std::nearbyint(x); }
-inline double Sign(double x) { return (x > 0) - (x < 0); }
 
 template <double (*Function)(double)>
 Real Stepped(Rules, Real x) {
@@ -33,6 +32,7 @@ Real FMin(Rules, Real a, Real b);
 Real FMax(Rules, Real a, Real b);
 Real FClamp(Rules, Real x, Real low, Real high);
 Real Mix(Rules f, Real x, Real y, Real a);
+Real FSign(Rules f, Real x);
 Real Step(Rules f, Real edge, Real x);
 Real SmoothStep(Rules f, Real low, Real high, Real x);
 Real Fma(Rules f, Real a, Real b, Real c);

@@ -21,6 +21,10 @@ namespace morph::semantics {
 inline constexpr int kExpressionBias = 127;
 inline constexpr int kLargestBiased = 254;
 
+// That of a 0 which stands for a condition, where the other case gives 1. A driver may compute it
+// as 1 minus the opposite condition, and lavapipe then makes (z + 1) - 1 of step(y, x) + z.
+inline constexpr Expression kOneMinusOne = {.reach = kExpressionBias, .grain = kExpressionBias};
+
 inline bool IsSum(const Real& x) { return x.expression.reach != 0; }
 
 inline int ReachOf(const Real& x) {

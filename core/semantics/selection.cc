@@ -1,9 +1,11 @@
 #include "core/semantics/selection.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "core/semantics/integers.h"
+#include "core/semantics/regrouping.h"
 
 namespace morph::semantics {
 namespace {
@@ -19,15 +21,22 @@ Cell EitherChoice(const Cell& chosen, const Cell& other, Doubts condition) {
 
 }  // namespace
 
+Cell ChosenOver(Cell chosen, const Cell& other, const Value& value) {
+  if (chosen.bits != 0 || chosen.expression.reach != 0 || value.width <= 1) return chosen;
+  const bool is_one = value.is_float ? std::fabs(FloatFromBits(other.bits, value.width)) == 1
+                                     : other.bits == 1 || other.bits == Mask(value.width);
+  if (is_one) chosen.expression = kOneMinusOne;
+  return chosen;
+}
+
 // What is not chosen may be poison.
 void Select(const Computation& op, Cell* cells) {
   for (uint32_t i = 0; i < op.result.count; ++i) {
     const Cell& condition = cells[op.in[0].slot + (op.in[0].count == 1 ? 0 : i)];
-    const Cell& chosen = cells[op.in[condition.bits ? 1 : 2].slot + i];
+    const Cell& other = cells[op.in[condition.bits ? 2 : 1].slot + i];
+    const Cell chosen = ChosenOver(cells[op.in[condition.bits ? 1 : 2].slot + i], other, op.result);
     cells[op.result.slot + i] =
-        condition.doubts == 0
-            ? chosen
-            : EitherChoice(chosen, cells[op.in[condition.bits ? 2 : 1].slot + i], condition.doubts);
+        condition.doubts == 0 ? chosen : EitherChoice(chosen, other, condition.doubts);
   }
 }
 

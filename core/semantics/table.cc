@@ -156,7 +156,7 @@ constexpr Row kRows[] = {
     {GLSLstd450Trunc, OnFloats<Stepped<Trunc>>},
     {GLSLstd450Floor, OnFloats<Stepped<Floor>>},
     {GLSLstd450Ceil, OnFloats<Stepped<Ceil>>},
-    {GLSLstd450FSign, OnFloats<Stepped<Sign>>},
+    {GLSLstd450FSign, OnFloats<FSign>},
     {GLSLstd450FAbs, OnFloats<[](Rules, Real x) { return Abs(x); }>},
     {GLSLstd450Fract, OnFloats<[](Rules f, Real x) { return f.Subtract(x, Stepwise(x, Floor)); }>},
     {GLSLstd450FMin, OnFloats<FMin>},

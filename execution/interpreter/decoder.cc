@@ -286,7 +286,7 @@ void Decoder::AddEdge(Block from, Block to, uint64_t selector) {
     for (uint32_t i = 0; i + 1 < phi.word_count(); i += 2) {
       if (phi.word(i + 1) != from.id()) continue;
       const Inst incoming = phi.operand(i);
-      Value source = ValueOf(incoming);
+      Value source = AsChosen(*this, phi, incoming);
       if (incoming.Is(Op::OpPhi) && incoming.block() == to) {
         reads.push_back({Temporary(source.count).slot, source.slot, source.count});
         source.slot = reads.back().to;

@@ -157,6 +157,7 @@ Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruct
       return DecodeCall(decoder, operation.inst, op);
     case Op::OpReturn:
     case Op::OpReturnValue:
+      if (op.in[0].count != 0) op.in[0] = AsChosen(decoder, operation.inst, operation.operand(0));
       op.literal = operation.inst.function().id();
       return Return;
     case Op::OpKill:

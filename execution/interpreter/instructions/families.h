@@ -48,6 +48,10 @@ void EmitRelaxation(Decoder& decoder, const Operation& operation, const Instruct
 void EmitRelaxation(Decoder& decoder, Inst value);
 Value RelaxedCopy(Decoder& decoder, Inst pointer, Type type, Value object);
 
+// `operand` of a phi, a store or a return. If it is a constant 0, and on another path there is a 1
+// in its place, this is a copy that remembers so.
+Value AsChosen(Decoder& decoder, Inst user, Inst operand);
+
 // Before an access, emits checks of the indices that Vulkan wants to be dynamically uniform.
 void EmitUniformityChecks(Decoder& decoder, Inst inst);
 

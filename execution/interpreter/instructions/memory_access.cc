@@ -181,9 +181,10 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
                         operation.word(at::OpLoad::kMemoryAccess), op);
     case Op::OpStore: {
       const Type pointee = pointer.type().pointee();
-      return DecodeStore(decoder, pointer,
-                         pointee ? pointee : operation.operand(at::OpStore::kObject).type(),
-                         op.in[1], operation.word(at::OpStore::kMemoryAccess), op);
+      const Inst object = operation.operand(at::OpStore::kObject);
+      return DecodeStore(decoder, pointer, pointee ? pointee : object.type(),
+                         AsChosen(decoder, operation.inst, object),
+                         operation.word(at::OpStore::kMemoryAccess), op);
     }
     case Op::OpCopyMemory:
       return DecodeCopyMemory(decoder, operation, op);

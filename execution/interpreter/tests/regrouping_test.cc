@@ -41,6 +41,19 @@ TEST(Regrouping, ACancellationIsRememberedThroughWhatADriverSeesThrough) {
   EXPECT_TRUE(Allows("o[0] = (x - y) / z;", kX, kY, 3, kX / 3 - kY / 3));
 }
 
+TEST(Regrouping, AConditionAsANumberMayBeOneMinusItsOpposite) {
+  constexpr float kZ = 0.3;
+  for (const char* body :
+       {"o[0] = step(y, x) + z;", "o[0] = float(x > y) + z;", "o[0] = float(int(x > y)) + z;",
+        "o[0] = sign(x - x) + z;", "float c = 0; if (x > y) c = 1; o[0] = c + z;",
+        "o[0] = z - mix(vec2(0), vec2(-1), bvec2(x > y)).y;"}) {
+    EXPECT_TRUE(Allows(body, 1, 2, kZ, (kZ + 1) - 1)) << body;
+    EXPECT_FALSE(Allows(body, 1, 2, kZ, 0.3001F)) << body;
+  }
+  EXPECT_EQ(Spelt("float sum = 0; sum += z; o[0] = sum;", 1, 2, kZ), "0.3");
+  EXPECT_EQ(Spelt("o[0] = step(y, x) + z;", 1, 2, 5), "5");
+}
+
 TEST(Regrouping, ASumThatIsExactOnlyInOurOrderHasATolerance) {
   EXPECT_TRUE(Allows("o[0] = (x + y) + z;", 0.5, 0.5, 0x1p23, 0x1p23));
   EXPECT_EQ(Spelt("o[0] = (x - y) * z + x;", 1000.5, 1000, 3), "1002");
