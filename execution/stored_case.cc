@@ -147,21 +147,26 @@ std::string SerializeCase(const TestCase& test_case) {
   return stored.SerializeAsString();
 }
 
-absl::StatusOr<TestCase> ParseCase(std::string_view bytes) {
+absl::StatusOr<TestCase> DecodeCase(std::string_view bytes) {
   Stored stored;
   if (!stored.ParseFromString(bytes) || stored.work_case() == Stored::WORK_NOT_SET) {
     return absl::InvalidArgumentError("not a test case, or a truncated one");
   }
   TestCase test_case;
-  for (const auto& shader : stored.shaders()) {
-    test_case.shaders.push_back(Load(shader));
-    MORPH_RETURN_IF_ERROR(InferTarget(test_case.shaders.back().words).status());
-  }
+  for (const auto& shader : stored.shaders()) test_case.shaders.push_back(Load(shader));
   for (const auto& resource : stored.resources()) test_case.resources.push_back(Load(resource));
   for (const auto& binding : stored.bindings()) test_case.descriptors.push_back(Load(binding));
   test_case.push_constants = BytesIn(stored.push_constants());
   test_case.work = Dispatch{{stored.dispatch().x(), stored.dispatch().y(), stored.dispatch().z()}};
   if (stored.has_draw()) test_case.work = Load(stored.draw());
+  return test_case;
+}
+
+absl::StatusOr<TestCase> ParseCase(std::string_view bytes) {
+  MORPH_ASSIGN_OR_RETURN(TestCase test_case, DecodeCase(bytes));
+  for (const Shader& shader : test_case.shaders) {
+    MORPH_RETURN_IF_ERROR(InferTarget(shader.words).status());
+  }
   MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
   return test_case;
 }

@@ -13,6 +13,9 @@ namespace morph {
 
 std::string SerializeCase(const TestCase& test_case);
 
+// Nothing is checked, so it may not be fit to run.
+absl::StatusOr<TestCase> DecodeCase(std::string_view bytes);
+
 // Its shaders are valid, and it fits them.
 absl::StatusOr<TestCase> ParseCase(std::string_view bytes);
 

@@ -1,6 +1,7 @@
 #ifndef EXECUTION_PROCESS_SCRATCH_FOLDER_H_
 #define EXECUTION_PROCESS_SCRATCH_FOLDER_H_
 
+#include <algorithm>
 #include <cerrno>
 #include <cstdlib>
 #include <filesystem>
@@ -10,17 +11,27 @@
 #include <utility>
 
 #include "absl/status/statusor.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
 #include "core/io/files.h"
 
 namespace morph {
 
-// A temporary folder for the files that a child reads and writes, which goes when this does.
+// Whether a POSIX shell takes the character as it is, anywhere in a word.
+inline bool IsPlainInShell(char c) {
+  return absl::ascii_isalnum(c) || absl::StrContains("-_./=:,+", c);
+}
+
+// A temporary folder for the files that a child reads and writes, which goes when this does. Its
+// path needs no quoting, since a command such as `sh -c 'cat {in}'` takes it for code.
 class ScratchFolder {
  public:
   static absl::StatusOr<std::unique_ptr<ScratchFolder>> Create() {
     std::error_code error;
-    const std::filesystem::path parent = std::filesystem::temp_directory_path(error);
-    std::string name = std::filesystem::absolute(parent / "spirv-morph.XXXXXX");
+    std::string parent =
+        std::filesystem::absolute(std::filesystem::temp_directory_path(error), error);
+    if (parent.empty() || !std::ranges::all_of(parent, IsPlainInShell)) parent = "/tmp";
+    std::string name = std::filesystem::path(parent) / "spirv-morph.XXXXXX";
     if (mkdtemp(name.data()) == nullptr) {
       return FileError(name, "cannot make the folder: " + std::generic_category().message(errno));
     }

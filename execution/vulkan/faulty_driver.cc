@@ -1,5 +1,5 @@
 // A driver for tests: lavapipe, with faults that a compute pipeline asks for through the value of
-// its first specialization constant.
+// its first specialization constant, or that the variables of faulty_driver.h ask for.
 
 #include "execution/vulkan/faulty_driver.h"
 
@@ -10,6 +10,7 @@
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
 #include <string_view>
 
 #include "vulkan/vulkan_core.h"
@@ -20,6 +21,9 @@ namespace {
 PFN_vkGetDeviceProcAddr real_get_device_function;
 PFN_vkCreateComputePipelines real_create_pipelines;
 PFN_vkQueueWaitIdle real_wait;
+PFN_vkCreateDevice real_create_device;
+PFN_vkCreateShaderModule real_create_module;
+Fault module_fault = Fault::kNone;
 Fault last_fault = Fault::kNone;
 
 template <typename Function>
@@ -28,11 +32,34 @@ Function Lavapipe(const char* name) {
   return reinterpret_cast<Function>(dlsym(library, name));
 }
 
+VkResult CreateDevice(VkPhysicalDevice physical, const VkDeviceCreateInfo* info,
+                      const VkAllocationCallbacks* allocator, VkDevice* device) {
+  const char* losses = std::getenv(kLossesVariable);
+  if (losses != nullptr && std::getenv(kStaysLostVariable) != nullptr &&
+      access(losses, F_OK) == 0) {
+    return VK_ERROR_DEVICE_LOST;
+  }
+  return real_create_device(physical, info, allocator, device);
+}
+
+VkResult CreateModule(VkDevice device, const VkShaderModuleCreateInfo* info,
+                      const VkAllocationCallbacks* allocator, VkShaderModule* module) {
+  constexpr size_t kHeaderWords = 5;
+  constexpr uint32_t kOpCopyMemory = 63;
+  const char* fault = std::getenv(kFaultVariable);
+  module_fault = Fault::kNone;
+  for (size_t i = kHeaderWords; fault != nullptr && i < info->codeSize / sizeof(uint32_t);
+       i += info->pCode[i] >> 16) {
+    if ((info->pCode[i] & 0xFFFF) == kOpCopyMemory) module_fault = static_cast<Fault>(*fault - '0');
+  }
+  return real_create_module(device, info, allocator, module);
+}
+
 VkResult CreatePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                          const VkComputePipelineCreateInfo* infos,
                          const VkAllocationCallbacks* allocator, VkPipeline* pipelines) {
   if (last_fault == Fault::kCrashNextTime) std::abort();
-  last_fault = Fault::kNone;
+  last_fault = module_fault;
   if (const VkSpecializationInfo& constants = *infos->stage.pSpecializationInfo;
       constants.dataSize != 0) {
     std::memcpy(&last_fault, constants.pData, sizeof(last_fault));
@@ -43,12 +70,16 @@ VkResult CreatePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
   }
   while (last_fault == Fault::kHang) pause();
   if (last_fault == Fault::kReject) return VK_ERROR_UNKNOWN;
+  if (last_fault == Fault::kRejectAsOutOfMemory) return VK_ERROR_OUT_OF_HOST_MEMORY;
   return real_create_pipelines(device, cache, count, infos, allocator, pipelines);
 }
 
 VkResult Wait(VkQueue queue) {
   const VkResult result = real_wait(queue);
-  return last_fault == Fault::kLoseDevice ? VK_ERROR_DEVICE_LOST : result;
+  if (last_fault != Fault::kLoseDevice) return result;
+  if (const char* losses = std::getenv(kLossesVariable))
+    std::ofstream(losses, std::ios::app) << 'x';
+  return VK_ERROR_DEVICE_LOST;
 }
 
 template <typename Function>
@@ -62,6 +93,7 @@ PFN_vkVoidFunction GetDeviceFunction(VkDevice device, const char* name) {
   const std::string_view wanted = name;
   if (wanted == "vkCreateComputePipelines")
     return Replace(found, real_create_pipelines, CreatePipelines);
+  if (wanted == "vkCreateShaderModule") return Replace(found, real_create_module, CreateModule);
   return wanted == "vkQueueWaitIdle" ? Replace(found, real_wait, Wait) : found;
 }
 
@@ -73,7 +105,10 @@ extern "C" VkResult vk_icdNegotiateLoaderICDInterfaceVersion(uint32_t* version) 
 
 extern "C" PFN_vkVoidFunction vk_icdGetInstanceProcAddr(VkInstance instance, const char* name) {
   const PFN_vkVoidFunction found = Lavapipe<PFN_vkGetInstanceProcAddr>(__func__)(instance, name);
-  if (found == nullptr || std::string_view(name) != "vkGetDeviceProcAddr") return found;
+  if (found == nullptr) return found;
+  const std::string_view wanted = name;
+  if (wanted == "vkCreateDevice") return Replace(found, real_create_device, CreateDevice);
+  if (wanted != "vkGetDeviceProcAddr") return found;
   return Replace(found, real_get_device_function, GetDeviceFunction);
 }
 

@@ -8,7 +8,22 @@ namespace morph::vulkan {
 // From the root of a test's files.
 inline constexpr char kFaultyDriver[] = "execution/vulkan/faulty_driver.json";
 
-enum class Fault : uint32_t { kNone, kCrash, kHang, kReject, kLoseDevice, kCrashNextTime };
+enum class Fault : uint32_t {
+  kNone,
+  kCrash,
+  kHang,
+  kReject,
+  kLoseDevice,
+  kCrashNextTime,
+  kRejectAsOutOfMemory,
+};
+
+// Holds a Fault's number. Every module that has an OpCopyMemory then sets that fault off.
+inline constexpr char kFaultVariable[] = "FAULTY_DRIVER_FAULT";
+// Names a file, to which each loss of the device adds a byte.
+inline constexpr char kLossesVariable[] = "FAULTY_DRIVER_LOSSES";
+// If it is set too, no device can be made once that file exists.
+inline constexpr char kStaysLostVariable[] = "FAULTY_DRIVER_STAYS_LOST";
 
 }  // namespace morph::vulkan
 

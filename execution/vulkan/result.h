@@ -24,10 +24,13 @@ inline absl::Status StatusOf(VkResult result, std::string_view function) {
       return absl::AbortedError(absl::StrCat("the device was lost in ", function));
     case VK_ERROR_OUT_OF_HOST_MEMORY:
     case VK_ERROR_OUT_OF_DEVICE_MEMORY:
+      // Some drivers report a compilation that failed so.
+      if (function.ends_with("Pipelines") || function.ends_with("ShaderModule")) break;
       return absl::UnimplementedError(absl::StrCat("more memory than ", function, " can find"));
     default:
-      return absl::InternalError(absl::StrCat(function, " failed with VkResult ", result));
+      break;
   }
+  return absl::InternalError(absl::StrCat(function, " failed with VkResult ", result));
 }
 
 }  // namespace morph::vulkan

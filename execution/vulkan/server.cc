@@ -1,6 +1,5 @@
 #include "execution/vulkan/server.h"
 
-#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -9,10 +8,11 @@
 #include "absl/status/statusor.h"
 #include "absl/strings/str_cat.h"
 #include "execution/case_check.h"
+#include "execution/stored_case.h"
 #include "execution/vulkan/channel.h"
 #include "execution/vulkan/job.h"
-#include "execution/vulkan/messages.h"
 #include "execution/vulkan/physical_device.h"
+#include "proto/driver.pb.h"
 
 namespace morph::vulkan {
 namespace {
@@ -33,6 +33,7 @@ class Driver {
     if (device_ == VK_NULL_HANDLE || needed != extensions_) {
       vkDestroyDevice(std::exchange(device_, VK_NULL_HANDLE), nullptr);
       const absl::StatusOr<VkDevice> device = physical_.CreateDevice(needed);
+      is_gone_ = absl::IsAborted(device.status());
       // No shader is involved yet, so no compiler is to blame.
       if (!device.ok()) return absl::UnimplementedError(device.status().message());
       device_ = *device;
@@ -42,28 +43,44 @@ class Driver {
     return Submit(job);
   }
 
+  // The physical device is lost, so that no logical one can be made.
+  bool is_gone() const { return is_gone_; }
+
  private:
   const PhysicalDevice& physical_;
+  bool is_gone_ = false;
   VkDevice device_ = VK_NULL_HANDLE;
   Extensions extensions_;
 };
 
-Reply ReplyFor(absl::StatusOr<std::vector<Bytes>> result) {
-  if (result.ok()) return {.resources = *std::move(result)};
+proto::DriverReply ReplyTo(const TestCase& test_case, Driver& driver) {
+  const absl::StatusOr<std::vector<Bytes>> result = driver.Run(test_case);
+  proto::DriverReply reply;
+  if (result.ok()) {
+    for (const Bytes& bytes : *result) reply.add_resources(bytes.data(), bytes.size());
+    return reply;
+  }
   const absl::Status& status = result.status();
-  Reply reply = {OutcomeOf(status).kind, std::string(status.message())};
-  if (absl::IsAborted(status)) reply.kind = Outcome::Kind::kCrashed;
-  if (absl::IsInternal(status)) reply.kind = Outcome::Kind::kRejected;
+  const Outcome::Kind kind = absl::IsAborted(status)    ? Outcome::Kind::kCrashed
+                             : absl::IsInternal(status) ? Outcome::Kind::kRejected
+                                                        : OutcomeOf(status).kind;
+  reply.set_kind(static_cast<uint32_t>(kind));
+  reply.set_message(status.message());
+  reply.set_device_was_lost(absl::IsAborted(status));
+  reply.set_device_is_gone(driver.is_gone());
   return reply;
 }
 
-Greeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) {
-  if (!device.ok()) return {.error = std::string(device.status().message())};
-  return {.device_name = device->properties.deviceName,
-          .driver = absl::StrCat(device->properties_1_2.driverName, " ",
-                                 device->properties_1_2.driverInfo),
-          .is_vulkan_1_4 = device->version >= VK_API_VERSION_1_4,
-          .has_scalar_block_layout = device->features_1_2.scalarBlockLayout == VK_TRUE};
+proto::DriverGreeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) {
+  proto::DriverGreeting greeting;
+  greeting.set_error(device.status().message());
+  if (!device.ok()) return greeting;
+  greeting.set_device_name(device->properties.deviceName);
+  greeting.set_driver(
+      absl::StrCat(device->properties_1_2.driverName, " ", device->properties_1_2.driverInfo));
+  greeting.set_is_vulkan_1_4(device->version >= VK_API_VERSION_1_4);
+  greeting.set_has_scalar_block_layout(device->features_1_2.scalarBlockLayout == VK_TRUE);
+  return greeting;
 }
 
 }  // namespace
@@ -72,11 +89,12 @@ void ServeDriver(int socket) {
   absl::StatusOr<std::string> request = Receive(socket);
   if (!request.ok()) return;
   const absl::StatusOr<PhysicalDevice> physical = PhysicalDevice::Find(*request);
-  if (!Send(socket, Pack(GreetingFor(physical))).ok() || !physical.ok()) return;
+  if (!Send(socket, GreetingFor(physical).SerializeAsString()).ok() || !physical.ok()) return;
   Driver driver(*physical);
   while ((request = Receive(socket)).ok()) {
-    const std::optional<TestCase> test_case = Unpack<TestCase>(*request);
-    if (!test_case || !Send(socket, Pack(ReplyFor(driver.Run(*test_case)))).ok()) return;
+    const absl::StatusOr<TestCase> test_case = DecodeCase(*request);
+    if (!test_case.ok()) return;
+    if (!Send(socket, ReplyTo(*test_case, driver).SerializeAsString()).ok()) return;
   }
 }
 

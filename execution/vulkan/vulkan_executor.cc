@@ -7,7 +7,6 @@
 #include <filesystem>
 #include <map>
 #include <memory>
-#include <optional>
 #include <string>
 #include <utility>
 
@@ -15,8 +14,9 @@
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
 #include "execution/case_check.h"
+#include "execution/stored_case.h"
 #include "execution/vulkan/driver_process.h"
-#include "execution/vulkan/messages.h"
+#include "proto/driver.pb.h"
 
 namespace morph {
 namespace {
@@ -51,12 +51,14 @@ std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options)
   return variables;
 }
 
-bool IsIntact(const std::optional<vulkan::Reply>& reply, const TestCase& test_case) {
-  return reply && (reply->kind != Kind::kFinished ||
-                   std::ranges::equal(reply->resources, test_case.resources,
-                                      [](const Bytes& after, const Resource& before) {
-                                        return after.size() == before.bytes.size();
-                                      }));
+// A driver that corrupts its heap may damage the reply.
+bool IsIntact(const proto::DriverReply& reply, const TestCase& test_case) {
+  if (reply.kind() > static_cast<uint32_t>(Kind::kTimedOut)) return false;
+  return static_cast<Kind>(reply.kind()) != Kind::kFinished ||
+         std::ranges::equal(reply.resources(), test_case.resources,
+                            [](const std::string& after, const Resource& before) {
+                              return after.size() == before.bytes.size();
+                            });
 }
 
 }  // namespace
@@ -83,22 +85,23 @@ absl::Status VulkanExecutor::Start() {
                          vulkan::DriverProcess::Start(LoaderVariables(options_)));
   MORPH_ASSIGN_OR_RETURN(const std::string answer,
                          process->Ask(options_.device_name, kStartLimits));
-  const vulkan::Greeting greeting =
-      vulkan::Unpack<vulkan::Greeting>(answer).value_or(vulkan::Greeting{"its answer is damaged"});
-  if (!greeting.error.empty()) {
+  proto::DriverGreeting greeting;
+  if (!greeting.ParseFromString(answer)) greeting.set_error("its answer is damaged");
+  if (!greeting.error().empty()) {
     return absl::InvalidArgumentError(
-        absl::StrCat("cannot use the Vulkan driver: ", greeting.error, process->Output()));
+        absl::StrCat("cannot use the Vulkan driver: ", greeting.error(), process->Output()));
   }
-  device_name_ = greeting.device_name;
-  driver_ = greeting.driver;
-  target_ = {.env = greeting.is_vulkan_1_4 ? SPV_ENV_VULKAN_1_4 : SPV_ENV_VULKAN_1_3,
-             .scalar_block_layout = greeting.has_scalar_block_layout};
+  device_name_ = greeting.device_name();
+  driver_ = greeting.driver();
+  target_ = {.env = greeting.is_vulkan_1_4() ? SPV_ENV_VULKAN_1_4 : SPV_ENV_VULKAN_1_3,
+             .scalar_block_layout = greeting.has_scalar_block_layout()};
   process_ = std::move(process);
   process_has_run_a_case_ = false;
   return absl::OkStatus();
 }
 
 Outcome VulkanExecutor::Run(const TestCase& test_case) {
+  device_state_ = DeviceState::kWorking;
   for (const Shader& shader : test_case.shaders) {
     if (const absl::Status valid = Validate(shader.words, target_); !valid.ok()) {
       return {Kind::kUnsupported,
@@ -109,35 +112,46 @@ Outcome VulkanExecutor::Run(const TestCase& test_case) {
   if (const absl::Status fits = CheckCase(test_case).status(); !fits.ok()) return OutcomeOf(fits);
   const bool is_reused = process_ != nullptr && process_has_run_a_case_;
   Outcome outcome = RunOnce(test_case);
+  const bool has_failed = outcome.kind == Kind::kCrashed || outcome.kind == Kind::kRejected;
+  // Losing a device again may freeze the machine again.
+  if (!is_reused || !has_failed || device_state_ == DeviceState::kLost) return outcome;
   // An earlier case may have done the damage, so only a fresh process can blame this one.
-  if (is_reused && (outcome.kind == Kind::kCrashed || outcome.kind == Kind::kRejected)) {
-    return RunOnce(test_case);
-  }
+  Outcome repeated = RunOnce(test_case);
+  if (device_state_ != DeviceState::kGone) return repeated;
+  device_state_ = DeviceState::kLost;
   return outcome;
 }
 
 Outcome VulkanExecutor::RunOnce(const TestCase& test_case) {
   if (process_ == nullptr) {
     if (const absl::Status status = Start(); !status.ok()) {
+      device_state_ = DeviceState::kGone;
       return {Kind::kUnsupported, absl::StrCat("the driver does not restart: ", status.message())};
     }
   }
   // It is put back only if all goes well.
   std::unique_ptr<vulkan::DriverProcess> process = std::move(process_);
   process_has_run_a_case_ = true;
-  const absl::StatusOr<std::string> answer = process->Ask(vulkan::Pack(test_case), options_.limits);
+  const absl::StatusOr<std::string> answer =
+      process->Ask(SerializeCase(test_case), options_.limits);
   if (!answer.ok()) {
     return {absl::IsDeadlineExceeded(answer.status()) ? Kind::kTimedOut : Kind::kCrashed,
             std::string(answer.status().message())};
   }
-  std::optional<vulkan::Reply> reply = vulkan::Unpack<vulkan::Reply>(*answer);
-  if (!IsIntact(reply, test_case)) return {Kind::kCrashed, "the driver corrupted its process"};
-  Outcome outcome = {reply->kind, reply->message};
-  if (outcome.kind == Kind::kCrashed || outcome.kind == Kind::kRejected) {
+  proto::DriverReply reply;
+  if (!reply.ParseFromString(*answer) || !IsIntact(reply, test_case)) {
+    return {Kind::kCrashed, "the driver corrupted its process"};
+  }
+  if (reply.device_was_lost()) device_state_ = DeviceState::kLost;
+  if (reply.device_is_gone()) device_state_ = DeviceState::kGone;
+  Outcome outcome = {static_cast<Kind>(reply.kind()), reply.message()};
+  if (outcome.kind == Kind::kCrashed || outcome.kind == Kind::kRejected || reply.device_is_gone()) {
     outcome.message += process->Output();
     return outcome;
   }
-  for (Bytes& bytes : reply->resources) outcome.outputs.push_back({std::move(bytes)});
+  for (const std::string& bytes : reply.resources()) {
+    outcome.outputs.push_back({Bytes(bytes.begin(), bytes.end())});
+  }
   process_ = std::move(process);
   return outcome;
 }

@@ -34,6 +34,14 @@ struct VulkanOptions {
 // Use one executor for each thread.
 class VulkanExecutor : public Executor {
  public:
+  enum class DeviceState {
+    kWorking,
+    // The case lost it, and was not run a second time.
+    kLost,
+    // It could not be had, so the case did not run.
+    kGone,
+  };
+
   // Fails if the driver does not load, or has no such device.
   static absl::StatusOr<std::unique_ptr<VulkanExecutor>> Create(VulkanOptions options = {});
   ~VulkanExecutor() override;
@@ -43,6 +51,8 @@ class VulkanExecutor : public Executor {
   const std::string& device_name() const { return device_name_; }
   // Its name and version.
   const std::string& driver() const { return driver_; }
+  // As the latest case left it.
+  DeviceState device_state() const { return device_state_; }
   void set_limits(const Limits& limits) { options_.limits = limits; }
 
  private:
@@ -59,6 +69,7 @@ class VulkanExecutor : public Executor {
   // Null after a failure, until the next case.
   std::unique_ptr<vulkan::DriverProcess> process_;
   bool process_has_run_a_case_ = false;
+  DeviceState device_state_ = DeviceState::kWorking;
 };
 
 }  // namespace morph

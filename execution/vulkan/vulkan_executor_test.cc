@@ -57,6 +57,7 @@ TEST(VulkanExecutor, GoesOnAfterEachKindOfFailure) {
          "signal 6 (Aborted)\nassertion failed: the test asked for it");
   expect(Fault::kLoseDevice, Kind::kCrashed, "the device was lost in vkQueueWaitIdle");
   expect(Fault::kReject, Kind::kRejected, "vkCreateComputePipelines failed");
+  expect(Fault::kRejectAsOutOfMemory, Kind::kRejected, "failed with VkResult -1");
 }
 
 TEST(VulkanExecutor, AHangIsAResult) {
