@@ -1,4 +1,4 @@
-"""Transformations and passes: each is one target, with its test, that registers itself."""
+"""Transformations, passes and reductions: each is one target, with its test, that registers itself."""
 
 load(":cc.bzl", "morph_library", "morph_test")
 load(":clang_tidy.bzl", "TOGETHER", "linted_together")
@@ -26,6 +26,10 @@ def transformation(name, deps = []):
 def fuzzer_pass(name, emits = [], deps = []):
     """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself."""
     _plugin(name, deps + emits + [Label("//passes:services")], [Label("//testing:pass_fixture")])
+
+def reduction(name):
+    """NAME.cc and NAME_test.cc, for the whole-module reducer."""
+    _plugin(name, [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")])
 
 def plugin_family(name):
     """Gathers this package's plugins, wherever in the BUILD file they are declared."""

@@ -9,9 +9,10 @@
 
 namespace morph {
 
-// Assembly in which each id is named for what it is, as in %uint_1, %main, %merge and %sdiv, without
-// adding an OpName. An assembler numbers names as they first appear, and so does the reducer unless
-// the fault needs other numbers, so the text of a reduced module assembles to the same ids.
+// Assembly in which each id is named for what it is, as in %uint_1, %main, %merge and %sdiv,
+// without adding an OpName. An assembler numbers names as they first appear, and so does the
+// reducer unless the fault needs other numbers, so the text of a reduced module assembles to the
+// same ids.
 absl::StatusOr<std::string> ReadableAssembly(absl::Span<const uint32_t> words);
 
 }  // namespace morph

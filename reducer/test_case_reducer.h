@@ -1,4 +1,5 @@
-// Reduces what a shader runs on, alone or in turn with the shader. Like Reduce, these keep no state.
+// Reduces what a shader runs on, alone or in turn with the shader. Like Reduce, these keep no
+// state.
 
 #ifndef REDUCER_TEST_CASE_REDUCER_H_
 #define REDUCER_TEST_CASE_REDUCER_H_

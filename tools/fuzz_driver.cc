@@ -27,6 +27,7 @@
 #include "tools/force_render_red.h"
 #include "tools/fuzz_input.h"
 #include "tools/fuzz_options.h"
+#include "tools/fuzz_reduce.h"
 #include "tools/fuzz_shrink.h"
 
 namespace morph {
@@ -212,6 +213,7 @@ absl::Status Run(absl::Span<const std::string> arguments, const Console& console
   }
   MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
   MORPH_ASSIGN_OR_RETURN(FuzzInput input, FuzzInput::Load(command));
+  if (command.reduce) return ReduceFile(command, input, console);
   if (command.shrink) return ShrinkFile(command, input, console);
   if (command.replay) return ReplayFile(command, input, console);
   MORPH_RETURN_IF_ERROR(input.AddFactsFile(console.err));

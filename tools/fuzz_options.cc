@@ -16,6 +16,7 @@
 #include "core/io/status_macros.h"
 #include "core/registry.h"
 #include "tools/command_line.h"
+#include "tools/fuzz_reduce.h"
 
 namespace morph {
 namespace {
@@ -28,6 +29,7 @@ constexpr std::string_view kUsage =
   fuzz in.spv -o DIR --count=N [--jobs=J]      writes DIR/in.SEED.spv for N seeds
   fuzz in.spv -o out.spv --replay=x.transformations
   fuzz in.spv -o out.spv --shrink=x.transformations -- TEST [ARGS...]
+  fuzz in.spv -o out.spv --reduce -- TEST [ARGS...]
 
 The input is a binary or assembly text. Facts about it are read from in.facts, if that exists. The
 steps are written beside the output as .transformations and .transformations_json; either replays.
@@ -102,8 +104,9 @@ absl::Status CheckCombination(const FuzzCommand& command) {
   if (command.shrink && (command.replay || command.count || command.force_render_red)) {
     return Refuse("--shrink cannot be used with --replay, --count or --force-render-red");
   }
-  if (command.shrink && command.test.empty()) {
-    return Refuse("--shrink needs a test: end the command with -- TEST [ARGS...]");
+  if ((command.shrink || command.reduce) && command.test.empty()) {
+    return Refuse(command.shrink ? "--shrink" : "--reduce",
+                  " needs a test: end the command with -- TEST [ARGS...]");
   }
   if (!command.replay && command.replay_range) return Refuse("--replay-range needs --replay");
   if (!command.replay && !command.shrink && (command.replay_validation || command.skip_unproven)) {
@@ -123,7 +126,7 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
   FuzzCommand command;
   Target& target = command.target;
   bool help = false, version = false, list_passes = false, list_kinds = false, all_passes = false;
-  const std::vector<Flag> flags = {
+  std::vector<Flag> flags = {
       {"-o", "PATH", "The output module, or with --count its folder.", SetText(command.output)},
       {"--seed", "N", "The seed, or the first of them. By default a random one.",
        SetNumber<uint64_t>(command.seed, 0, std::numeric_limits<uint64_t>::max())},
@@ -175,6 +178,8 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
        SetDuration(command.shrinker_timeout)},
       {"--shrinker-temp-file-prefix", "P", "Keep the candidates, as P0000.spv and so on.",
        SetText(command.shrinker_temp_file_prefix)},
+      {"--reduce", "", "Cut down the module itself while TEST exits with 0. See --reduce --help.",
+       SetTrue(command.reduce)},
       {"--mutate", "", "Let variants compute something else. They stay valid and defined.",
        SetTrue(command.fuzz.mutate)},
       {"--force-render-red", "", "Do not fuzz; make a fragment shader skip its code and write red.",
@@ -185,6 +190,7 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
       {"--help", "", "Print this.", SetTrue(help)},
       {"-h", "", "The same.", SetTrue(help)},
   };
+  if (AsksToReduce(arguments)) flags = ReduceFlags(command, flags);
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> inputs, ParseFlags(flags, arguments));
 
   if (list_kinds) command.text_to_print = ListTransformations();
@@ -193,12 +199,15 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
     command.text_to_print = absl::StrCat("spirv-morph ", kToolVersion, ", with SPIRV-Tools ",
                                          spvSoftwareVersionString(), "\n");
   }
-  if (help) command.text_to_print = absl::StrCat(kUsage, DescribeFlags(flags));
+  if (help) {
+    command.text_to_print =
+        absl::StrCat(command.reduce ? kReduceUsage : kUsage, DescribeFlags(flags));
+  }
   if (command.text_to_print) return command;
 
   if (inputs.empty()) return Refuse("no input module; see --help");
-  if (command.shrink) command.test.assign(inputs.begin() + 1, inputs.end());
-  if (!command.shrink && inputs.size() > 1)
+  if (command.shrink || command.reduce) command.test.assign(inputs.begin() + 1, inputs.end());
+  if (command.test.empty() && inputs.size() > 1)
     return Refuse("more than one input: ", inputs[0], " and ", inputs[1]);
   command.input = inputs.front();
   if (all_passes && command.fuzz.passes.empty()) {

@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "core/engine/fuzzer.h"
 #include "core/ir/validator.h"
+#include "reducer/reducer.h"
 
 namespace morph {
 
@@ -45,6 +46,10 @@ struct FuzzCommand {
   std::optional<int64_t> replay_range;
   bool replay_validation = false;
   bool skip_unproven = false;
+
+  bool reduce = false;
+  ReduceOptions reduction;
+  bool has_timeout = false;
 
   std::optional<std::string> shrink;
   // A program and its first arguments.

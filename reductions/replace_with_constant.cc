@@ -1,0 +1,55 @@
+// Replaces a value with a constant, and the sweep takes what it was computed from. Choice 0 is what
+// it held in the reference run, or else zero. Choice 1 is one, which will do as a divisor. Choice 2
+// is negative and has many bits set, as faults of sign and range need.
+
+#include <bit>
+#include <cstdint>
+#include <vector>
+
+#include "reducer/reduction.h"
+
+namespace morph {
+namespace {
+
+uint64_t Bits(Type scalar, int value) {
+  if (!scalar.is_float()) return value;
+  if (scalar.width() == 64) return std::bit_cast<uint64_t>(static_cast<double>(value));
+  const uint32_t single = std::bit_cast<uint32_t>(static_cast<float>(value));
+  if (scalar.width() == 32) return single;
+  // A small whole number has the same sign and fraction in 16 bits, under another bias.
+  return (single >> 16 & 0x8000) | (((single & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
+}
+
+void Find(Opportunities& found) {
+  for (Inst value : found.module().instructions()) {
+    const bool is_open = value.block() || (value.IsConstant() && !value.IsFixedConstant());
+    if (!is_open || !value.IsValue() || value.uses().empty() || !HasConstants(value.type()))
+      continue;
+    const Type scalar = value.type().scalar();
+    std::vector<uint64_t> bits;
+    if (found.choice() == 0) {
+      const absl::Span<const uint64_t> known = found.KnownValue(value);
+      bits.assign(known.begin(), known.end());
+      if (bits.empty()) bits = {0};
+    } else if (found.choice() == 1 && scalar.is_scalar()) {
+      bits = {Bits(scalar, 1)};
+    } else if (scalar.is_number()) {
+      // Two operands of one instruction should differ.
+      bits = {Bits(scalar, -7 - 6 * static_cast<int>(value.id() % 16))};
+    } else {
+      continue;
+    }
+    found.Add(value,
+              [=](Draft& draft) { draft.Forward(value, draft.Constant(value.type(), bits)); });
+  }
+}
+
+const RegisterReduction kRegistered({
+    .name = "replace_with_constant",
+    .summary = "Replaces a value with a constant",
+    .turns = {40, 120, 122},
+    .find = Find,
+});
+
+}  // namespace
+}  // namespace morph
