@@ -1,212 +1,345 @@
 #include "campaign/campaign.h"
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
+#include <deque>
 #include <map>
 #include <mutex>
-#include <optional>
+#include <set>
+#include <string>
 #include <thread>
 #include <utility>
 #include <vector>
 
-#include "campaign/bench.h"
-#include "campaign/report.h"
+#include "absl/strings/str_cat.h"
+#include "campaign/groups/groups.h"
+#include "campaign/jobs.h"
+#include "campaign/migration.h"
+#include "campaign/report/page.h"
+#include "campaign/tester.h"
 #include "campaign/text.h"
-#include "campaign/triage.h"
+#include "campaign/time_share.h"
 #include "core/io/status_macros.h"
 #include "execution/process/signals.h"
 
 namespace morph::campaign {
 namespace {
 
-// How far threads may run ahead of a symptom that is being shrunk.
+// How far threads may run ahead of a slow test.
 constexpr size_t kMostWaiting = 20'000;
-// How long shrinking may go on after the time is up.
-constexpr absl::Duration kGrace = absl::Seconds(30);
+// After the time is up: when reductions stop at their best so far, when their last calls must end,
+// and when those must that repeat the symptoms for which nothing has been filed.
+constexpr absl::Duration kReductionsStop = absl::Seconds(20);
+constexpr absl::Duration kCallsEnd = absl::Seconds(22);
+constexpr absl::Duration kLastCallsEnd = absl::Seconds(27);
 
+// The calling thread alone touches the summary and the folder. The others only compute.
 class Run {
  public:
-  Run(const Subjects& subjects, const CampaignOptions& options, const Folder& folder,
+  Run(const Variants& variants, const CampaignOptions& options, Folder& folder,
       proto::Summary& summary)
-      : options_(options),
+      : variants_(variants),
+        options_(options),
         folder_(folder),
-        bench_(subjects, options.fuzz, summary),
         summary_(summary),
+        tester_(variants, summary, options.continues_after_device_loss),
+        share_(options.jobs, [this] { return Elapsed(); }),
         shard_(summary.shard()),
         shards_(summary.shards()),
         first_(summary.variants()),
-        end_((uint64_t{options.variants} + shards_ - 1 - shard_) / shards_),
         earlier_seconds_(summary.seconds()),
         next_(first_) {}
 
   absl::Status Go() {
-    std::vector<Compilers> compilers(options_.jobs);
-    for (Compilers& some : compilers) {
-      for (const proto::Summary::TargetRecord& record : summary_.targets()) {
-        MORPH_ASSIGN_OR_RETURN(some.emplace_back(), Compiler::Create(record.target()));
+    MORPH_ASSIGN_OR_RETURN(Targets targets, MakeTargets());
+    MORPH_RETURN_IF_ERROR(Prepare(targets));
+    {
+      std::vector<std::jthread> threads;
+      testers_ = options_.jobs;
+      for (uint32_t i = 0; i < options_.jobs; ++i) {
+        threads.emplace_back([this] { TestAll(); });
+        threads.emplace_back([this] { ReduceAll(/*takes_only_firsts=*/false); });
       }
+      // So that a new kind of symptom does not wait for long reductions of a known one.
+      threads.emplace_back([this] { ReduceAll(/*takes_only_firsts=*/true); });
+      Coordinate();
     }
-    MORPH_RETURN_IF_ERROR(bench_.CheckTargets(compilers.front()));
-    for (int i = 0; i < summary_.targets_size(); ++i) {
-      summary_.mutable_targets(i)->mutable_target()->set_version(
-          Printable(compilers[0][i]->Version()));
-    }
-    MORPH_RETURN_IF_ERROR(Save());
-    working_ = options_.jobs;
-    std::vector<std::jthread> threads;
-    threads.reserve(compilers.size());
-    for (const Compilers& some : compilers) threads.emplace_back([&] { Work(some); });
-    Watch();
-    threads.clear();
-    error_.Update(Save());
-    error_.Update(WriteReport(folder_.path(), summary_));
-    return error_;
+    absl::Status status = error_;
+    status.Update(FileWhatIsLeft(targets));
+    status.Update(Save());
+    status.Update(WriteReport(folder_.path(), summary_));
+    return status;
   }
 
  private:
   absl::Duration Elapsed() const {
     return absl::FromChrono(std::chrono::steady_clock::now() - start_);
   }
-  bool MustStop() const { return WasInterrupted() || Elapsed() > options_.time + kGrace; }
+  absl::Duration Overtime() const { return Elapsed() - options_.time; }
+  bool IsAborted() const { return has_failed_ || WasInterrupted(); }
+  bool MustStopReducing() const { return IsAborted() || Overtime() > kReductionsStop; }
   uint64_t NumberOf(uint64_t index) const { return index * shards_ + shard_; }
+
+  void SetDeadline(Targets& targets, absl::Duration overtime) const {
+    for (Target& target : targets) {
+      target.time_left = [this, overtime] {
+        return has_failed_ ? absl::ZeroDuration() : overtime - Overtime();
+      };
+    }
+  }
+  absl::StatusOr<Targets> MakeTargets() {
+    MORPH_ASSIGN_OR_RETURN(Targets targets, tester_.MakeTargets());
+    SetDeadline(targets, kCallsEnd);
+    return targets;
+  }
+
+  // The mutex is held. Being stopped is no error.
+  void Fail(const absl::Status& status) {
+    if (status.ok() || absl::IsCancelled(status)) return;
+    error_.Update(status);
+    has_failed_ = true;
+  }
+
+  absl::Status Prepare(Targets& targets) {
+    const absl::StatusOr<bool> takes_variants = tester_.CheckTargets(NumberOf(first_), targets);
+    if (!takes_variants.ok() && !absl::IsCancelled(takes_variants.status()))
+      return takes_variants.status();
+    // If there are only the originals' own failures to report, each is met within so many variants.
+    const uint64_t originals = variants_.originals().size();
+    const uint64_t variants = takes_variants.value_or(true)
+                                  ? options_.variants
+                                  : std::min<uint64_t>(options_.variants, originals * shards_);
+    end_ = (variants + shards_ - 1 - shard_) / shards_;
+    for (int i = 0; i < summary_.targets_size(); ++i) {
+      proto::Summary::TargetRecord& record = *summary_.mutable_targets(i);
+      const std::string version =
+          options_.versions.empty() ? targets[i].Version() : Printable(options_.versions[i]);
+      if (!record.target().version().empty() && record.target().version() != version) {
+        options_.on_warning(absl::StrCat(Printable(record.target().name()), " was ",
+                                         record.target().version(), ", and is now ", version,
+                                         "; each finding keeps the version that had it"));
+      }
+      record.mutable_target()->set_version(version);
+      record.set_gives_results(targets[i].product() != Product::kNothing);
+    }
+    MORPH_RETURN_IF_ERROR(
+        ReduceEarlierFindings(folder_, targets, [&] { return MustStopReducing(); }, summary_));
+    has_usable_target_ = HasUsableTarget();
+    return Save();
+  }
+
+  bool HasUsableTarget() const {
+    return options_.continues_after_device_loss ||
+           !std::ranges::all_of(summary_.targets(), &proto::Summary::TargetRecord::lost_device);
+  }
 
   absl::Status Save() {
     summary_.set_seconds(earlier_seconds_ + absl::ToDoubleSeconds(Elapsed()));
+    for (proto::Summary::TargetRecord& record : *summary_.mutable_targets()) {
+      if (options_.continues_after_device_loss) record.set_lost_device(false);
+    }
+    Regroup(summary_);
     return folder_.Save(summary_);
   }
 
-  void Watch() {
-    constexpr int kTicksBetweenSaves = 4;
+  void TestAll() {
+    TimeShare::Turn turn(share_, TimeShare::kTesting);
+    absl::StatusOr<Targets> targets = MakeTargets();
     std::unique_lock lock(mutex_);
-    for (int tick = 1;
-         !ended_.wait_for(lock, std::chrono::milliseconds(250), [&] { return working_ == 0; });
-         ++tick) {
-      const uint64_t done = first_ + tried_;
-      const double rate = static_cast<double>(tried_) / absl::ToDoubleSeconds(Elapsed());
-      const absl::Duration for_variants =
-          absl::Seconds(static_cast<double>(end_ - std::min(done, end_)) / rate);
-      options_.on_progress(
-          {done, rate, summary_.findings_size(),
-           std::max(std::min(options_.time - Elapsed(), for_variants), absl::ZeroDuration()),
-           is_committing_});
-      if (tick % kTicksBetweenSaves == 0) error_.Update(Save());
-    }
-  }
-
-  void Work(const Compilers& compilers) {
-    std::unique_lock lock(mutex_);
-    while (error_.ok() && !MustStop()) {
-      const bool has_more = next_ < end_ && Elapsed() < options_.time;
-      if (!is_committing_ && waiting_.contains(summary_.variants())) {
-        is_committing_ = true;
-        const absl::Status status = CommitNext(compilers, lock);
-        error_.Update(status);
-        is_committing_ = false;
-      } else if (has_more && waiting_.size() < kMostWaiting) {
-        const uint64_t index = next_++;
-        lock.unlock();
-        absl::StatusOr<Trial> trial = bench_.Try(NumberOf(index), compilers);
-        lock.lock();
-        error_.Update(trial.status());
-        if (trial.ok()) waiting_.emplace(index, *std::move(trial));
-        ++tried_;
-      } else if (has_more) {
-        ended_.wait_for(lock, std::chrono::milliseconds(50));
-      } else {
-        // Whoever adds the next result commits it, and those after it.
-        break;
+    Fail(targets.status());
+    while (targets.ok() && !IsAborted() && has_usable_target_ && next_ < end_ &&
+           Overtime() < absl::ZeroDuration()) {
+      if (results_.size() >= kMostWaiting) {
+        has_jobs_.wait_for(lock, std::chrono::milliseconds(50));
+        continue;
       }
-    }
-    --working_;
-    ended_.notify_all();
-  }
-
-  absl::StatusOr<std::vector<Dossier>> TriageAll(const Trial& trial, uint64_t number,
-                                                 const Compilers& compilers,
-                                                 proto::Summary& draft) {
-    std::vector<Dossier> dossiers;
-    for (int target = 0; target < draft.targets_size(); ++target) {
-      for (const Symptom& symptom : trial.targets[target].symptoms) {
-        MORPH_ASSIGN_OR_RETURN(Judge judge, bench_.JudgeOf(number, target, compilers));
-        if (symptom.standing != proto::ORIGINAL_FAILS) judge.flags = trial.targets[target].flags;
-        MORPH_ASSIGN_OR_RETURN(
-            std::optional<Dossier> dossier,
-            Triage({draft.targets(target).target(), judge, symptom, number,
-                    [&] { return bench_.VariantOf(number); }, [&] { return MustStop(); }},
-                   draft));
-        if (dossier) dossiers.push_back(*std::move(dossier));
-      }
-    }
-    return dossiers;
-  }
-
-  absl::Status CommitNext(const Compilers& compilers, std::unique_lock<std::mutex>& lock) {
-    const Trial trial = std::move(waiting_.extract(summary_.variants()).mapped());
-    std::vector<Dossier> dossiers;
-    if (!std::ranges::all_of(trial.targets, [](const auto& on) { return on.symptoms.empty(); })) {
-      proto::Summary draft = summary_;
+      const uint64_t index = next_++;
       lock.unlock();
-      auto triaged = TriageAll(trial, NumberOf(draft.variants()), compilers, draft);
+      absl::StatusOr<TestResult> result = tester_.Run(NumberOf(index), *targets);
       lock.lock();
-      // Children that were ended by Ctrl-C gave no true answers.
-      if (WasInterrupted()) return absl::OkStatus();
-      MORPH_ASSIGN_OR_RETURN(dossiers, std::move(triaged));
-      for (const Dossier& dossier : dossiers) {
-        MORPH_RETURN_IF_ERROR(folder_.Add(dossier.finding, dossier.files));
-      }
-      summary_ = std::move(draft);
+      Fail(result.ok() ? result->stop : result.status());
+      if (!result.ok()) break;
+      const bool has_symptom = std::ranges::any_of(
+          result->targets, [](const auto& on) { return on.symptom.has_value(); });
+      results_.emplace(index, *std::move(result));
+      ++tried_;
+      if (has_symptom) Announce();
+      lock.unlock();
+      turn.Yield();
+      lock.lock();
     }
-    Count(trial);
-    if (dossiers.empty()) return absl::OkStatus();
+    --testers_;
+    Announce();
+  }
+
+  void ReduceAll(bool takes_only_firsts) {
+    // A driver's process is only started once there is something to reduce.
+    absl::StatusOr<Targets> targets = Targets();
+    std::unique_lock lock(mutex_);
+    while (true) {
+      has_jobs_.wait(lock, [&] {
+        return is_over_ ||
+               (!jobs_.empty() && (!takes_only_firsts || jobs_.front().position.second == 0));
+      });
+      if (is_over_) return;
+      const ReductionJob job = std::move(jobs_.front());
+      jobs_.pop_front();
+      ++reducers_;
+      lock.unlock();
+      absl::StatusOr<ReductionResult> result = Reduce(job, targets);
+      lock.lock();
+      Fail(result.status());
+      if (result.ok()) reductions_.push_back(*std::move(result));
+      --reducers_;
+      Announce();
+    }
+  }
+
+  absl::StatusOr<ReductionResult> Reduce(const ReductionJob& job,
+                                         absl::StatusOr<Targets>& targets) {
+    TimeShare::Turn turn(share_, TimeShare::kReducing);
+    if (MustStopReducing()) return absl::CancelledError();
+    if (targets.ok() && targets->empty()) targets = MakeTargets();
+    MORPH_RETURN_IF_ERROR(targets.status());
+    return RunJob(job, tester_, *targets, [&] {
+      turn.Yield();
+      return MustStopReducing();
+    });
+  }
+
+  void Announce() {
+    has_news_ = true;
+    news_.notify_one();
+  }
+
+  void Coordinate() {
+    absl::Duration last_save;
+    std::unique_lock lock(mutex_);
+    for (bool is_idle = false; !is_idle;) {
+      news_.wait_for(lock, std::chrono::milliseconds(250), [&] { return has_news_; });
+      has_news_ = false;
+      const bool was_idle = testers_ == 0 && reducers_ == 0 && jobs_.empty();
+      std::vector<ReductionResult> reductions = std::exchange(reductions_, {});
+      std::vector<TestResult> results;
+      while (auto next = results_.extract(summary_.variants() + results.size())) {
+        results.push_back(std::move(next.mapped()));
+      }
+      const uint64_t tried = tried_;
+      lock.unlock();
+
+      for (const TestResult& result : results) {
+        if (HasUsableTarget()) Count(result, summary_);
+      }
+      absl::Status status;
+      for (ReductionResult& reduction : reductions) status.Update(File(std::move(reduction)));
+      if (!reductions.empty() || Elapsed() - last_save > absl::Seconds(1)) {
+        status.Update(Save());
+        last_save = Elapsed();
+      }
+      const std::vector<std::pair<int, int>> due = DuePositions(summary_);
+      ReportProgress(tried, due.size());
+
+      lock.lock();
+      Fail(status);
+      has_usable_target_ = HasUsableTarget();
+      Queue(due);
+      is_idle = was_idle && jobs_.empty();
+    }
+    is_over_ = true;
+    has_jobs_.notify_all();
+  }
+
+  // The mutex is held. The queue is kept short, so that what is most urgent now goes first.
+  void Queue(const std::vector<std::pair<int, int>>& due) {
+    for (const ReductionJob& job : jobs_) started_.erase(job.position);
+    jobs_.clear();
+    for (const std::pair<int, int>& position : due) {
+      if (MustStopReducing() || jobs_.size() > options_.jobs) break;
+      if (started_.insert(position).second) jobs_.push_back(JobAt(position, summary_));
+    }
+    if (!jobs_.empty()) has_jobs_.notify_all();
+  }
+
+  absl::Status File(ReductionResult reduction) {
+    MORPH_ASSIGN_OR_RETURN(const std::vector<proto::Finding> added,
+                           FileResult(std::move(reduction), folder_, summary_));
+    if (added.empty()) return absl::OkStatus();
     MORPH_RETURN_IF_ERROR(Save());
-    for (const Dossier& dossier : dossiers) options_.on_finding(dossier.finding);
+    for (const proto::Finding& finding : added) options_.on_finding(finding);
     return WriteReport(folder_.path(), summary_);
   }
 
-  void Count(const Trial& trial) {
-    summary_.set_variants(summary_.variants() + 1);
-    for (int i = 0; i < summary_.targets_size(); ++i) {
-      proto::Summary::TargetRecord& record = *summary_.mutable_targets(i);
-      record.set_variants(record.variants() + trial.targets[i].was_given);
+  // Every kind of symptom that was seen gets a folder, if only an unreduced one.
+  absl::Status FileWhatIsLeft(Targets& targets) {
+    SetDeadline(targets, kLastCallsEnd);
+    std::vector<std::pair<int, int>> due = DuePositions(summary_);
+    // Repeating a hang would use up the time.
+    std::ranges::stable_partition(
+        due, [&](const auto& one) { return summary_.buckets(one.first).verdict() != proto::HANG; });
+    for (const std::pair<int, int>& position : due) {
+      if (!IsUnfiled(summary_.buckets(position.first))) continue;
+      MORPH_ASSIGN_OR_RETURN(ReductionResult reduction, RunJob(JobAt(position, summary_), tester_,
+                                                               targets, [] { return true; }));
+      MORPH_RETURN_IF_ERROR(File(std::move(reduction)));
     }
-    for (proto::Summary::PassRecord& pass : *summary_.mutable_passes()) {
-      pass.set_variants(pass.variants() + trial.passes.contains(pass.name()));
-    }
+    return absl::OkStatus();
   }
 
+  void ReportProgress(uint64_t tried, size_t due) const {
+    const uint64_t done = first_ + tried;
+    const double rate = static_cast<double>(tried) / absl::ToDoubleSeconds(Elapsed());
+    const absl::Duration for_variants =
+        absl::Seconds(static_cast<double>(end_ - std::min(done, end_)) / rate);
+    options_.on_progress({done, rate, summary_.findings_size(),
+                          std::max(std::min(-Overtime(), for_variants), absl::ZeroDuration()),
+                          due});
+  }
+
+  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  const Variants& variants_;
   const CampaignOptions& options_;
-  const Folder& folder_;
-  Bench bench_;
+  Folder& folder_;
   proto::Summary& summary_;
+  Tester tester_;
+  TimeShare share_;
   const uint64_t shard_, shards_;
   // These count this shard's variants.
-  const uint64_t first_, end_;
+  const uint64_t first_;
+  uint64_t end_ = 0;
   const double earlier_seconds_;
-  const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
+  std::atomic<bool> has_failed_ = false;
 
-  // It guards the summary and all below.
+  // It guards all below.
   std::mutex mutex_;
-  std::condition_variable ended_;
+  std::condition_variable news_, has_jobs_;
+  bool has_news_ = true;
+  bool has_usable_target_ = true;
+  bool is_over_ = false;
+  uint32_t testers_ = 0, reducers_ = 0;
   uint64_t next_;
   uint64_t tried_ = 0;
-  std::map<uint64_t, Trial> waiting_;
-  bool is_committing_ = false;
-  uint32_t working_ = 0;
+  // By index, until their turn.
+  std::map<uint64_t, TestResult> results_;
+  std::deque<ReductionJob> jobs_;
+  // Those that are in the queue, or have left it in this run.
+  std::set<std::pair<int, int>> started_;
+  std::vector<ReductionResult> reductions_;
   absl::Status error_;
 };
 
 }  // namespace
 
-absl::Status RunCampaign(const Subjects& subjects, const CampaignOptions& options,
-                         const Folder& folder, proto::Summary& summary) {
+absl::Status RunCampaign(const Variants& variants, const CampaignOptions& options, Folder& folder,
+                         proto::Summary& summary) {
   for (const Pass& pass : Pass::All()) {
     if (std::ranges::count(summary.passes(), pass.name, &proto::Summary::PassRecord::name) == 0) {
       summary.add_passes()->set_name(pass.name);
     }
   }
-  return Run(subjects, options, folder, summary).Go();
+  return Run(variants, options, folder, summary).Go();
 }
 
 }  // namespace morph::campaign

@@ -1,6 +1,6 @@
-// Threads try variants in any order, but their results are taken into the summary, and their
-// symptoms triaged, in the order of their numbers. So the findings depend on the seed alone, and
-// not on the number of threads or on where the campaign was stopped and resumed.
+// Runs a campaign. Threads try tests in any order, but their results are counted in the order of
+// their numbers, and other threads reduce the symptoms. So the findings depend on the seed alone,
+// and not on the number of threads or on where the campaign was stopped and resumed.
 
 #ifndef CAMPAIGN_CAMPAIGN_H_
 #define CAMPAIGN_CAMPAIGN_H_
@@ -8,12 +8,14 @@
 #include <cstdint>
 #include <functional>
 #include <limits>
+#include <string>
+#include <string_view>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/time/time.h"
-#include "campaign/folder.h"
-#include "campaign/subject.h"
-#include "core/engine/fuzzer.h"
+#include "campaign/folder/folder.h"
+#include "campaign/sources/variants.h"
 #include "proto/campaign.pb.h"
 
 namespace morph::campaign {
@@ -25,7 +27,8 @@ struct Progress {
   int findings;
   // By the clock, or by estimate.
   absl::Duration time_left;
-  bool is_triaging;
+  // Those that are being reduced, or are due to be.
+  size_t symptoms_to_reduce;
 };
 
 struct CampaignOptions {
@@ -34,16 +37,19 @@ struct CampaignOptions {
   // For this run.
   absl::Duration time = absl::InfiniteDuration();
   uint32_t jobs = 1;
-  FuzzOptions fuzz = {};
-  // They are never called at once.
+  bool continues_after_device_loss = false;
+  // What to call the targets' versions, in order, if not what they say themselves.
+  std::vector<std::string> versions = {};
+  // Only the calling thread calls these.
   std::function<void(const Progress&)> on_progress = [](const Progress&) {};
   std::function<void(const proto::Finding&)> on_finding = [](const proto::Finding&) {};
+  std::function<void(std::string_view)> on_warning = [](std::string_view) {};
 };
 
 // Goes on from the summary, whose settings are filled in, until the options are met or
 // WasInterrupted(). It keeps the folder up to date. A target that cannot be used is an error.
-absl::Status RunCampaign(const Subjects& subjects, const CampaignOptions& options,
-                         const Folder& folder, proto::Summary& summary);
+absl::Status RunCampaign(const Variants& variants, const CampaignOptions& options, Folder& folder,
+                         proto::Summary& summary);
 
 }  // namespace morph::campaign
 

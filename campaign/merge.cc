@@ -6,6 +6,7 @@
 #include <map>
 #include <optional>
 #include <ostream>
+#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -13,8 +14,11 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "campaign/duplicates.h"
-#include "campaign/report.h"
+#include "campaign/folder/reading.h"
+#include "campaign/groups/groups.h"
+#include "campaign/report/counts.h"
+#include "campaign/report/page.h"
+#include "campaign/symptoms/buckets.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
@@ -44,6 +48,9 @@ std::string_view DifferenceBetween(const Summary& a, const Summary& b) {
   if (!std::ranges::equal(a.originals(), b.originals(), {}, checksum, checksum)) {
     return "other modules";
   }
+  if (a.validator().SerializeAsString() != b.validator().SerializeAsString()) {
+    return "other flags for the validator";
+  }
   return "";
 }
 
@@ -51,26 +58,24 @@ absl::StatusOr<Summary> ReadShard(const fs::path& folder) {
   MORPH_ASSIGN_OR_RETURN(std::optional<Summary> summary, ReadSummary(folder));
   if (!summary) return FileError(folder, "it holds no campaign");
   if (summary->is_merge()) return FileError(folder, "it is a merge, not a shard");
-  for (const auto* list : {&summary->findings(), &summary->set_apart()}) {
-    for (const proto::Finding& finding : *list) {
-      MORPH_RETURN_IF_ERROR(ReadFinding(folder / PlaceOf(finding)).status());
-    }
-  }
   return *std::move(summary);
 }
 
-absl::StatusOr<Shards> ReadShards(absl::Span<const std::string> folders, std::ostream& warnings) {
+absl::StatusOr<Shards> ReadShards(absl::Span<const std::string> folders, std::ostream& warnings,
+                                  bool& is_whole) {
   const auto version = [](const Summary::TargetRecord& record) {
     return record.target().version();
   };
   Shards shards;
   for (const std::string& folder : folders) {
-    const absl::StatusOr<Summary> summary = ReadShard(folder);
+    absl::StatusOr<Summary> summary = ReadShard(folder);
     if (IsNewerFormat(summary.status())) return summary.status();
     if (!summary.ok()) {
       warnings << "warning: skipped " << summary.status().message() << '\n';
+      is_whole = false;
       continue;
     }
+    if (ForgetLostFindings(folder, *summary, warnings)) is_whole = false;
     const Shard& first = shards.empty() ? Shard{folder, *summary} : shards.begin()->second;
     if (const std::string_view what = DifferenceBetween(first.summary, *summary); !what.empty()) {
       return FileError(folder, absl::StrCat("it has ", what, " than ", first.folder.string()));
@@ -127,19 +132,38 @@ Summary EmptyMerge(Summary summary) {
   summary.clear_passes();
   summary.clear_findings();
   summary.clear_set_apart();
-  for (Summary::TargetRecord& record : *summary.mutable_targets()) record.clear_variants();
+  summary.clear_buckets();
+  summary.clear_earlier_findings();
+  for (Summary::TargetRecord& record : *summary.mutable_targets()) {
+    const proto::CampaignTarget target = record.target();
+    record.Clear();
+    *record.mutable_target() = target;
+  }
   return summary;
 }
 
-void AddCounts(const Summary& shard, Summary& total) {
+void AddRecord(const Summary::TargetRecord& shard, Summary::TargetRecord& total) {
+  total.set_variants(total.variants() + shard.variants());
+  total.set_compiled(total.compiled() + shard.compiled());
+  total.set_run(total.run() + shard.run());
+  total.set_judged(total.judged() + shard.judged());
+  total.set_gives_results(total.gives_results() || shard.gives_results());
+  total.set_lost_device(total.lost_device() || shard.lost_device());
+  for (const Summary::Shortfall& shortfall : shard.shortfalls()) {
+    CountShortfall(shortfall.reason(), shortfall.variants(), total);
+  }
+}
+
+void AddShard(const Summary& shard, Summary& total) {
   Summary::ShardRecord& merged = *total.add_merged();
   merged.set_shard(shard.shard());
   merged.set_variants(shard.variants());
   total.set_variants(total.variants() + shard.variants());
   total.set_seconds(total.seconds() + shard.seconds());
-  for (int i = 0; i < total.targets_size(); ++i) {
-    total.mutable_targets(i)->set_variants(total.targets(i).variants() +
-                                           shard.targets(i).variants());
+  for (int i = 0; i < total.targets_size(); ++i)
+    AddRecord(shard.targets(i), *total.mutable_targets(i));
+  for (int i = 0; i < total.originals_size(); ++i) {
+    if (total.originals(i).records().empty()) *total.mutable_originals(i) = shard.originals(i);
   }
   for (const Summary::PassRecord& pass : shard.passes()) {
     auto& passes = *total.mutable_passes();
@@ -150,65 +174,77 @@ void AddCounts(const Summary& shard, Summary& total) {
       known->set_variants(known->variants() + pass.variants());
     }
   }
+  for (const proto::Bucket& bucket : shard.buckets()) MergeBucket(bucket, total);
+  total.mutable_earlier_findings()->MergeFrom(shard.earlier_findings());
 }
 
-absl::Status CopyFinding(const proto::Finding& finding, const fs::path& from, const Folder& out) {
-  std::map<std::string, std::string> files;
+absl::StatusOr<Files> FilesIn(const fs::path& folder) {
+  Files files;
   std::error_code error;
-  for (fs::directory_iterator entry(from, error), end; !error && entry != end;
+  for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
     if (!entry->is_regular_file(error)) continue;
     MORPH_ASSIGN_OR_RETURN(files[entry->path().filename()], ReadFile(entry->path()));
   }
-  if (error) return FileError(from, "cannot read the folder: " + error.message());
-  return out.Add(finding, files);
+  if (error) return FileError(folder, "cannot read the folder: " + error.message());
+  return files;
 }
 
-absl::Status AddFindings(const Shards& shards, const Folder& out, Summary& total) {
-  std::vector<std::pair<const proto::Finding*, const Shard*>> all;
+absl::Status CopyFindings(const Shards& shards, const Summary& total, Folder& out) {
+  std::vector<std::pair<proto::Finding, fs::path>> all;
   for (const auto& [number, shard] : shards) {
-    for (const auto* list : {&shard.summary.findings(), &shard.summary.set_apart()}) {
-      for (const proto::Finding& finding : *list) all.emplace_back(&finding, &shard);
+    for (const proto::Finding* group : AllFindings(shard.summary)) {
+      for (const fs::path& folder : ReproducersIn(shard.folder / PlaceOf(*group))) {
+        absl::StatusOr<proto::Finding> finding = ReadFinding(folder);
+        if (!finding.ok()) continue;
+        ClearGroupFields(*finding);
+        finding->set_id(GroupId(*group, total));
+        all.emplace_back(*std::move(finding), folder);
+      }
     }
   }
-  std::ranges::stable_sort(all, {}, [](const auto& one) { return one.first->variant_number(); });
-  for (const auto& [finding, shard] : all) {
-    if (proto::Finding* earlier = FindDuplicated(*finding, total)) {
-      CountDuplicate(*finding, *earlier);
-      continue;
-    }
-    MORPH_RETURN_IF_ERROR(CopyFinding(*finding, shard->folder / PlaceOf(*finding), out));
-    *ListFor(finding->standing(), total).Add() = *finding;
+  std::ranges::stable_sort(all, ComesBefore, [](const auto& one) -> auto& { return one.first; });
+  const std::vector<const proto::Finding*> listed = AllFindings(total);
+  std::set<std::string> begun;
+  for (const auto& [finding, folder] : all) {
+    if (std::ranges::count(listed, finding.id(), &proto::Finding::id) == 0) continue;
+    const bool is_first = begun.insert(finding.id()).second;
+    // Those of format version 1 have no names to be kept under.
+    if (!is_first && finding.reproducer().empty()) continue;
+    MORPH_ASSIGN_OR_RETURN(Files files, FilesIn(folder));
+    MORPH_RETURN_IF_ERROR(out.File(finding, std::move(files)));
   }
   return absl::OkStatus();
 }
 
-void RemoveWhatIsNoLongerListed(const Summary& earlier, Summary& total, const Folder& out) {
-  for (const auto* list : {&earlier.findings(), &earlier.set_apart()}) {
-    for (const proto::Finding& finding : *list) {
-      if (std::ranges::count(ListFor(finding.standing(), total), finding.id(), &proto::Finding::id))
-        continue;
-      std::error_code ignored;
-      fs::remove_all(out.path() / PlaceOf(finding), ignored);
-    }
-  }
-}
-
 }  // namespace
 
-absl::StatusOr<Summary> Merge(absl::Span<const std::string> folders, const Folder& out,
-                              std::ostream& warnings) {
+absl::StatusOr<Merged> Merge(absl::Span<const std::string> folders, Folder& out,
+                             std::ostream& warnings) {
   MORPH_ASSIGN_OR_RETURN(const std::optional<Summary> earlier, ReadSummary(out.path()));
-  MORPH_ASSIGN_OR_RETURN(const Shards shards, ReadShards(folders, warnings));
+  bool is_whole = true;
+  MORPH_ASSIGN_OR_RETURN(const Shards shards, ReadShards(folders, warnings, is_whole));
   Summary total = EmptyMerge(shards.begin()->second.summary);
   // A folder with findings and no summary would be refused the next time.
   MORPH_RETURN_IF_ERROR(earlier ? CheckLosesNothing(*earlier, shards, out) : out.Save(total));
-  for (const auto& [number, shard] : shards) AddCounts(shard.summary, total);
-  MORPH_RETURN_IF_ERROR(AddFindings(shards, out, total));
+  for (const auto& [number, shard] : shards) AddShard(shard.summary, total);
+  Regroup(total);
+  const std::vector<const proto::Finding*> listed = AllFindings(total);
+  std::vector<const proto::Finding*> gone =
+      earlier ? AllFindings(*earlier) : std::vector<const proto::Finding*>();
+  std::erase_if(gone, [&](const proto::Finding* one) {
+    return std::ranges::count(listed, one->id(), &proto::Finding::id) != 0;
+  });
+  if (!is_whole && !gone.empty()) {
+    return FileError(out.path(),
+                     absl::StrCat("it has the finding ", gone[0]->id(),
+                                  ", which the shards may have lost; merge into another folder"));
+  }
+  MORPH_RETURN_IF_ERROR(CopyFindings(shards, total, out));
   MORPH_RETURN_IF_ERROR(out.Save(total));
-  if (earlier) RemoveWhatIsNoLongerListed(*earlier, total, out);
+  for (const proto::Finding* finding : gone) out.Remove(*finding);
   MORPH_RETURN_IF_ERROR(WriteReport(out.path(), total));
-  return total;
+  return Merged{std::move(total), is_whole};
 }
 
 }  // namespace morph::campaign

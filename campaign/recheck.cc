@@ -1,84 +1,224 @@
 #include "campaign/recheck.h"
 
-#include <cstdint>
 #include <filesystem>
-#include <memory>
 #include <optional>
 #include <string>
-#include <system_error>
+#include <string_view>
 #include <utility>
 #include <vector>
 
-#include "campaign/folder.h"
-#include "campaign/judge.h"
-#include "campaign/triage.h"
-#include "core/io/facts_file.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "campaign/folder/reading.h"
+#include "campaign/folder/stored_tests.h"
+#include "campaign/oracles/baseline.h"
+#include "campaign/symptoms/signature.h"
+#include "campaign/text.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
-#include "execution/stored_case.h"
+#include "execution/inputs/generator.h"
 
 namespace morph::campaign {
 namespace {
 
 namespace fs = std::filesystem;
-using State = Rechecked::State;
+using Reach = Judgement::Reach;
 
-absl::StatusOr<std::unique_ptr<Subject>> LoadOriginal(const fs::path& folder) {
-  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, ReadModuleFile(folder / "original.spv"));
-  std::optional<TestCase> test_case;
-  std::error_code ignored;
-  if (const fs::path path = folder / "inputs.case"; fs::exists(path, ignored)) {
-    MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-    absl::StatusOr<TestCase> parsed = ParseCase(bytes);
-    if (!parsed.ok()) return FileError(path, parsed.status().message());
-    test_case = *std::move(parsed);
-  }
-  MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(folder / "original.facts"));
-  return Subject::Create(folder / "original.spv", std::move(words), facts, std::move(test_case));
+// One that fails 7 times in 10 goes well this often once in two million rechecks.
+constexpr int kTries = 12;
+constexpr int kTriesIfFlaky = 60;
+
+proto::Recheck Result(proto::Recheck::State state, std::string_view message = "") {
+  proto::Recheck result;
+  result.set_state(state);
+  result.set_message(Printable(message));
+  return result;
 }
 
-Rechecked Weigh(const proto::Finding& finding, const std::optional<Symptom>& symptom) {
-  if (!symptom) return {State::kFixed};
-  if (symptom->standing != finding.standing() && symptom->standing != proto::CONFIRMED) {
-    return {State::kCannotTell, symptom->gist.message};
+void KeepWorse(const proto::Recheck& other, proto::Recheck& worst) {
+  if (other.state() > worst.state()) worst = other;
+}
+
+// Another build has the same assertion on another line.
+std::string WithoutDigits(std::string text) {
+  std::erase_if(text, absl::ascii_isdigit);
+  return text;
+}
+
+// One folder's tests, on one target.
+class Rerun {
+ public:
+  Rerun(fs::path folder, const proto::Finding& finding, const StoredTests& tests, Target& target,
+        const Limits& limits)
+      : folder_(std::move(folder)),
+        finding_(finding),
+        tests_(tests),
+        target_(target),
+        limits_(limits) {}
+
+  absl::Status JudgeOriginal() {
+    if (finding_.steps() == 0) return absl::OkStatus();
+    MORPH_ASSIGN_OR_RETURN(
+        baseline_, JudgeBaseline(tests_.original, target_, {FlagsOf(finding_.flags()), limits_}));
+    return absl::OkStatus();
   }
-  const bool is_same =
-      symptom->verdict == finding.verdict() &&
-      (!symptom->has_signature() || symptom->gist.signature == finding.signature());
-  return {is_same ? State::kStillThere : State::kFailsOtherwise, symptom->gist.message};
+
+  absl::StatusOr<proto::Recheck> Try(const Test& test, bool is_reduced) const {
+    const Flags flags = FlagsOf(is_reduced ? finding_.reduced_flags() : finding_.flags());
+    MORPH_ASSIGN_OR_RETURN(
+        const Judgement judgement,
+        Judge(test, target_,
+              {flags, limits_, baseline_ ? baseline_->options.earlier_result : nullptr}));
+    if (!judgement.symptoms.empty()) return Weigh(judgement.symptoms[0]);
+    if (finding_.verdict() == proto::INVALID_OUTPUT && target_.product() != Product::kModule) {
+      return Result(proto::Recheck::CANNOT_TELL, "this target writes no module to look at");
+    }
+    const bool needs_result =
+        finding_.verdict() == proto::WRONG_RESULT ||
+        (finding_.verdict() == proto::INVALID_OUTPUT && finding_.needs_inputs());
+    return judgement.reach < (needs_result ? Reach::kJudged : Reach::kCompiled)
+               ? Result(proto::Recheck::CANNOT_TELL, judgement.shortfall)
+               : Result(proto::Recheck::FIXED);
+  }
+
+ private:
+  Flags FlagsOf(const google::protobuf::RepeatedPtrField<std::string>& stored) const {
+    return stored.empty() ? target_.first().UsualFlags() : Flags(stored.begin(), stored.end());
+  }
+
+  proto::Recheck Weigh(const Symptom& symptom) const {
+    const UsualLines usual = UsualLinesOf(baseline_ ? baseline_->printed : "");
+    const Signature signature = SignatureOf(symptom, usual);
+    const bool is_doubtful =
+        symptom.standing != finding_.standing() && symptom.standing != proto::CONFIRMED;
+    if (is_doubtful) return Result(proto::Recheck::CANNOT_TELL, signature.message);
+    if (symptom.verdict == proto::HANG && finding_.verdict() != proto::HANG) {
+      return Result(proto::Recheck::CANNOT_TELL,
+                    signature.message + "; a larger --timeout or --memory may help");
+    }
+    const bool is_same = symptom.verdict == finding_.verdict() && IsSame(symptom, signature, usual);
+    // A target that takes nothing at all refuses the variant too.
+    if (baseline_ && !baseline_->takes_variants &&
+        (!is_same || StandingOnOriginal(symptom) == proto::ORIGINAL_FAILS)) {
+      return Result(proto::Recheck::CANNOT_TELL, "the original fails too: " + signature.message);
+    }
+    return Result(is_same ? proto::Recheck::STILL_THERE : proto::Recheck::FAILS_OTHERWISE,
+                  signature.message);
+  }
+
+  bool IsSame(const Symptom& symptom, const Signature& signature, const UsualLines& usual) const {
+    if (symptom.verdict == proto::WRONG_RESULT || symptom.verdict == proto::HANG) return true;
+    if (!finding_.reproducer().empty()) {
+      const bool has_same_ending = finding_.signature().starts_with(symptom.cause) ||
+                                   !signature.text.starts_with(symptom.cause);
+      return has_same_ending &&
+             Matches(WithoutDigits(finding_.signature()), WithoutDigits(signature.text));
+    }
+    // Format version 1 made its signatures in another way, so that is done again from what was
+    // printed.
+    const std::string output = ReadFile(folder_ / "output.txt").value_or("");
+    Symptom then = {.verdict = symptom.verdict, .cause = symptom.cause};
+    const auto [first_line, rest] =
+        std::pair<std::string, std::string>(absl::StrSplit(output, absl::MaxSplits('\n', 1)));
+    if (symptom.verdict == proto::INVALID_OUTPUT && symptom.cause != kNoModule)
+      then.cause = first_line;
+    then.printed = rest;
+    return WithoutDigits(SignatureOf(then, usual).text) == WithoutDigits(signature.text);
+  }
+
+  const fs::path folder_;
+  const proto::Finding& finding_;
+  const StoredTests& tests_;
+  Target& target_;
+  const Limits limits_;
+  // Nothing if the finding is of the original itself.
+  std::optional<Baseline> baseline_;
+};
+
+// The user's module on the inputs of each stored test, since it may have come from either.
+absl::StatusOr<proto::Recheck> TryModule(const fs::path& path, const StoredTests& tests,
+                                         const Rerun& rerun, int tries) {
+  MORPH_ASSIGN_OR_RETURN(const Words words, ReadModuleFile(path));
+  const ValidatorOptions& validator = tests.original.validator;
+  if (const absl::Status valid = Validate(words, validator); !valid.ok()) {
+    return FileError(path, absl::StrCat("not valid SPIR-V: ", valid.message()));
+  }
+  proto::Recheck worst;
+  bool has_gone_well = false;
+  for (int i = 0;
+       i < tries * (tests.reduced ? 2 : 1) && worst.state() != proto::Recheck::STILL_THERE; ++i) {
+    const bool is_reduced = i >= tries;
+    const std::vector<TestCase>& inputs =
+        (is_reduced ? *tests.reduced : tests.variant).reference->inputs();
+    const Test test =
+        inputs.empty() ? TestOf(words, validator) : TestOf(WithModule(inputs[0], words), validator);
+    MORPH_ASSIGN_OR_RETURN(const proto::Recheck result, rerun.Try(test, is_reduced));
+    has_gone_well |= result.state() == proto::Recheck::FIXED;
+    KeepWorse(result, worst);
+  }
+  // One of the two sets of inputs may not fit it.
+  return has_gone_well && worst.state() == proto::Recheck::CANNOT_TELL
+             ? Result(proto::Recheck::FIXED)
+             : worst;
+}
+
+absl::StatusOr<proto::Recheck> RecheckOne(const fs::path& folder, const RecheckOptions& options,
+                                          bool is_first) {
+  MORPH_ASSIGN_OR_RETURN(const proto::Finding finding, ReadFinding(folder));
+  MORPH_ASSIGN_OR_RETURN(const StoredTests tests, ReadStoredTests(folder, finding));
+  const auto other = options.targets.find(finding.target().name());
+  proto::CampaignTarget named = other == options.targets.end() ? finding.target() : other->second;
+  MORPH_ASSIGN_OR_RETURN(Target target, Target::Create(named));
+  if (other == options.targets.end() || named.version().empty())
+    named.set_version(target.Version());
+
+  proto::TargetLimits stored = finding.limits();
+  stored.MergeFrom(options.limits);
+  Limits limits = LimitsOf(stored);
+  // The finding may have been made in the longer time that a slow test gets.
+  if (finding.verdict() == proto::HANG || options.limits.milliseconds() == 0) {
+    limits = LimitsToConfirm(proto::HANG, limits);
+  }
+  Rerun rerun(folder, finding, tests, target, limits);
+  MORPH_RETURN_IF_ERROR(rerun.JudgeOriginal());
+  proto::Recheck worst;
+  if (options.module) {
+    MORPH_ASSIGN_OR_RETURN(
+        worst, TryModule(*options.module, tests, rerun, finding.is_flaky() ? kTries : 1));
+  } else {
+    const int tries = !is_first ? 2 : finding.is_flaky() ? kTriesIfFlaky : kTries;
+    // Until both have had a turn, even bad news may get worse.
+    for (int i = 0; i < tries && worst.state() <= (i < 2 ? proto::Recheck::FAILS_OTHERWISE
+                                                         : proto::Recheck::FIXED);
+         ++i) {
+      const bool is_reduced = i % 2 == 1 && tests.reduced;
+      MORPH_ASSIGN_OR_RETURN(const proto::Recheck result,
+                             rerun.Try(is_reduced ? *tests.reduced : tests.variant, is_reduced));
+      KeepWorse(result, worst);
+    }
+  }
+  *worst.mutable_target() = named;
+  return worst;
 }
 
 }  // namespace
 
-absl::StatusOr<Rechecked> Recheck(const fs::path& its_folder,
-                                  const std::optional<proto::CampaignTarget>& other_target) {
-  MORPH_ASSIGN_OR_RETURN(const proto::Finding finding, ReadFinding(its_folder));
-  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Subject> subject, LoadOriginal(its_folder));
-  MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> variant,
-                         ReadOwnModuleFile(its_folder / "variant.spv"));
-  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Compiler> compiler,
-                         Compiler::Create(other_target.value_or(finding.target())));
-  Judge judge = {*compiler,
-                 *subject,
-                 {finding.flags().begin(), finding.flags().end()},
-                 LimitsToConfirm(finding.verdict(), LimitsOf(finding.limits())),
-                 finding.mutate()};
-  if (judge.flags.empty()) judge.flags = compiler->UsualFlags();
-  MORPH_RETURN_IF_ERROR(judge.ExamineOriginal());
-  const Baseline& baseline = *judge.baseline;
-  if (baseline.failure && finding.standing() == proto::ORIGINAL_FAILS) {
-    return Weigh(finding, baseline.failure);
+absl::StatusOr<proto::Recheck> Recheck(const fs::path& its_folder, const RecheckOptions& options) {
+  MORPH_ASSIGN_OR_RETURN(proto::Recheck worst, RecheckOne(its_folder, options, /*is_first=*/true));
+  if (options.module) return worst;
+  for (const fs::path& duplicate : FoldersIn(its_folder / kDuplicatesFolder)) {
+    if (worst.state() == proto::Recheck::STILL_THERE) break;
+    const absl::StatusOr<proto::Recheck> rechecked =
+        RecheckOne(duplicate, options, /*is_first=*/false);
+    proto::Recheck result =
+        rechecked.value_or(Result(proto::Recheck::CANNOT_TELL, rechecked.status().message()));
+    result.set_message(absl::StrCat(result.message(), " (in ", kDuplicatesFolder, "/",
+                                    Printable(duplicate.filename().string()), ")"));
+    KeepWorse(result, worst);
   }
-  if (baseline.depth == Baseline::Depth::kNone ||
-      (finding.verdict() == proto::WRONG_RESULT && baseline.depth == Baseline::Depth::kCompiling)) {
-    return Rechecked{State::kCannotTell,
-                     baseline.failure ? "the original fails: " + baseline.failure->gist.message
-                                      : "this target gives no result for the original"};
-  }
-  MORPH_ASSIGN_OR_RETURN(const Examination examination, judge.Examine(variant));
-  if (examination.is_unsupported) return Rechecked{State::kCannotTell, examination.response.ending};
-  return Weigh(finding, examination.symptom);
+  return worst;
 }
 
 }  // namespace morph::campaign

@@ -23,5 +23,13 @@ TEST(MarkdownBlock, HasALongerFenceThanItsText) {
   EXPECT_EQ(MarkdownBlock("```\n# x"), "````\n```\n# x\n````\n");
 }
 
+TEST(Text, StoresAnyBytesAsUtf8) {
+  EXPECT_EQ(StoredText("/caf\xC3\xA9/a b"), "/caf\xC3\xA9/a b");
+  for (const std::string bytes : {"caf\xE9/in", "\xEE\xBF\xA9", "\xFF\x80\xEE\xBE"}) {
+    EXPECT_EQ(Printable(StoredText(bytes)), StoredText(bytes));
+    EXPECT_EQ(BytesOfStored(StoredText(bytes)), bytes);
+  }
+}
+
 }  // namespace
 }  // namespace morph::campaign

@@ -17,7 +17,7 @@
 #include <vector>
 
 #include "absl/strings/str_format.h"
-#include "campaign/targets/compiler.h"
+#include "campaign/targets/target.h"
 #include "core/engine/fuzzer.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
@@ -26,8 +26,6 @@
 
 namespace morph {
 namespace {
-
-using campaign::Compiler;
 
 struct Sizes {
   double before;
@@ -41,11 +39,11 @@ double InstructionsIn(absl::Span<const uint32_t> words) {
   return count;
 }
 
-std::optional<Sizes> Optimise(Compiler& optimiser, const Context& context) {
+std::optional<Sizes> Optimise(campaign::Target& optimiser, const Context& context) {
   const std::vector<uint32_t> words = context.module().Write();
-  const auto response = optimiser.Run({words, context.target().env, nullptr, {"-O"}, {}});
-  if (!response.ok() || response->failure) return std::nullopt;
-  return Sizes{InstructionsIn(words), InstructionsIn(response->emitted)};
+  const auto outputs = optimiser.Run({words, {}, context.target(), {"-O"}});
+  if (!outputs.ok() || !outputs->back().went_well()) return std::nullopt;
+  return Sizes{InstructionsIn(words), InstructionsIn(outputs->back().module)};
 }
 
 absl::Status Measure(absl::Span<const std::string> arguments) {
@@ -63,7 +61,7 @@ absl::Status Measure(absl::Span<const std::string> arguments) {
   MORPH_ASSIGN_OR_RETURN(const std::vector<Module> donors, LoadDonors());
   proto::CampaignTarget target;
   target.set_name("spirv-opt");
-  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Compiler> optimiser, Compiler::Create(target));
+  MORPH_ASSIGN_OR_RETURN(campaign::Target optimiser, campaign::Target::Create(target));
 
   std::vector<double> shares;
   int failures = 0;
@@ -72,9 +70,9 @@ absl::Status Measure(absl::Span<const std::string> arguments) {
     MORPH_ASSIGN_OR_RETURN(const Context loaded,
                            LoadContext(corpus / rows[i][0], ParseTargetEnv(rows[i][1])));
     Context context(loaded.module(), loaded.target());
-    const std::optional<Sizes> original = Optimise(*optimiser, context);
+    const std::optional<Sizes> original = Optimise(optimiser, context);
     Fuzz(context, {.seed = seed + i, .donors = donors});
-    const std::optional<Sizes> variant = Optimise(*optimiser, context);
+    const std::optional<Sizes> variant = Optimise(optimiser, context);
     if (!original || !variant) {
       ++failures;
     } else if (variant->before > original->before) {

@@ -1,9 +1,7 @@
 #include "tools/campaign_driver.h"
 
 #include <algorithm>
-#include <filesystem>
 #include <memory>
-#include <optional>
 #include <string>
 #include <thread>
 #include <vector>
@@ -12,24 +10,20 @@
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
 #include "campaign/campaign.h"
-#include "campaign/folder.h"
+#include "campaign/folder/reading.h"
 #include "campaign/merge.h"
-#include "campaign/recheck.h"
+#include "campaign/report/counts.h"
 #include "core/io/donor_files.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
-#include "examples/bundled.h"
 #include "execution/process/signals.h"
 #include "tools/campaign_options.h"
+#include "tools/campaign_recheck.h"
 #include "tools/campaign_settings.h"
 
 namespace morph {
 namespace {
 
-namespace fs = std::filesystem;
-using State = campaign::Rechecked::State;
-
-constexpr int kExitFindings = 1;
 constexpr int kExitOurFault = 3;
 
 std::string Line(const campaign::Progress& progress) {
@@ -38,7 +32,9 @@ std::string Line(const campaign::Progress& progress) {
   if (progress.time_left < absl::InfiniteDuration()) {
     absl::StrAppend(&line, ", ", absl::Trunc(progress.time_left, absl::Seconds(1)), " left");
   }
-  return progress.is_triaging ? line + "; shrinking" : line;
+  if (progress.symptoms_to_reduce != 0)
+    absl::StrAppend(&line, "; ", progress.symptoms_to_reduce, " to reduce");
+  return line;
 }
 
 std::string_view Label(proto::Standing standing) {
@@ -53,6 +49,11 @@ campaign::CampaignOptions OptionsFor(const CampaignCommand& command, const Conso
   options.variants = command.variants.value_or(options.variants);
   if (command.time > absl::ZeroDuration()) options.time = command.time;
   options.jobs = command.jobs.value_or(std::max(std::thread::hardware_concurrency(), 1U));
+  options.continues_after_device_loss = command.continues_after_device_loss;
+  options.versions = command.versions;
+  options.on_warning = [&](std::string_view warning) {
+    console.err << "warning: " << warning << '\n';
+  };
   options.on_progress = [&, logged = absl::Now()](const campaign::Progress& progress) mutable {
     console.ShowStatus(Line(progress));
     if (console.is_interactive || absl::Now() - logged < absl::Seconds(30)) return;
@@ -70,96 +71,57 @@ campaign::CampaignOptions OptionsFor(const CampaignCommand& command, const Conso
 }
 
 // Gives the exit code.
-int Conclude(const proto::Summary& summary, const campaign::Folder& folder,
-             const Console& console) {
+int Conclude(const proto::Summary& summary, const campaign::Folder& folder, const Console& console,
+             bool may_be_empty) {
+  const bool is_empty = may_be_empty && summary.variants() == 0;
+  console.out << campaign::DescribeCounts(summary) << std::flush;
+  for (const std::string& caveat :
+       is_empty ? std::vector<std::string>() : campaign::Caveats(summary)) {
+    console.err << "warning: " << caveat << '\n';
+  }
   console.out << absl::StrFormat(
       "seed %d: %d variants of %d modules, %d findings, %d set apart; see %s\n", summary.seed(),
       summary.variants(), summary.originals_size(), summary.findings_size(),
       summary.set_apart_size(), (folder.path() / "report.html").string());
   if (!summary.findings().empty()) return kExitFindings;
-  return std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing)
-             ? kExitOurFault
-             : 0;
+  if (std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing) != 0) {
+    return kExitOurFault;
+  }
+  const auto falls_short = [](const proto::Summary::TargetRecord& record) {
+    return campaign::HasJudgedNothing(record) || record.lost_device();
+  };
+  return !is_empty && std::ranges::any_of(summary.targets(), falls_short) ? kExitBadInput : 0;
 }
 
 absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console) {
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<campaign::Folder> folder,
                          campaign::Folder::Open(*command.out));
   MORPH_ASSIGN_OR_RETURN(proto::Summary summary, SettleSettings(command));
-  std::vector<std::string> inputs = command.inputs;
-  if (inputs.empty()) inputs.assign(summary.inputs().begin(), summary.inputs().end());
-  MORPH_ASSIGN_OR_RETURN(const campaign::Subjects subjects,
-                         campaign::LoadSubjects(inputs, console.err));
-  MORPH_RETURN_IF_ERROR(SettleOriginals(command, subjects, summary));
-  DonorFiles donors = {BundledDonors()};
-  if (!summary.donors().empty()) {
-    MORPH_ASSIGN_OR_RETURN(donors, ReadDonors(summary.donors(), {}, console.err));
-  }
-  campaign::CampaignOptions options = OptionsFor(command, console);
-  options.fuzz.donors = donors.modules;
-  options.fuzz.mutate = summary.mutate();
+  MORPH_ASSIGN_OR_RETURN(const campaign::Originals originals,
+                         SettleOriginals(command, summary, console.err));
+  MORPH_ASSIGN_OR_RETURN(const DonorFiles donors, SettleDonors(command, summary, console.err));
+  campaign::ForgetLostFindings(folder->path(), summary, console.err);
+  const campaign::Variants variants(
+      originals, {.seed = summary.seed(), .donors = donors.modules, .mutate = summary.mutate()});
+  const campaign::CampaignOptions options = OptionsFor(command, console);
 
   const InterruptionScope interruptions;
-  const absl::Status status = campaign::RunCampaign(subjects, options, *folder, summary);
+  const absl::Status status = campaign::RunCampaign(variants, options, *folder, summary);
   console.ShowStatus("");
   MORPH_RETURN_IF_ERROR(status);
-  const int code = Conclude(summary, *folder, console);
+  const int code =
+      Conclude(summary, *folder, console, /*may_be_empty=*/options.variants <= summary.shard());
   return WasInterrupted() ? kExitInterrupted : code;
 }
 
 absl::StatusOr<int> MergeShards(const CampaignCommand& command, const Console& console) {
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<campaign::Folder> folder,
                          campaign::Folder::Open(*command.out));
-  MORPH_ASSIGN_OR_RETURN(const proto::Summary summary,
+  MORPH_RETURN_IF_ERROR(CheckIsUnused(folder->path()));
+  MORPH_ASSIGN_OR_RETURN(const campaign::Merged merged,
                          campaign::Merge(command.inputs, *folder, console.err));
-  return Conclude(summary, *folder, console);
-}
-
-std::string Describe(const campaign::Rechecked& rechecked) {
-  if (rechecked.state == State::kFixed) return "fixed";
-  return absl::StrCat(rechecked.state == State::kStillThere       ? "still there"
-                      : rechecked.state == State::kFailsOtherwise ? "fails in another way"
-                                                                  : "cannot tell",
-                      ": ", rechecked.message);
-}
-
-absl::StatusOr<int> Reproduce(const CampaignCommand& command, const Console& console) {
-  std::optional<proto::CampaignTarget> target;
-  if (!command.targets.empty()) target = TargetNamed(command.targets.front());
-  MORPH_ASSIGN_OR_RETURN(const campaign::Rechecked rechecked,
-                         campaign::Recheck(*command.reproduce, target));
-  console.out << Describe(rechecked) << '\n';
-  if (rechecked.state == State::kCannotTell) return kExitBadInput;
-  return rechecked.state == State::kStillThere ? 0 : 1;
-}
-
-absl::StatusOr<int> RecheckAll(const CampaignCommand& command, const Console& console) {
-  MORPH_ASSIGN_OR_RETURN(const std::optional<proto::Summary> summary,
-                         campaign::ReadSummary(*command.out));
-  if (!summary) return FileError(*command.out, "it holds no campaign");
-  if (!command.targets.empty() && std::ssize(command.targets) != summary->targets_size()) {
-    return FileError(*command.out,
-                     absl::StrCat("its campaign has ", summary->targets_size(),
-                                  " targets; give one --target for each, in order, or none"));
-  }
-  int fixed = 0, unknown = 0;
-  for (int i = 0; i < summary->targets_size(); ++i) {
-    std::optional<proto::CampaignTarget> target;
-    if (!command.targets.empty()) target = TargetNamed(command.targets[i]);
-    for (const proto::Finding& finding : summary->findings()) {
-      if (finding.target().name() != summary->targets(i).target().name()) continue;
-      const absl::StatusOr<campaign::Rechecked> result =
-          campaign::Recheck(*command.out / campaign::PlaceOf(finding), target);
-      const campaign::Rechecked rechecked = result.value_or(
-          campaign::Rechecked{State::kCannotTell, std::string(result.status().message())});
-      console.out << finding.id() << ": " << Describe(rechecked) << '\n' << std::flush;
-      fixed += rechecked.state == State::kFixed;
-      unknown += rechecked.state == State::kCannotTell;
-    }
-  }
-  console.out << fixed << " of " << summary->findings_size() << " findings are fixed\n";
-  if (fixed + unknown < summary->findings_size()) return kExitFindings;
-  return unknown == 0 ? 0 : kExitBadInput;
+  const int code = Conclude(merged.summary, *folder, console, /*may_be_empty=*/false);
+  return code == 0 && !merged.is_whole ? kExitBadInput : code;
 }
 
 absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& console) {

@@ -10,7 +10,10 @@
 
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
 #include "absl/strings/str_split.h"
+#include "campaign/targets/target.h"
+#include "campaign/text.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/status_macros.h"
 #include "tools/command_line.h"
@@ -19,19 +22,19 @@ namespace morph {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(Makes variants of shaders, gives them to compilers, and shrinks each distinct failure.
+    R"(Makes variants of shaders, gives them to compilers, and reduces each distinct failure.
 
   campaign [MODULE_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
   campaign --out=DIR                       goes on with the campaign in DIR
   campaign --out=DIR --recheck [--target=T]...
   campaign --out=DIR --merge SHARD_DIR...
+  campaign --reproduce=FINDING_DIR [--target=T] [MODULE]
 
 Inputs are modules and .amber scripts; with none, the bundled examples. T is one of:
 
-  spirv-opt[:FLAGS]    the linked library (the default); without flags, also in random orders
-  vulkan[:ICD_FILE]    a driver; by default the checkout's lavapipe, or else the system's
-  cmd:PROGRAM ARGS     {in} stands for the module's file, and {out} for SPIR-V that it writes
+)";
 
+constexpr std::string_view kWhereToLook = R"(
 Open DIR/report.html for the findings. Each has a folder in DIR/findings.
 
 )";
@@ -40,8 +43,43 @@ constexpr std::string_view kExitCodes = R"(
 Exit codes:
   0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad variant
   1  confirmed findings                         130  interrupted
-  2  bad input, usage or set-up
+  2  bad input, usage or set-up, or nothing could be judged
 )";
+
+std::string DescribeTargets() {
+  std::string text;
+  for (const campaign::TargetKind& kind : campaign::TargetKind::All()) {
+    absl::StrAppendFormat(&text, "  %-20s %s\n", kind.usage, kind.summary);
+  }
+  return text;
+}
+
+std::vector<Flag> ValidatorFlagsFor(proto::ValidatorFlags& flags) {
+  using Flags = proto::ValidatorFlags;
+  const auto as_for_validator = [&](std::string_view name, void (Flags::*set)(bool)) {
+    return Flag{name, "", "As for spirv-val.", [&flags, set](std::string_view) {
+                  (flags.*set)(true);
+                  return absl::OkStatus();
+                }};
+  };
+  return {
+      {"--target-env", "ENV", "What modules must be valid for. By default Vulkan, if the input is.",
+       [&flags](std::string_view name) {
+         if (!ParseTargetEnv(name)) {
+           return absl::InvalidArgumentError(
+               absl::StrCat("'", name, "' is not an environment, such as vulkan1.3 or spv1.6"));
+         }
+         flags.set_target_env(campaign::Printable(name));
+         return absl::OkStatus();
+       }},
+      as_for_validator("--before-hlsl-legalization", &Flags::set_before_hlsl_legalization),
+      as_for_validator("--relax-block-layout", &Flags::set_relax_block_layout),
+      as_for_validator("--relax-logical-pointer", &Flags::set_relax_logical_pointer),
+      as_for_validator("--relax-struct-store", &Flags::set_relax_struct_store),
+      as_for_validator("--scalar-block-layout", &Flags::set_scalar_block_layout),
+      as_for_validator("--skip-block-layout", &Flags::set_skip_block_layout),
+  };
+}
 
 absl::Status SetShard(std::string_view text, CampaignCommand& command) {
   const std::pair<std::string_view, std::string_view> parts =
@@ -59,11 +97,16 @@ absl::Status SetShard(std::string_view text, CampaignCommand& command) {
 absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::string> arguments) {
   CampaignCommand command;
   bool help = false, version = false;
-  const std::vector<Flag> flags = {
+  std::vector<Flag> flags = {
       {"--out", "DIR", "The campaign's folder.", SetText(command.out)},
       {"--target", "T", "A compiler to test. It may be repeated.",
        [&](std::string_view name) {
          if (std::ranges::count(command.targets, name) == 0) command.targets.emplace_back(name);
+         return absl::OkStatus();
+       }},
+      {"--target-version", "TEXT", "What to call a target's version. Give one for each, or none.",
+       [&](std::string_view text) {
+         command.versions.emplace_back(text);
          return absl::OkStatus();
        }},
       {"--variants", "N", "Stop at N, counting earlier runs and all shards.",
@@ -84,6 +127,9 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
        SetDuration(command.timeout)},
       {"--memory", "MB", "A target's resident memory. By default 4096.",
        SetNumber<uint32_t>(command.megabytes, 1, 1 << 24)},
+      {"--continue-after-device-loss", "",
+       "Go on with a GPU that was lost, and reduce that too. It may freeze the machine.",
+       SetTrue(command.continues_after_device_loss)},
       {"--merge", "", "Join the folders of a campaign's shards into one report.",
        SetTrue(command.merge)},
       {"--recheck", "", "Run the stored findings again, and say which are fixed.",
@@ -95,15 +141,20 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
       {"--help", "", "Print this.", SetTrue(help)},
       {"-h", "", "The same.", SetTrue(help)},
   };
+  const std::vector<Flag> validator = ValidatorFlagsFor(command.validator);
+  flags.insert(std::ranges::find(flags, "--merge", &Flag::name), validator.begin(),
+               validator.end());
   MORPH_ASSIGN_OR_RETURN(command.inputs, ParseFlags(flags, arguments));
   if (version) command.text_to_print = absl::StrCat("spirv-morph ", kToolVersion, "\n");
-  if (help) command.text_to_print = absl::StrCat(kUsage, DescribeFlags(flags), kExitCodes);
+  if (help)
+    command.text_to_print =
+        absl::StrCat(kUsage, DescribeTargets(), kWhereToLook, DescribeFlags(flags), kExitCodes);
   if (command.text_to_print) return command;
   if (!command.out && !command.reproduce) {
     return absl::InvalidArgumentError("no folder to write to: --out=DIR; see --help");
   }
-  if (command.reproduce && command.targets.size() > 1) {
-    return absl::InvalidArgumentError("--reproduce takes at most one --target");
+  if (command.reproduce && (command.targets.size() > 1 || command.inputs.size() > 1)) {
+    return absl::InvalidArgumentError("--reproduce takes at most one --target and one module");
   }
   const auto belongs_to_merge = [](std::string_view argument) {
     return !argument.starts_with("--") || argument == "--" || argument == "--merge" ||

@@ -12,8 +12,11 @@
 #include "absl/status/statusor.h"
 #include "absl/time/time.h"
 #include "absl/types/span.h"
+#include "proto/campaign.pb.h"
 
 namespace morph {
+
+inline constexpr int kExitFindings = 1;
 
 // What is not given is taken from the folder, if that holds a campaign.
 struct CampaignCommand {
@@ -22,6 +25,8 @@ struct CampaignCommand {
 
   std::vector<std::string> inputs;
   std::vector<std::string> targets;
+  std::vector<std::string> versions;
+  proto::ValidatorFlags validator;
   std::optional<std::string> out;
   std::optional<std::string> donors;
   std::optional<uint64_t> seed;
@@ -35,6 +40,7 @@ struct CampaignCommand {
   absl::Duration time;
 
   bool mutate = false;
+  bool continues_after_device_loss = false;
   bool merge = false;
   bool recheck = false;
   std::optional<std::string> reproduce;

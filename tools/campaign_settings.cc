@@ -3,17 +3,23 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <optional>
 #include <random>
 #include <string>
+#include <system_error>
+#include <utility>
 #include <vector>
 
+#include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
-#include "campaign/folder.h"
+#include "campaign/folder/reading.h"
 #include "campaign/text.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
+#include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "examples/bundled.h"
 
 namespace morph {
 namespace {
@@ -21,13 +27,19 @@ namespace {
 namespace fs = std::filesystem;
 
 std::string Absolute(const std::string& path) {
-  return campaign::Printable(fs::absolute(path).lexically_normal().string());
+  return campaign::StoredText(fs::absolute(path).lexically_normal().string());
 }
 
 absl::Status Mismatch(const CampaignCommand& command, std::string_view what) {
   return FileError(*command.out,
                    absl::StrCat("its campaign has ", what,
                                 "; choose another folder, or leave that out to go on"));
+}
+
+absl::Status HasChanged(const CampaignCommand& command, std::string_view what,
+                        std::string_view how) {
+  return FileError(*command.out, absl::StrCat("its campaign began with other ", what, ": ", how,
+                                              "; undo that, or choose another folder"));
 }
 
 proto::Summary NewSummary(const CampaignCommand& command) {
@@ -40,6 +52,7 @@ proto::Summary NewSummary(const CampaignCommand& command) {
   summary.mutable_limits()->set_milliseconds(10'000);
   summary.mutable_limits()->set_megabytes(4096);
   summary.set_mutate(command.mutate);
+  *summary.mutable_validator() = command.validator;
   if (command.donors) summary.set_donors(Absolute(*command.donors));
   for (const std::string& name :
        command.targets.empty() ? std::vector<std::string>{"spirv-opt"} : command.targets) {
@@ -52,7 +65,7 @@ proto::Summary NewSummary(const CampaignCommand& command) {
 
 proto::CampaignTarget TargetNamed(const std::string& name) {
   proto::CampaignTarget target;
-  target.set_name(campaign::Printable(name));
+  target.set_name(campaign::StoredText(name));
   target.set_directory(Absolute("."));
   return target;
 }
@@ -63,6 +76,7 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   if (stored && stored->is_merge()) {
     return FileError(*command.out, "it is a merge; go on with its shards, and merge them again");
   }
+  if (!stored) MORPH_RETURN_IF_ERROR(CheckIsUnused(*command.out));
   const proto::Summary asked = NewSummary(command);
   proto::Summary summary = stored.value_or(asked);
   const auto name = [](const proto::Summary::TargetRecord& record) {
@@ -79,32 +93,115 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   if (command.shard && (summary.shard() != asked.shard() || summary.shards() != asked.shards())) {
     return Mismatch(command, "another shard");
   }
+  if (command.validator.ByteSizeLong() != 0 &&
+      summary.validator().SerializeAsString() != asked.validator().SerializeAsString()) {
+    return Mismatch(command, "other flags for the validator");
+  }
+  if (!command.versions.empty() && std::ssize(command.versions) != summary.targets_size()) {
+    return absl::InvalidArgumentError(
+        "give one --target-version for each target, in order, or none");
+  }
   summary.set_tool_version(kToolVersion);
   if (!command.inputs.empty()) summary.clear_inputs();
   for (const std::string& input : command.inputs) summary.add_inputs(Absolute(input));
-  if (command.megabytes) summary.mutable_limits()->set_megabytes(*command.megabytes);
-  if (command.timeout > absl::ZeroDuration()) {
-    summary.mutable_limits()->set_milliseconds(
-        std::clamp<int64_t>(absl::ToInt64Milliseconds(command.timeout), 1, INT32_MAX));
-  }
+  summary.mutable_limits()->MergeFrom(LimitsGiven(command));
   return summary;
 }
 
-absl::Status SettleOriginals(const CampaignCommand& command, const campaign::Subjects& subjects,
-                             proto::Summary& summary) {
+proto::TargetLimits LimitsGiven(const CampaignCommand& command) {
+  proto::TargetLimits limits;
+  limits.set_megabytes(command.megabytes.value_or(0));
+  if (command.timeout > absl::ZeroDuration()) {
+    limits.set_milliseconds(
+        std::clamp<int64_t>(absl::ToInt64Milliseconds(command.timeout), 1, INT32_MAX));
+  }
+  return limits;
+}
+
+absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& command,
+                                                    proto::Summary& summary,
+                                                    std::ostream& warnings) {
+  std::vector<std::string> paths = command.inputs;
+  for (int i = 0; command.inputs.empty() && i < summary.inputs_size(); ++i) {
+    paths.push_back(campaign::BytesOfStored(summary.inputs(i)));
+  }
+  MORPH_ASSIGN_OR_RETURN(campaign::Originals loaded,
+                         campaign::LoadOriginals(paths, summary.validator(), warnings));
   const bool is_new = summary.originals().empty();
-  for (size_t i = 0; i < subjects.size(); ++i) {
-    if (is_new) {
-      summary.add_originals()->set_checksum(ModuleChecksum(subjects[i]->words()));
-      summary.mutable_originals()->rbegin()->set_name(subjects[i]->name());
-    } else if (std::ssize(subjects) != summary.originals_size() ||
-               summary.originals(static_cast<int>(i)).checksum() !=
-                   ModuleChecksum(subjects[i]->words())) {
-      return FileError(*command.out,
-                       "its campaign began with other modules; choose another folder");
+  for (size_t i = 0; is_new && i < loaded.size(); ++i) {
+    proto::Summary::Original& stored = *summary.add_originals();
+    stored.set_name(loaded[i]->origin().name);
+    stored.set_checksum(ModuleChecksum(loaded[i]->origin().words));
+  }
+  campaign::Originals originals;
+  for (proto::Summary::Original& stored : *summary.mutable_originals()) {
+    const auto has_module = [&](const auto& one) {
+      return one != nullptr && ModuleChecksum(one->origin().words) == stored.checksum();
+    };
+    // Format version 1 has no checksum of the inputs.
+    const auto same = std::ranges::find_if(loaded, [&](const auto& one) {
+      return has_module(one) &&
+             (stored.inputs_checksum() == 0 || one->inputs_checksum == stored.inputs_checksum());
+    });
+    if (same == loaded.end()) {
+      return HasChanged(command, "modules",
+                        std::ranges::any_of(loaded, has_module)
+                            ? "the facts or the data of " + stored.name() + " have changed"
+                            : stored.name() + " has changed or is missing");
     }
+    stored.set_inputs_checksum((*same)->inputs_checksum);
     // A module keeps its name, however its path is spelled this time.
-    subjects[i]->set_name(summary.originals(static_cast<int>(i)).name());
+    (*same)->set_name(stored.name());
+    originals.push_back(std::move(*same));
+  }
+  for (const std::unique_ptr<campaign::Original>& extra : loaded) {
+    if (extra != nullptr) {
+      warnings << "warning: left out " << extra->origin().name
+               << ", which the campaign did not begin with\n";
+    }
+  }
+  return originals;
+}
+
+absl::StatusOr<DonorFiles> SettleDonors(const CampaignCommand& command, proto::Summary& summary,
+                                        std::ostream& warnings) {
+  if (summary.donors().empty()) return DonorFiles{BundledDonors()};
+  // A list's lines are relative to the folder that the campaign began in.
+  std::error_code ignored;
+  const fs::path here = fs::current_path(ignored);
+  const absl::Cleanup come_back = [&] { fs::current_path(here, ignored); };
+  fs::current_path(campaign::BytesOfStored(summary.targets(0).target().directory()), ignored);
+  MORPH_ASSIGN_OR_RETURN(DonorFiles donors,
+                         ReadDonors(campaign::BytesOfStored(summary.donors()), {}, warnings));
+
+  std::vector<proto::Summary::Donor> now;
+  for (const fs::path& path : donors.paths) {
+    const absl::StatusOr<campaign::Words> words = ReadModuleFile(path);
+    if (!words.ok()) continue;
+    now.emplace_back().set_name(campaign::Printable(path.string()));
+    now.back().set_checksum(ModuleChecksum(*words));
+  }
+  if (summary.donor_files().empty()) summary.mutable_donor_files()->Assign(now.begin(), now.end());
+  const auto checksum = &proto::Summary::Donor::checksum;
+  const auto [before, after] =
+      std::ranges::mismatch(summary.donor_files(), now, {}, checksum, checksum);
+  if (before == summary.donor_files().end() && after == now.end()) return donors;
+  return HasChanged(command, "donors",
+                    std::ssize(now) > summary.donor_files_size()
+                        ? after->name() + " is new"
+                        : before->name() + " has changed or is missing");
+}
+
+absl::Status CheckIsUnused(const fs::path& folder) {
+  std::error_code ignored;
+  for (const char* name : {campaign::kFindingsFolder, campaign::kSetApartFolder, "report.html"}) {
+    if (!fs::exists(folder / name, ignored) || fs::exists(folder / campaign::kSummaryFile, ignored))
+      continue;
+    return FileError(
+        folder,
+        absl::StrCat("it has ", name, " but no ", campaign::kSummaryFile,
+                     ", so no campaign can go on there: restore that file, or choose another "
+                     "folder. --recheck still runs any findings in it"));
   }
   return absl::OkStatus();
 }

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "campaign/folder.h"
+#include "campaign/folder/reading.h"
 #include "core/engine/random.h"
 #include "core/io/files.h"
 #include "execution/process/child.h"

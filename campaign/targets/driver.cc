@@ -3,53 +3,91 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <tuple>
 #include <utility>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
-#include "campaign/targets/kinds.h"
+#include "absl/time/clock.h"
+#include "campaign/targets/target.h"
 #include "core/io/status_macros.h"
+#include "execution/inputs/generator.h"
+#include "execution/process/signals.h"
 #include "execution/vulkan/vulkan_executor.h"
 
 namespace morph::campaign {
 namespace {
 
-class Driver final : public Compiler {
+using DeviceState = VulkanExecutor::DeviceState;
+
+class Driver final : public Stage {
  public:
   explicit Driver(std::unique_ptr<VulkanExecutor> executor) : executor_(std::move(executor)) {}
 
-  Product product() const override { return Product::kResult; }
-  std::string Version() override {
+  std::string_view name() const override { return "vulkan"; }
+  Product product() const override { return Product::kOutcomes; }
+  std::string Version() const override {
     return absl::StrCat(executor_->driver(), " on ", executor_->device_name());
   }
 
-  absl::StatusOr<Response> Run(const Request& request) override {
-    executor_->set_limits(request.limits);
-    Response response = {.outcome = executor_->Run(*request.test_case)};
-    std::tie(response.ending, response.output) = std::pair<std::string, std::string>(
-        absl::StrSplit(response.outcome.message, absl::MaxSplits('\n', 1)));
-    const Outcome::Kind kind = response.outcome.kind;
-    if (kind == Outcome::Kind::kCrashed) response.failure = proto::CRASH;
-    if (kind == Outcome::Kind::kTimedOut) response.failure = proto::HANG;
-    if (kind == Outcome::Kind::kRejected) response.failure = proto::REJECTION;
-    response.is_unsupported = !response.failure && kind != Outcome::Kind::kFinished;
-    return response;
+  absl::StatusOr<StageOutput> Run(const StageInput& input) override {
+    executor_->set_limits(input.limits);
+    StageOutput output;
+    for (const TestCase& test_case : input.inputs) {
+      MORPH_ASSIGN_OR_RETURN(Outcome outcome,
+                             RunOnceThere(WithModule(test_case, input.words), input.limits.time));
+      if (outcome.kind == Outcome::Kind::kFinished) {
+        output.outcomes.push_back(std::move(outcome));
+        continue;
+      }
+      std::tie(output.ending, output.printed) = std::pair<std::string, std::string>(
+          absl::StrSplit(outcome.message, absl::MaxSplits('\n', 1)));
+      if (outcome.kind == Outcome::Kind::kCrashed) output.failure = proto::CRASH;
+      if (outcome.kind == Outcome::Kind::kTimedOut) output.failure = proto::HANG;
+      if (outcome.kind == Outcome::Kind::kRejected) output.failure = proto::REJECTION;
+      output.is_unsupported = !output.failure;
+      output.lost_device = executor_->device_state() == DeviceState::kLost;
+      break;
+    }
+    return output;
   }
 
-  std::string PlainCommand(const Flags&, spv_target_env) const override {
-    return "amber -v 1.3 case.amber";
+  std::string PlainCommand(std::string_view, std::string_view script, const Flags&,
+                           const ValidatorOptions&) const override {
+    return absl::StrCat("amber -v 1.3 ", script);
   }
 
  private:
+  // A GPU that is being reset comes back within seconds.
+  absl::StatusOr<Outcome> RunOnceThere(const TestCase& test_case, absl::Duration patience) {
+    for (const absl::Time end = absl::Now() + patience;; absl::SleepFor(absl::Milliseconds(500))) {
+      Outcome outcome = executor_->Run(test_case);
+      if (executor_->device_state() != DeviceState::kGone || WasInterrupted()) return outcome;
+      if (absl::Now() < end) continue;
+      return absl::UnavailableError(absl::StrCat("the device did not come back in ",
+                                                 absl::FormatDuration(patience), ": ",
+                                                 outcome.message));
+    }
+  }
+
   std::unique_ptr<VulkanExecutor> executor_;
 };
 
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<Compiler>> MakeDriver(const std::filesystem::path& icd_file) {
-  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<VulkanExecutor> executor,
-                         VulkanExecutor::Create({.icd_file = icd_file}));
-  return std::make_unique<Driver>(std::move(executor));
+absl::StatusOr<Target> Make(std::string_view icd_file, const std::filesystem::path& directory) {
+  MORPH_ASSIGN_OR_RETURN(
+      std::unique_ptr<VulkanExecutor> executor,
+      VulkanExecutor::Create({.icd_file = icd_file.empty() ? "" : directory / icd_file}));
+  const Profile profile = {/*MERGE*/};
+  return Target(std::make_unique<Driver>(std::move(executor)), profile);
 }
 
+const RegisterTarget kTarget({
+    .name = "vulkan",
+    .usage = "vulkan[:ICD_FILE]",
+    .summary = "a driver; by default the checkout's lavapipe, or else the system's",
+    .make = Make,
+});
+
+}  // namespace
 }  // namespace morph::campaign

@@ -9,6 +9,7 @@
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -18,11 +19,13 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
-#include "campaign/targets/kinds.h"
+#include "campaign/targets/exchange.h"
+#include "campaign/targets/target.h"
 #include "campaign/text.h"
 #include "core/engine/random.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
+#include "core/io/status_macros.h"
 #include "execution/process/signals.h"
 
 namespace morph::campaign {
@@ -76,29 +79,30 @@ absl::StatusOr<Flags> PassesOf(const Flags& flags) {
   return passes;
 }
 
-class Optimizer final : public Compiler {
+class Optimizer final : public Stage {
  public:
   Optimizer(Flags flags, Exchange exchange)
       : flags_(std::move(flags)), pool_(PassesOf({"-O"}).value()), exchange_(std::move(exchange)) {
     pool_.insert(pool_.end(), kOtherPasses.begin(), kOtherPasses.end());
   }
 
+  std::string_view name() const override { return "spirv-opt"; }
   Product product() const override { return Product::kModule; }
-  std::string Version() override { return spvSoftwareVersionDetailsString(); }
+  std::string Version() const override { return spvSoftwareVersionDetailsString(); }
 
-  absl::StatusOr<Response> Run(const Request& request) override {
-    Launch launch = {{kThisProgram, absl::StrCat(request.env), exchange_.in(), exchange_.out()},
-                     {{kChildMark, "1"}}};
-    launch.arguments.insert(launch.arguments.end(), request.flags.begin(), request.flags.end());
-    return exchange_.Run(launch, request, /*emits=*/true);
+  absl::StatusOr<StageOutput> Run(const StageInput& input) override {
+    Launch launch = {
+        {kThisProgram, absl::StrCat(input.validator.env), exchange_.in(), exchange_.out()},
+        {{kChildMark, "1"}}};
+    launch.arguments.insert(launch.arguments.end(), input.flags.begin(), input.flags.end());
+    return exchange_.Run(launch, input, product());
   }
 
-  std::string PlainCommand(const Flags& flags, spv_target_env env) const override {
-    std::string command = "spirv-opt";
-    if (env == SPV_ENV_VULKAN_1_3) command += " --target-env=vulkan1.3";
-    if (env == SPV_ENV_VULKAN_1_4) command += " --target-env=vulkan1.4";
+  std::string PlainCommand(std::string_view stem, std::string_view, const Flags& flags,
+                           const ValidatorOptions& validator) const override {
+    std::string command = "spirv-opt" + ValidatorArguments(validator);
     for (const std::string& flag : flags) absl::StrAppend(&command, " ", ShellWord(flag));
-    return command + " variant.spv -o out.spv";
+    return absl::StrCat(command, " ", stem, ".spv -o out.spv");
   }
 
   Flags UsualFlags() const override { return flags_.empty() ? Flags{"-O"} : flags_; }
@@ -138,12 +142,20 @@ class Optimizer final : public Compiler {
   Exchange exchange_;
 };
 
-}  // namespace
-
-absl::StatusOr<std::unique_ptr<Compiler>> MakeOptimizer(std::string_view flags, Exchange exchange) {
+absl::StatusOr<Target> Make(std::string_view flags, const std::filesystem::path&) {
   Flags split = absl::StrSplit(flags, absl::ByAnyChar(" ,"), absl::SkipEmpty());
-  if (absl::Status status = PassesOf(split).status(); !status.ok()) return status;
-  return std::make_unique<Optimizer>(std::move(split), std::move(exchange));
+  MORPH_RETURN_IF_ERROR(PassesOf(split).status());
+  MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());
+  return Target(std::make_unique<Optimizer>(std::move(split), std::move(exchange)),
+                {Freedoms::OfOptimizer()});
 }
 
+const RegisterTarget kTarget({
+    .name = "spirv-opt",
+    .usage = "spirv-opt[:FLAGS]",
+    .summary = "the linked library (the default); without flags, also in random orders",
+    .make = Make,
+});
+
+}  // namespace
 }  // namespace morph::campaign

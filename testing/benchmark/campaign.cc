@@ -5,22 +5,22 @@
 
 #include <cstdint>
 #include <iostream>
-#include <memory>
 #include <string>
 #include <utility>
 #include <vector>
 
 #include "absl/strings/str_format.h"
 #include "absl/time/time.h"
-#include "campaign/bench.h"
+#include "campaign/oracles/baseline.h"
+#include "campaign/sources/variants.h"
+#include "campaign/targets/target.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
+#include "execution/inputs/generator.h"
 #include "testing/benchmark/parts.h"
 
 namespace morph::benchmark {
 namespace {
-
-using campaign::Compiler;
 
 // Only of those that have ended.
 double ChildrensCpuSeconds() {
@@ -34,55 +34,60 @@ struct Shares {
   double own = 0, generating = 0, validating = 0, interpreting = 0;
 };
 
-absl::Status TryVariant(campaign::Bench& bench, const campaign::Compilers& compilers,
-                        uint64_t number, Shares& shares) {
-  MORPH_ASSIGN_OR_RETURN(campaign::Judge judge, bench.JudgeOf(number, 0, compilers));
-  if (judge.baseline->depth == campaign::Baseline::Depth::kNone) return absl::OkStatus();
+absl::Status TryVariant(const campaign::Variants& variants, uint64_t number,
+                        const campaign::Baseline& baseline, campaign::Target& target,
+                        Shares& shares) {
+  if (!baseline.takes_variants) return absl::OkStatus();
   const double start = CpuSeconds();
-  const campaign::Variant variant = bench.VariantOf(number);
+  const campaign::Test test = variants.Make(number);
   shares.generating += CpuSeconds() - start;
-  judge.flags = judge.compiler.FlagsFor(variant.seed);
-  MORPH_ASSIGN_OR_RETURN(const campaign::Examination examination, judge.Examine(variant.words));
+  campaign::JudgeOptions options = baseline.options;
+  options.flags = target.first().FlagsFor(test.seed);
+  MORPH_ASSIGN_OR_RETURN(const campaign::Judgement judgement, Judge(test, target, options));
   shares.own += CpuSeconds() - start;
 
-  const campaign::Response& response = examination.response;
-  if (response.emitted.empty()) return absl::OkStatus();
-  shares.validating +=
-      CpuSecondsOf([&] { Validate(response.emitted, judge.subject.target()).IgnoreError(); });
-  if (response.outcome.steps == 0) return absl::OkStatus();
-  shares.interpreting += CpuSecondsOf([&] { judge.subject.Interpret(response.emitted); });
+  const campaign::Words& emitted = judgement.outputs.back().module;
+  if (emitted.empty()) return absl::OkStatus();
+  shares.validating += CpuSecondsOf([&] { Validate(emitted, test.validator).IgnoreError(); });
+  if (judgement.reach < campaign::Judgement::Reach::kRun) return absl::OkStatus();
+  shares.interpreting += CpuSecondsOf([&] {
+    test.reference->Interpret(WithModule(test.reference->inputs()[0], emitted), 0,
+                              target.profile().freedoms);
+  });
   return absl::OkStatus();
 }
 
-absl::Status MeasureTarget(const Inputs& inputs, const std::string& name, uint64_t variants) {
+absl::Status MeasureTarget(const Inputs& inputs, const std::string& name, uint64_t count) {
   const std::vector<std::string> paths(inputs.shaders.begin(), inputs.shaders.end());
-  MORPH_ASSIGN_OR_RETURN(const auto subjects, campaign::LoadSubjects(paths, std::cerr));
-  proto::Summary settings;
-  settings.add_targets()->mutable_target()->set_name(name);
-  settings.mutable_limits()->set_milliseconds(10'000);
-  settings.mutable_limits()->set_megabytes(4096);
+  MORPH_ASSIGN_OR_RETURN(const campaign::Originals originals,
+                         campaign::LoadOriginals(paths, {}, std::cerr));
   const std::vector<Module> donors = BundledDonors();
-  const FuzzOptions options = {.donors = donors};
-  campaign::Bench bench(subjects, options, settings);
+  const campaign::Variants variants(originals, {.donors = donors});
+  proto::CampaignTarget named;
+  named.set_name(name);
 
-  // Originals are examined once in a campaign of any length, so that is left out.
-  campaign::Compilers compilers(1);
-  MORPH_ASSIGN_OR_RETURN(compilers[0], Compiler::Create(settings.targets(0).target()));
-  for (uint64_t number = 0; number < subjects.size(); ++number) {
-    MORPH_RETURN_IF_ERROR(bench.JudgeOf(number, 0, compilers).status());
+  // Originals are judged once in a campaign of any length, so that is left out.
+  std::vector<campaign::Baseline> baselines;
+  {
+    MORPH_ASSIGN_OR_RETURN(campaign::Target target, campaign::Target::Create(named));
+    for (const auto& original : originals) {
+      MORPH_ASSIGN_OR_RETURN(baselines.emplace_back(),
+                             JudgeBaseline(original->AsTest(), target,
+                                           {target.first().UsualFlags(), {absl::Seconds(10)}}));
+    }
   }
-  compilers[0].reset();
-
   const double before = ChildrensCpuSeconds();
-  MORPH_ASSIGN_OR_RETURN(compilers[0], Compiler::Create(settings.targets(0).target()));
   Shares shares;
-  for (uint64_t number = 0; number < variants; ++number) {
-    MORPH_RETURN_IF_ERROR(TryVariant(bench, compilers, number, shares));
+  {
+    MORPH_ASSIGN_OR_RETURN(campaign::Target target, campaign::Target::Create(named));
+    for (uint64_t number = 0; number < count; ++number) {
+      MORPH_RETURN_IF_ERROR(
+          TryVariant(variants, number, baselines[variants.OriginalOf(number)], target, shares));
+    }
   }
-  compilers[0].reset();
   const double total = shares.own + ChildrensCpuSeconds() - before;
   const double rest = shares.own - shares.generating - shares.validating - shares.interpreting;
-  std::cout << absl::StrFormat("%10.1f", 1000 * total / static_cast<double>(variants));
+  std::cout << absl::StrFormat("%10.1f", 1000 * total / static_cast<double>(count));
   for (double part :
        {shares.generating, shares.validating, shares.interpreting, rest, shares.own}) {
     std::cout << absl::StrFormat(" %11.1f%%", 100 * part / total);

@@ -1,0 +1,71 @@
+#include "campaign/folder/stored_tests.h"
+
+#include <filesystem>
+#include <memory>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "campaign/sources/originals.h"
+#include "core/io/facts_file.h"
+#include "core/io/files.h"
+#include "core/io/module_file.h"
+#include "core/io/status_macros.h"
+#include "execution/case_check.h"
+#include "execution/stored_case.h"
+
+namespace morph::campaign {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Other inputs would not show the fault, and it would then be called fixed.
+bool NeedsInputs(const proto::Finding& finding) {
+  return finding.needs_inputs() || finding.verdict() == proto::WRONG_RESULT ||
+         (finding.reproducer().empty() && finding.target().name().starts_with("vulkan"));
+}
+
+absl::StatusOr<TestCase> ReadCase(const fs::path& path, const proto::ValidatorFlags& flags) {
+  MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
+  absl::StatusOr<TestCase> test_case = DecodeCase(bytes);
+  absl::Status status = test_case.status();
+  for (size_t i = 0; status.ok() && i < test_case->shaders.size(); ++i) {
+    status = ValidatorFor(test_case->shaders[i].words, flags).status();
+  }
+  if (status.ok()) status = CheckCase(*test_case).status();
+  return status.ok() ? test_case : FileError(path, status.message());
+}
+
+}  // namespace
+
+absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
+                                            const proto::Finding& finding) {
+  // A case's other shader may be valid only for another environment.
+  proto::ValidatorFlags any_env = finding.validator();
+  any_env.clear_target_env();
+  std::vector<TestCase> inputs;
+  if (NeedsInputs(finding)) {
+    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadCase(its_folder / "inputs.case", any_env));
+  }
+  MORPH_ASSIGN_OR_RETURN(Words words, ReadOwnModuleFile(its_folder / "original.spv"));
+  MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts,
+                         ReadFactsFile(its_folder / "original.facts"));
+  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Original> original,
+                         Original::Create(its_folder / "original.spv", std::move(words),
+                                          finding.validator(), facts, std::move(inputs)));
+  StoredTests tests = {original->AsTest(), original->AsTest(), {}};
+  MORPH_ASSIGN_OR_RETURN(tests.variant.words, ReadOwnModuleFile(its_folder / "variant.spv"));
+  tests.variant.is_mutant = finding.mutate();
+  if (finding.reduced_instructions() == 0) return tests;
+
+  MORPH_ASSIGN_OR_RETURN(Words reduced, ReadOwnModuleFile(its_folder / "reduced.spv"));
+  if (reduced == tests.variant.words) return tests;
+  tests.reduced = TestOf(std::move(reduced), tests.original.validator);
+  if (NeedsInputs(finding)) {
+    MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", any_env));
+    tests.reduced->reference = std::make_shared<Reference>(std::vector{std::move(test_case)});
+  }
+  return tests;
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,95 @@
+#include "campaign/groups/key.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "absl/crc/crc32c.h"
+#include "absl/strings/ascii.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "absl/strings/str_join.h"
+#include "absl/strings/str_replace.h"
+#include "campaign/folder/layout.h"
+#include "campaign/reduction/operations.h"
+#include "campaign/reduction/steps.h"
+#include "reducer/reducer.h"
+
+namespace morph::campaign {
+namespace {
+
+// A failure that needs more than this hangs on the module's size, and not on what is in it.
+constexpr uint32_t kMostTellingInstructions = 60;
+
+std::string WhatIsLeft(const proto::Finding& finding) {
+  if (finding.standing() == proto::OUR_FAULT) return absl::StrJoin(finding.kinds(), " ");
+  if (finding.is_flaky()) return "flaky";
+  if (finding.is_cut_short() || (!finding.is_reduced() && finding.operations().empty())) {
+    return "not reduced";
+  }
+  const bool is_large = finding.reduced_instructions() > kMostTellingInstructions;
+  if (is_large && finding.verdict() != proto::WRONG_RESULT) return "large";
+  return absl::StrJoin(finding.operations(), " ");
+}
+
+void SetKey(proto::Grouping grouping, proto::Finding& finding) {
+  std::vector<std::string> parts = {proto::Standing_Name(finding.standing()),
+                                    proto::Failure_Name(finding.verdict()), finding.stage(),
+                                    finding.signature()};
+  if (grouping != proto::BY_SIGNATURE) parts.push_back(finding.blamed_pass());
+  if (grouping == proto::BY_OPERATIONS) parts.push_back(WhatIsLeft(finding));
+  std::erase(parts, "");
+  finding.set_key(absl::StrJoin(parts, "; "));
+  const std::string verdict = absl::AsciiStrToLower(proto::Failure_Name(finding.verdict()));
+  finding.set_id(absl::StrFormat("%s-%08x", absl::StrReplaceAll(verdict, {{"_", "-"}}),
+                                 static_cast<uint32_t>(absl::ComputeCrc32c(finding.key()))));
+}
+
+void DescribeSteps(const Reproducer& reproducer, proto::Finding& finding) {
+  const Test& variant = reproducer.variant.test;
+  finding.set_seed(variant.seed);
+  finding.set_steps(variant.steps.size());
+  finding.set_is_shrunk(reproducer.is_shrunk);
+  finding.set_mutate(variant.is_mutant);
+  finding.set_added_instructions(static_cast<int32_t>(InstructionCount(variant.words) -
+                                                      InstructionCount(variant.origin->words)));
+  // Hundreds of steps would name everything.
+  if (!reproducer.is_shrunk) return;
+  for (const std::string& kind : MainKinds(variant.steps)) finding.add_kinds(kind);
+  if (const absl::StatusOr<Module> module = Module::Parse(variant.words); module.ok()) {
+    for (const std::string& opcode : AddedOpcodes(variant.origin->context.module(), *module)) {
+      finding.add_opcodes(opcode);
+    }
+  }
+  for (const Pass* pass : variant.passes) {
+    if (std::ranges::count(finding.passes(), pass->name) == 0) finding.add_passes(pass->name);
+  }
+}
+
+}  // namespace
+
+void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
+  const Evidence &variant = reproducer.variant, &reduced = reproducer.reduced;
+  finding.set_format_version(kCampaignFormatVersion);
+  finding.set_standing(variant.symptom.standing);
+  finding.set_verdict(variant.symptom.verdict);
+  finding.set_stage(variant.symptom.stage);
+  finding.set_needs_inputs(variant.symptom.input.has_value());
+  finding.set_message(reproducer.signature.message);
+  finding.set_signature(reproducer.signature.text);
+  finding.mutable_flags()->Assign(variant.flags.begin(), variant.flags.end());
+  finding.add_modules(variant.test.origin->name);
+  finding.set_occurrences(1);
+  DescribeSteps(reproducer, finding);
+  finding.set_blamed_pass(reproducer.blamed_pass);
+  finding.mutable_reduced_flags()->Assign(reduced.flags.begin(), reduced.flags.end());
+  finding.set_reduced_instructions(InstructionCount(reduced.test.words));
+  finding.mutable_operations()->Assign(reproducer.operations.begin(), reproducer.operations.end());
+  finding.set_is_reduced(reproducer.is_reduced);
+  finding.set_is_cut_short(reproducer.is_cut_short);
+  finding.set_is_flaky(reproducer.is_flaky);
+  SetKey(reproducer.signature.grouping, finding);
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,282 @@
+#include "campaign/oracles/oracles.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "campaign/oracles/result.h"
+#include "core/io/status_macros.h"
+#include "core/ir/assembly.h"
+#include "core/ir/validator.h"
+#include "execution/case_check.h"
+#include "execution/inputs/generator.h"
+
+namespace morph::campaign {
+namespace {
+
+using Reach = Judgement::Reach;
+
+// A driver compiles it, and runs nothing.
+TestCase Idle(TestCase test_case) {
+  if (auto* draw = std::get_if<Draw>(&test_case.work)) draw->vertex_count = 0;
+  if (auto* dispatch = std::get_if<Dispatch>(&test_case.work)) dispatch->workgroups = {};
+  return test_case;
+}
+
+bool IsWhole(const Words& words) {
+  constexpr size_t kHeaderWords = 5;
+  if (!Disassemble(words).ok()) return false;
+  int open_functions = 0;
+  bool has_function = false;
+  for (size_t i = kHeaderWords; i < words.size(); i += words[i] >> 16) {
+    const auto opcode = static_cast<Op>(words[i] & 0xFFFF);
+    has_function |= opcode == Op::OpFunction;
+    open_functions += (opcode == Op::OpFunction) - (opcode == Op::OpFunctionEnd);
+  }
+  return has_function && open_functions == 0;
+}
+
+std::string FirstLine(std::string_view text) {
+  return std::string(text.substr(0, text.find('\n')));
+}
+
+class Trial {
+ public:
+  Trial(const Test& test, Target& target, const JudgeOptions& options)
+      : test_(test), target_(target), options_(options), freedoms_(target.profile().freedoms) {}
+
+  absl::StatusOr<Judgement> Run() && {
+    ChooseInputs();
+    if (is_driver() && test_.reference->inputs().empty()) return std::move(judgement_);
+    MORPH_ASSIGN_OR_RETURN(judgement_.outputs,
+                           RunTarget(defined_.empty() && !options_.earlier_result));
+    const StageOutput& last = judgement_.outputs.back();
+    if (last.is_unsupported) {
+      judgement_.shortfall = "unsupported: " + last.ending;
+      return std::move(judgement_);
+    }
+    judgement_.reach = Reach::kGiven;
+    if (last.failure) {
+      MORPH_RETURN_IF_ERROR(BlameFailure());
+    } else if (IsOutputValid()) {
+      JudgeResults();
+    }
+    return std::move(judgement_);
+  }
+
+ private:
+  bool is_driver() const { return target_.product() == Product::kOutcomes; }
+  const TestCase& Input(size_t input) const { return test_.reference->inputs()[input]; }
+
+  // Running is only fair where the interpreter finds the module defined.
+  void ChooseInputs() {
+    if (target_.product() == Product::kNothing) {
+      judgement_.shortfall = "the command has no {out}";
+      return;
+    }
+    judgement_.shortfall = test_.reference->why_no_inputs();
+    const std::vector<Outcome>& expected = test_.reference->Expected(freedoms_);
+    for (size_t input = 0; input < expected.size(); ++input) {
+      if (HasFinished(expected[input])) {
+        defined_.push_back(input);
+      } else {
+        judgement_.shortfall = "on the interpreter the module gives " + Account(expected[input]);
+      }
+    }
+  }
+
+  absl::StatusOr<std::vector<StageOutput>> RunTarget(bool is_idle) {
+    std::vector<TestCase> inputs;
+    if (is_driver() && (is_idle || defined_.empty())) {
+      inputs.push_back(is_idle ? Idle(Input(0)) : Input(0));
+    } else if (is_driver()) {
+      for (size_t input : defined_) inputs.push_back(Input(input));
+    }
+    return target_.Run({test_.words, inputs, test_.validator, options_.flags, options_.limits},
+                       [&](const Words& words) { return Validate(words, test_.validator).ok(); });
+  }
+
+  // Most tests go well, so a test is itself validated only once something else is wrong.
+  bool IsTestValid() {
+    const absl::Status valid = Validate(test_.words, test_.validator);
+    if (valid.ok()) return true;
+    const std::string details = absl::StrCat("the variant is invalid: ", valid.message());
+    judgement_.symptoms = {{proto::OUR_FAULT, proto::INVALID_OUTPUT, FirstLine(details), details}};
+    judgement_.shortfall = "spirv-morph made an invalid variant";
+    return false;
+  }
+
+  void BlameLastStage(Symptom symptom, std::string shortfall) {
+    symptom.stage = target_.stages()[judgement_.outputs.size() - 1]->name();
+    judgement_.symptoms = {std::move(symptom)};
+    judgement_.shortfall = std::move(shortfall);
+  }
+
+  // The first oracle.
+  absl::Status BlameFailure() {
+    if (!IsTestValid()) return absl::OkStatus();
+    const StageOutput& last = judgement_.outputs.back();
+    const proto::Failure verdict = *last.failure;
+    Symptom symptom = {.verdict = verdict,
+                       .cause = verdict == proto::INVALID_OUTPUT ? kNoModule : last.ending,
+                       .details = absl::StrCat(last.ending, "\n", last.printed),
+                       .printed = last.printed,
+                       .lost_device = last.lost_device};
+    if (is_driver() && judgement_.outputs.size() == target_.stages().size()) {
+      symptom.input = defined_.empty() ? 0 : defined_[last.outcomes.size()];
+      if (!defined_.empty() || options_.earlier_result) MORPH_RETURN_IF_ERROR(VouchForRun(symptom));
+    }
+    BlameLastStage(std::move(symptom), verdict == proto::CRASH ? "the target crashed"
+                                       : verdict == proto::HANG
+                                           ? "the target ran out of time or memory"
+                                       : verdict == proto::REJECTION ? "the target refused it"
+                                                                     : kNoModule);
+    return absl::OkStatus();
+  }
+
+  // A shader with undefined behaviour may crash or hang a driver that runs it.
+  absl::Status VouchForRun(Symptom& symptom) {
+    if (!defined_.empty()) {
+      const size_t input = *symptom.input;
+      std::optional<Symptom> fault =
+          FaultOfTest(test_, input, freedoms_, OwnResult(test_, input, freedoms_));
+      if (!fault) return absl::OkStatus();
+      if (fault->standing == proto::OUR_FAULT) {
+        symptom = *std::move(fault);
+        return absl::OkStatus();
+      }
+    }
+    if (!symptom.lost_device) {
+      MORPH_ASSIGN_OR_RETURN(const std::vector<StageOutput> idle, RunTarget(/*is_idle=*/true));
+      if (idle.back().failure == symptom.verdict) return absl::OkStatus();
+    }
+    symptom.standing = proto::UNCONFIRMED;
+    symptom.details += "\nIt fails when the shader runs, which the interpreter cannot vouch for.";
+    return absl::OkStatus();
+  }
+
+  // The second oracle. The target has not passed an invalid module on, so only the last may be.
+  bool IsOutputValid() {
+    const Words& module = judgement_.outputs.back().module;
+    const absl::Status valid =
+        module.empty() ? absl::OkStatus() : Validate(module, test_.validator);
+    if (valid.ok()) return true;
+    if (!IsTestValid()) return false;
+    BlameLastStage({.verdict = proto::INVALID_OUTPUT,
+                    .cause = IsWhole(module) ? FirstLine(valid.message()) : kNoModule,
+                    .details = std::string(valid.message())},
+                   "the output is invalid");
+    return false;
+  }
+
+  // The third oracle.
+  void JudgeResults() {
+    judgement_.reach = Reach::kCompiled;
+    const StageOutput& last = judgement_.outputs.back();
+    if (defined_.empty() && options_.earlier_result) {
+      judgement_.reach = Reach::kRun;
+      judgement_.actual = last.outcomes[0];
+      judgement_.symptoms = CompareRoughly(Input(0), *options_.earlier_result, judgement_.actual);
+      if (!judgement_.symptoms.empty()) IsTestValid();
+    }
+    for (size_t i = 0; i < defined_.size() && judgement_.symptoms.empty(); ++i) {
+      if (is_driver()) {
+        JudgeResult(test_, defined_[i], last.outcomes[i]);
+      } else {
+        JudgeModule(defined_[i], last.module);
+      }
+    }
+    if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
+    for (Symptom& symptom : judgement_.symptoms) {
+      if (symptom.standing == proto::OUR_FAULT) continue;
+      symptom.stage = target_.first().name();
+      if (target_.stages().size() > 1) {
+        absl::StrAppend(&symptom.stage, "..", target_.stages().back()->name());
+      }
+    }
+  }
+
+  void JudgeModule(size_t input, const Words& module) {
+    const TestCase emitted = WithModule(Input(input), module);
+    const Outcome actual = test_.reference->Interpret(emitted, input, freedoms_);
+    if (actual.kind == Outcome::Kind::kUnsupported) {
+      judgement_.shortfall = "on the interpreter the output gives " + Account(actual);
+    } else if (actual.kind != Outcome::Kind::kBadCase) {
+      JudgeResult(test_, input, actual);
+    } else if (IsTestValid() && HasFinished(OwnResult(test_, input, freedoms_))) {
+      // A compiler may be meant to rename an entry point or move a binding. Code that makes no
+      // sense on the very inputs of the test is invalid, though the validator does not know those.
+      const bool keeps_interface = CheckCase(emitted).ok();
+      const std::string details = "the output does not run on the inputs: " + actual.message;
+      judgement_.shortfall = "the output does not run on the inputs";
+      judgement_.symptoms = {{.standing = keeps_interface ? proto::CONFIRMED : proto::UNCONFIRMED,
+                              .verdict = proto::INVALID_OUTPUT,
+                              .cause = FirstLine(details),
+                              .details = details,
+                              .input = input}};
+    }
+  }
+
+  void JudgeResult(const Test& test, size_t input, const Outcome& actual) {
+    judgement_.reach = std::max(judgement_.reach, Reach::kRun);
+    if (!test.is_mutant && Agrees(test, input, freedoms_, actual)) {
+      judgement_.reach = Reach::kJudged;
+      return;
+    }
+    if (!IsTestValid()) return;
+    ResultVerdict verdict = WeighResult(test, input, freedoms_, actual, !is_driver());
+    if (verdict.symptoms.empty() || verdict.symptoms[0].standing == proto::CONFIRMED) {
+      judgement_.reach = Reach::kJudged;
+    } else {
+      judgement_.shortfall = verdict.symptoms[0].cause;
+    }
+    judgement_.symptoms = std::move(verdict.symptoms);
+    judgement_.expected = std::move(verdict.expected);
+    judgement_.actual = actual;
+  }
+
+  const Test& test_;
+  Target& target_;
+  const JudgeOptions& options_;
+  const Freedoms freedoms_;
+  // The inputs on which the reference finishes.
+  std::vector<size_t> defined_;
+  Judgement judgement_;
+};
+
+}  // namespace
+
+absl::StatusOr<Judgement> Judge(const Test& test, Target& target, const JudgeOptions& options) {
+  return Trial(test, target, options).Run();
+}
+
+absl::StatusOr<std::shared_ptr<const Outcome>> SteadyResult(const Test& test, Target& target,
+                                                            const JudgeOptions& options) {
+  const std::vector<TestCase>& inputs = test.reference->inputs();
+  if (target.product() != Product::kOutcomes || inputs.empty() ||
+      test.reference->Expected(target.profile().freedoms)[0].kind != Outcome::Kind::kUnsupported) {
+    return nullptr;
+  }
+  std::vector<Outcome> results;
+  while (results.size() < 2) {
+    MORPH_ASSIGN_OR_RETURN(
+        std::vector<StageOutput> outputs,
+        target.Run({test.words, {&inputs[0], 1}, test.validator, options.flags, options.limits}));
+    if (outputs.back().lost_device) return absl::AbortedError(outputs.back().ending);
+    if (outputs.back().outcomes.empty()) return nullptr;
+    results.push_back(std::move(outputs.back().outcomes[0]));
+  }
+  if (!std::ranges::equal(results[0].outputs, results[1].outputs, {}, &Output::bytes,
+                          &Output::bytes)) {
+    return nullptr;
+  }
+  return std::make_shared<Outcome>(std::move(results[0]));
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,54 @@
+#include "campaign/reduction/probe.h"
+
+#include <optional>
+#include <utility>
+
+#include "campaign/oracles/result.h"
+#include "core/io/status_macros.h"
+
+namespace morph::campaign {
+
+absl::StatusOr<Judgement> Probe::Judge(const Test& test, const Flags& flags) {
+  if (target_.is_stopped()) return absl::CancelledError("the device was lost");
+  MORPH_ASSIGN_OR_RETURN(
+      Judgement judgement,
+      campaign::Judge(test, target_, {flags, limits, request_.options.earlier_result}));
+  if (!target_.is_stopped()) return judgement;
+  if (!judgement.symptoms.empty() && judgement.symptoms[0].lost_device) {
+    lost_device = {test, flags, judgement.symptoms[0], judgement};
+  }
+  return absl::CancelledError("the device was lost");
+}
+
+absl::StatusOr<std::optional<Evidence>> Probe::Try(Test test, const Flags& flags) {
+  for (int i = 0; i < tries; ++i) {
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge(test, flags));
+    for (Symptom symptom : judgement.symptoms) {
+      if (!IsSought(symptom, test, judgement)) continue;
+      return Evidence{std::move(test), flags, std::move(symptom), std::move(judgement)};
+    }
+  }
+  return std::nullopt;
+}
+
+absl::StatusOr<bool> Probe::Shows(Test test, const Flags& flags) {
+  if (should_stop()) return absl::CancelledError("the time is up");
+  MORPH_ASSIGN_OR_RETURN(const std::optional<Evidence> evidence, Try(std::move(test), flags));
+  return evidence.has_value();
+}
+
+void Probe::Seek(const Symptom& symptom) {
+  sought = symptom;
+  signature = SignatureOf(symptom);
+}
+
+bool Probe::IsSought(const Symptom& symptom, const Test& test, const Judgement& judgement) const {
+  if (symptom.standing != sought.standing || symptom.verdict != sought.verdict ||
+      symptom.stage != sought.stage || !Matches(signature.text, SignatureOf(symptom).text)) {
+    return false;
+  }
+  return !output || (symptom.output && IsWrongAt(*output, test.reference->inputs()[*symptom.input],
+                                                 judgement.expected, judgement.actual));
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,51 @@
+// The interestingness test of one symptom: whether another test, or other flags, show it too.
+
+#ifndef CAMPAIGN_REDUCTION_PROBE_H_
+#define CAMPAIGN_REDUCTION_PROBE_H_
+
+#include <optional>
+
+#include "absl/status/statusor.h"
+#include "campaign/reduction/reduction.h"
+
+namespace morph::campaign {
+
+class Probe {
+ public:
+  Probe(const ReductionRequest& request, Target& target)
+      : limits(request.options.limits), request_(request), target_(target) {}
+
+  // The error is Cancelled once the campaign has no more time, or the device is lost.
+  absl::StatusOr<Judgement> Judge(const Test& test, const Flags& flags);
+  // Nothing unless it shows the symptom that is sought.
+  absl::StatusOr<std::optional<Evidence>> Try(Test test, const Flags& flags);
+  // The same for a candidate, so it is also Cancelled once the reduction should stop.
+  absl::StatusOr<bool> Shows(Test test, const Flags& flags);
+
+  void Seek(const Symptom& symptom);
+  Signature SignatureOf(const Symptom& symptom) const {
+    return campaign::SignatureOf(symptom, request_.usual_lines);
+  }
+  Target& target() const { return target_; }
+  bool should_stop() const { return request_.should_stop(); }
+
+  Symptom sought;
+  Signature signature = {};
+  // Only this wrong output counts, if it is set.
+  std::optional<WrongOutput> output;
+  // A flaky symptom gets several chances.
+  int tries = 1;
+  Limits limits;
+  // A candidate that lost the device. That is a finding of its own, and nothing is run after it.
+  std::optional<Evidence> lost_device;
+
+ private:
+  bool IsSought(const Symptom& symptom, const Test& test, const Judgement& judgement) const;
+
+  const ReductionRequest& request_;
+  Target& target_;
+};
+
+}  // namespace morph::campaign
+
+#endif  // CAMPAIGN_REDUCTION_PROBE_H_

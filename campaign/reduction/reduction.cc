@@ -1,0 +1,182 @@
+#include "campaign/reduction/reduction.h"
+
+#include <algorithm>
+#include <memory>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "campaign/oracles/baseline.h"
+#include "campaign/reduction/minimise.h"
+#include "campaign/reduction/probe.h"
+#include "campaign/reduction/steps.h"
+#include "core/io/status_macros.h"
+
+namespace morph::campaign {
+namespace {
+
+constexpr int kChancesToRepeat = 4;
+
+Reproducer Unreduced(const ReductionRequest& request) {
+  return AsItIs({request.test, request.options.flags, request.symptom}, request.signature);
+}
+
+// Takes one bug after another out of a test: the next wrong output that the last does not explain,
+// and then whatever still goes wrong without the steps that the last needs.
+class Separation {
+ public:
+  Separation(const ReductionRequest& request, Target& target)
+      : request_(request), probe_(request, target), test_(request.test) {}
+
+  absl::StatusOr<Reduction> Run() && {
+    const absl::Status status = Separate();
+    if (!status.ok() && !absl::IsCancelled(status)) return status;
+    if (!status.ok() && reproducers_.empty()) {
+      AddUnconfirmed("The campaign stopped before it could be repeated.");
+      reproducers_[0].is_cut_short = true;
+    }
+    const bool is_done =
+        status.ok() && std::ranges::none_of(reproducers_, &Reproducer::is_cut_short);
+    if (const std::optional<Evidence>& lost = probe_.lost_device) {
+      Evidence evidence = *lost;
+      // A reduced module does not come from the origin by steps, so it is the origin of its own.
+      if (evidence.test.origin == nullptr || evidence.test.steps.size() == 0) {
+        evidence.test.origin = std::make_shared<Origin>(
+            Origin{test_.origin->name,
+                   evidence.test.words,
+                   {},
+                   Context(Module::Parse(evidence.test.words).value(), evidence.test.validator)});
+      }
+      reproducers_.push_back(AsItIs(evidence, probe_.SignatureOf(evidence.symptom)));
+    }
+    return Reduction{std::move(reproducers_), is_done};
+  }
+
+ private:
+  const Flags& flags() const { return request_.options.flags; }
+
+  void AddUnconfirmed(std::string_view why) {
+    ReductionRequest request = request_;
+    request.symptom.standing = proto::UNCONFIRMED;
+    absl::StrAppend(&request.symptom.details, "\n", why);
+    reproducers_.push_back(Unreduced(request));
+  }
+
+  absl::StatusOr<Judgement> Judge() {
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, probe_.Judge(test_, flags()));
+    DropInherited(request_.symptoms_of_origin, judgement);
+    return judgement;
+  }
+
+  // Gives no symptoms if it does not happen again.
+  absl::StatusOr<Judgement> Repeat() {
+    const bool is_hang = request_.symptom.verdict == proto::HANG;
+    const Limits limits =
+        std::exchange(probe_.limits, LimitsToConfirm(request_.symptom.verdict, probe_.limits));
+    for (int chance = 1;; ++chance) {
+      MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge());
+      // One that ends when given longer is merely slow, and keeps the longer limit for the rest.
+      if (is_hang && !judgement.symptoms.empty() && judgement.symptoms[0].verdict == proto::HANG) {
+        probe_.limits = limits;
+      }
+      if (!judgement.symptoms.empty() || is_hang || chance == kChancesToRepeat) return judgement;
+      probe_.tries = kChancesToRepeat;
+    }
+  }
+
+  absl::Status Separate() {
+    constexpr size_t kMostBugs = 8, kMostRepeats = 2;
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Repeat());
+    if (judgement.symptoms.empty() && request_.symptom.verdict != proto::HANG) {
+      AddUnconfirmed("It did not happen again.");
+    }
+    size_t repeats = 0;
+    std::set<std::string> explained;
+    while (reproducers_.size() < kMostBugs && repeats < kMostRepeats) {
+      const auto symptom = std::ranges::find_if(judgement.symptoms, [&](const Symptom& one) {
+        return !explained.contains(one.output ? one.output->name : "");
+      });
+      if (symptom == judgement.symptoms.end()) {
+        MORPH_ASSIGN_OR_RETURN(judgement, JudgeTheRest());
+        if (judgement.symptoms.empty()) break;
+        explained.clear();
+        continue;
+      }
+      MORPH_ASSIGN_OR_RETURN(Reproducer reproducer, ReduceOne(*symptom, judgement));
+      explained.insert(symptom->output ? symptom->output->name : "");
+      if (reproducer.variant.test.steps.size() != 0) {
+        for (const Symptom& same : reproducer.variant.judgement.symptoms) {
+          if (same.output) explained.insert(same.output->name);
+        }
+      }
+      kinds_ = MainKinds(reproducer.variant.test.steps);
+      // Only a symptom without a telling message may be hiding another like it.
+      const bool is_last = reproducer.is_cut_short || reproducer.is_flaky ||
+                           !reproducer.is_shrunk ||
+                           reproducer.signature.grouping != proto::BY_OPERATIONS;
+      if (!IsRepeat(reproducer)) {
+        reproducers_.push_back(std::move(reproducer));
+      } else {
+        ++repeats;
+      }
+      if (is_last) break;
+    }
+    return absl::OkStatus();
+  }
+
+  bool IsRepeat(const Reproducer& reproducer) const {
+    return !reproducer.is_cut_short &&
+           std::ranges::any_of(reproducers_, [&](const Reproducer& earlier) {
+             return earlier.signature.text == reproducer.signature.text &&
+                    earlier.blamed_pass == reproducer.blamed_pass &&
+                    earlier.operations == reproducer.operations;
+           });
+  }
+
+  absl::StatusOr<Judgement> JudgeTheRest() {
+    MORPH_ASSIGN_OR_RETURN(std::optional<Test> rest, WithoutRarestKind(test_, kinds_));
+    if (!rest) return Judgement();
+    test_ = *std::move(rest);
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge());
+    // A hang is a symptom only once it has outlasted a longer limit.
+    std::erase_if(judgement.symptoms, [](const Symptom& symptom) {
+      return symptom.standing != proto::CONFIRMED || symptom.verdict == proto::HANG;
+    });
+    return judgement;
+  }
+
+  absl::StatusOr<Reproducer> ReduceOne(const Symptom& symptom, const Judgement& judgement) {
+    probe_.Seek(symptom);
+    if (reproducers_.empty() && symptom.verdict == request_.symptom.verdict) {
+      // Two runs of one module differ only in what is no part of the bug.
+      std::string& text = probe_.signature.text;
+      text = Generalise(text, request_.signature.text).value_or(text);
+    }
+    return Minimise({test_, flags(), symptom, judgement}, probe_);
+  }
+
+  const ReductionRequest& request_;
+  Probe probe_;
+  // What is left of the request's.
+  Test test_;
+  // Of the steps that the latest bug needs.
+  std::set<std::string> kinds_;
+  std::vector<Reproducer> reproducers_;
+};
+
+}  // namespace
+
+absl::StatusOr<Reduction> ReduceSymptom(const ReductionRequest& request, Target& target) {
+  // Each try may freeze the machine. An original's hang has already outlasted the longer limit.
+  if ((request.symptom.lost_device && target.stop_on_device_loss != nullptr) ||
+      (request.symptom.verdict == proto::HANG && request.test.steps.size() == 0)) {
+    return Reduction{{Unreduced(request)}, true};
+  }
+  return Separation(request, target).Run();
+}
+
+}  // namespace morph::campaign

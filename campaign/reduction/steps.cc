@@ -1,0 +1,107 @@
+#include "campaign/reduction/steps.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "core/engine/replayer.h"
+#include "core/engine/sequence_file.h"
+#include "core/engine/shrinker/shrinker.h"
+#include "core/io/status_macros.h"
+
+namespace morph::campaign {
+namespace {
+
+std::string KindName(const proto::Transformation& step) {
+  return std::string(
+      proto::Transformation::descriptor()->FindFieldByNumber(step.transformation_case())->name());
+}
+
+bool IsSupporting(std::string_view kind) {
+  return kind.starts_with("add_type_") || kind.starts_with("add_constant_") ||
+         kind == "add_built_in_input" || kind == "close_loop_value" ||
+         kind == "add_local_variable" || kind == "add_global_variable" || kind == "split_block" ||
+         kind == "record_synonymous_constants" || kind == "compute_data_synonym_fact_closure";
+}
+
+// Its steps are still to be filled in.
+Test WithWords(const Test& test, Words words) {
+  return {std::move(words), test.validator, test.reference, test.is_mutant, test.origin, test.seed};
+}
+
+}  // namespace
+
+Test WithoutSteps(const Test& test) {
+  Test bare = WithWords(test, test.origin->words);
+  bare.is_mutant = false;
+  return bare;
+}
+
+absl::StatusOr<ShrunkTest> ShrinkSteps(
+    const Test& test, const std::function<absl::StatusOr<bool>(Test)>& is_interesting,
+    const std::function<bool()>& should_stop) {
+  constexpr uint32_t kMostCalls = 600;
+  MORPH_ASSIGN_OR_RETURN(
+      Shrunk shrunk, Shrink(test.origin->context, ToSequence(test.steps),
+                            [&](absl::Span<const uint32_t> words) {
+                              return is_interesting(WithWords(test, {words.begin(), words.end()}));
+                            },
+                            {.max_calls = kMostCalls,
+                             .skip_unproven = true,
+                             .trusts_ends = true,
+                             .should_stop = should_stop}));
+  Test smaller = WithWords(test, std::move(shrunk.words));
+  smaller.steps = std::move(shrunk.steps);
+  for (uint32_t origin : shrunk.origins) smaller.passes.push_back(test.passes[origin]);
+  return ShrunkTest{std::move(smaller), shrunk.first_overflow_id, shrunk.interruption};
+}
+
+std::set<std::string> MainKinds(const Recording& steps) {
+  std::set<std::string> all, main;
+  const proto::TransformationSequence sequence = ToSequence(steps);
+  for (const proto::Transformation& step : sequence.transformation()) {
+    all.insert(KindName(step));
+    if (!IsSupporting(KindName(step))) main.insert(KindName(step));
+  }
+  return main.empty() ? all : main;
+}
+
+absl::StatusOr<std::optional<Test>> WithoutRarestKind(const Test& test,
+                                                      const std::set<std::string>& kinds) {
+  const proto::TransformationSequence sequence = ToSequence(test.steps);
+  std::map<std::string, int> counts;
+  for (const proto::Transformation& step : sequence.transformation()) {
+    if (kinds.contains(KindName(step))) ++counts[KindName(step)];
+  }
+  if (counts.empty()) return std::nullopt;
+  const std::string rarest =
+      std::ranges::min_element(counts, {}, [](const auto& count) { return count.second; })->first;
+
+  proto::TransformationSequence rest;
+  *rest.mutable_provenance() = sequence.provenance();
+  std::vector<const Pass*> passes;
+  for (int i = 0; i < sequence.transformation_size(); ++i) {
+    if (KindName(sequence.transformation(i)) == rarest) continue;
+    *rest.add_transformation() = sequence.transformation(i);
+    passes.push_back(test.passes[i]);
+  }
+  Context context = test.origin->context;
+  MORPH_ASSIGN_OR_RETURN(Replayed replayed, Replay(context, rest, {.skip_unproven = true}));
+  for (const StepNote& note : replayed.notes) {
+    if (!note.was_applied) passes[note.number - 1] = nullptr;
+  }
+  std::erase(passes, nullptr);
+  Test smaller = WithWords(test, context.module().Write());
+  smaller.steps = std::move(replayed.applied);
+  smaller.passes = std::move(passes);
+  return smaller;
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,98 @@
+#include "campaign/report/counts.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <functional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_format.h"
+#include "campaign/folder/layout.h"
+#include "campaign/symptoms/buckets.h"
+#include "campaign/symptoms/signature.h"
+#include "campaign/text.h"
+
+namespace morph::campaign {
+namespace {
+
+using Shortfall = proto::Summary::Shortfall;
+using TargetRecord = proto::Summary::TargetRecord;
+
+}  // namespace
+
+void CountShortfall(std::string_view reason, uint32_t variants, TargetRecord& record) {
+  constexpr int kMostReasons = 50;
+  constexpr size_t kLongestReason = 200;
+  auto& shortfalls = *record.mutable_shortfalls();
+  std::string line = Printable(reason.substr(0, std::min(reason.find('\n'), kLongestReason)));
+  auto known = std::ranges::find(shortfalls, line, &Shortfall::reason);
+  if (known == shortfalls.end()) {
+    known = std::ranges::find(shortfalls, WithoutParticulars(line), [](const Shortfall& one) {
+      return WithoutParticulars(one.reason());
+    });
+  }
+  if (known == shortfalls.end() && shortfalls.size() >= kMostReasons) {
+    line = "other reasons";
+    known = std::ranges::find(shortfalls, line, &Shortfall::reason);
+  }
+  Shortfall& shortfall = known == shortfalls.end() ? *shortfalls.Add() : *known;
+  if (shortfall.reason().empty()) shortfall.set_reason(line);
+  shortfall.set_variants(shortfall.variants() + variants);
+}
+
+bool HasJudgedNothing(const TargetRecord& record) {
+  if (std::ranges::count(record.shortfalls(), kNotRecorded, &Shortfall::reason) != 0) return false;
+  return (record.gives_results() ? record.judged() : record.compiled()) == 0;
+}
+
+std::string DescribeCounts(const proto::Summary& summary) {
+  constexpr size_t kReasonsListed = 5;
+  std::string text;
+  for (int i = 0; i < summary.targets_size(); ++i) {
+    const TargetRecord& record = summary.targets(i);
+    const auto judged_modules =
+        std::ranges::count_if(summary.originals(), [&](const auto& original) {
+          return i < original.records_size() && original.records(i).shortfall().empty();
+        });
+    absl::StrAppendFormat(
+        &text, "%s: of %s, %d compiled, %d run and %d judged; results judged for %d of %s\n",
+        Printable(record.target().name()), Counted(summary.variants(), "variant"),
+        record.compiled(), record.run(), record.judged(), judged_modules,
+        Counted(summary.originals_size(), "module"));
+    std::vector<Shortfall> shortfalls(record.shortfalls().begin(), record.shortfalls().end());
+    std::ranges::stable_sort(shortfalls, std::greater(), &Shortfall::variants);
+    for (size_t n = 0; n < std::min(shortfalls.size(), kReasonsListed); ++n) {
+      absl::StrAppendFormat(&text, "  %d not judged: %s\n", shortfalls[n].variants(),
+                            shortfalls[n].reason());
+    }
+    if (shortfalls.size() > kReasonsListed) text += "  the report has the other reasons\n";
+  }
+  return text;
+}
+
+std::vector<std::string> Caveats(const proto::Summary& summary) {
+  std::vector<std::string> caveats;
+  for (const TargetRecord& record : summary.targets()) {
+    const std::string name = Printable(record.target().name());
+    if (record.lost_device()) {
+      caveats.push_back(
+          name + " lost its device, and is not used again without --continue-after-device-loss");
+    }
+    if (HasJudgedNothing(record)) caveats.push_back("no variant could be judged on " + name);
+  }
+  const Backlog backlog = BacklogOf(summary);
+  if (backlog.due != 0) {
+    caveats.push_back(absl::StrCat("there was no time to reduce ", Counted(backlog.due, "symptom"),
+                                   "; go on with the campaign to finish"));
+  }
+  if (backlog.passed_over != 0) {
+    caveats.push_back(
+        absl::StrCat("passed over ", Counted(backlog.passed_over, "symptom"),
+                     ", since many like them were known bugs; mend those and run again"));
+  }
+  return caveats;
+}
+
+}  // namespace morph::campaign

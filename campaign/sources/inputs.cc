@@ -1,0 +1,133 @@
+#include "campaign/sources/inputs.h"
+
+#include <algorithm>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <ostream>
+#include <set>
+#include <string>
+#include <utility>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "campaign/text.h"
+#include "core/io/files.h"
+#include "core/io/status_macros.h"
+#include "execution/amber/reader.h"
+#include "execution/amber/runner.h"
+#include "execution/inputs/generator.h"
+#include "execution/stored_case.h"
+
+namespace morph::campaign {
+namespace {
+
+// They may be trip counts, and every variant would then be slow.
+constexpr uint64_t kMostWideSteps = 2'000'000;
+// Every variant is interpreted, and more invocations of the same code seldom show more.
+constexpr uint64_t kMostStepsAtFullSize = 100'000;
+constexpr size_t kMostRunsOfAShader = 16;
+
+Outcome InterpretOriginal(const TestCase& test_case) {
+  return Interpreter({.max_steps = Reference::kMostSteps}).Run(test_case);
+}
+
+struct Generated {
+  bool is_defined() const { return outcome.kind == Outcome::Kind::kFinished; }
+
+  TestCase test_case;
+  Outcome outcome;
+};
+
+// Two workgroups, since in only one the global and the local ids are the same.
+void KeepTwoWorkgroups(Dispatch& dispatch) {
+  uint32_t most = 2;
+  for (uint32_t& count : dispatch.workgroups) {
+    count = std::min(count, most);
+    if (count == 2) most = 1;
+  }
+}
+
+// A small one has two workgroups, or a quarter of the pixels.
+absl::StatusOr<Generated> Generate(const Words& words, const proto::FactSequence& facts,
+                                   bool is_small) {
+  Generated generated;
+  GenerationOptions options;
+  if (is_small) options.picture_size /= 2;
+  // Wide integers show more. Tame ones are more often defined.
+  for (uint64_t seed = 0; seed <= 3; ++seed) {
+    options.has_wide_integers = seed == 0;
+    MORPH_ASSIGN_OR_RETURN(generated.test_case, GenerateTestCase(words, facts, seed, options));
+    auto* const dispatch = std::get_if<Dispatch>(&generated.test_case.work);
+    if (dispatch != nullptr && is_small) KeepTwoWorkgroups(*dispatch);
+    generated.outcome = InterpretOriginal(generated.test_case);
+    if (seed != 0 && generated.outcome.kind != Outcome::Kind::kUndefinedBehaviour) break;
+    if (generated.is_defined() && generated.outcome.steps < kMostWideSteps) break;
+  }
+  return generated;
+}
+
+class RunCollector final : public Executor {
+ public:
+  Outcome Run(const TestCase& test_case) override {
+    const Words& words = test_case.shaders.back().words;
+    auto runs = std::ranges::find(shaders, words, [](const auto& some) -> const Words& {
+      return some.front().shaders.back().words;
+    });
+    if (runs == shaders.end()) runs = shaders.emplace(runs);
+    if (seen_.insert(std::hash<std::string>()(SerializeCase(test_case))).second) {
+      if (runs->size() < kMostRunsOfAShader) {
+        runs->push_back(test_case);
+      } else {
+        ++left_out;
+      }
+    }
+    return InterpretOriginal(test_case);
+  }
+
+  std::vector<std::vector<TestCase>> shaders;
+  uint64_t left_out = 0;
+
+ private:
+  std::set<size_t> seen_;
+};
+
+}  // namespace
+
+std::shared_ptr<const Reference> GenerateReference(const Words& words,
+                                                   const proto::FactSequence& facts) {
+  absl::StatusOr<Generated> generated = Generate(words, facts, /*is_small=*/false);
+  if (!generated.ok()) {
+    return std::make_shared<Reference>(
+        absl::StrCat("no inputs can be made: ", generated.status().message()));
+  }
+  if (generated->is_defined() && generated->outcome.steps >= kMostStepsAtFullSize) {
+    absl::StatusOr<Generated> smaller = Generate(words, facts, /*is_small=*/true);
+    if (smaller.ok() && smaller->is_defined()) generated = std::move(smaller);
+  }
+  return std::make_shared<Reference>(std::vector{std::move(generated->test_case)});
+}
+
+absl::StatusOr<std::vector<std::vector<TestCase>>> InputsOfScript(const std::filesystem::path& path,
+                                                                  std::ostream& warnings) {
+  MORPH_ASSIGN_OR_RETURN(const amber::Script script, amber::ReadScript(path));
+  RunCollector collector;
+  const amber::ScriptResult result = amber::RunScript(script, collector);
+  if (collector.shaders.empty()) {
+    return FileError(path, "it runs no shader. " + result.outcome.message);
+  }
+  const std::string warning = absl::StrCat("warning: ", Printable(path.string()), ": ");
+  if (collector.left_out != 0) {
+    warnings << warning << "left out " << Counted(collector.left_out, "run") << " after the first "
+             << kMostRunsOfAShader << " of a shader\n";
+  }
+  if (result.outcome.kind != Outcome::Kind::kFinished) {
+    warnings << warning << "any runs after line " << result.line
+             << " are left out, since the interpreter stops there: "
+             << Printable(result.outcome.message) << '\n';
+  }
+  return std::move(collector.shaders);
+}
+
+}  // namespace morph::campaign

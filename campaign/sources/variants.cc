@@ -1,0 +1,36 @@
+#include "campaign/sources/variants.h"
+
+#include <cstdint>
+#include <numeric>
+#include <utility>
+
+#include "core/engine/random.h"
+
+namespace morph::campaign {
+
+Variants::Variants(const Originals& originals, FuzzOptions options)
+    : originals_(originals), options_(std::move(options)), order_(originals.size()) {
+  std::iota(order_.begin(), order_.end(), 0);
+  Random(options_.seed).Shuffle(order_);
+}
+
+// Each round starts one further on, so that every shard meets every original.
+size_t Variants::OriginalOf(uint64_t number) const {
+  return order_[(number + number / order_.size()) % order_.size()];
+}
+
+Test Variants::Make(uint64_t number) const {
+  Test test = originals_[OriginalOf(number)]->AsTest();
+  FuzzOptions options = options_;
+  test.seed = options.seed += number;
+  options.on_run = [&](const Pass& pass, uint32_t steps) {
+    test.passes.insert(test.passes.end(), steps, &pass);
+  };
+  Context context = test.origin->context;
+  test.steps = Fuzz(context, options);
+  test.words = context.module().Write();
+  test.is_mutant = options.mutate;
+  return test;
+}
+
+}  // namespace morph::campaign

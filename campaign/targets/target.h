@@ -1,0 +1,81 @@
+// What --target names: a pipeline of stages. Each kind registers itself:
+//
+//   const RegisterTarget kTarget({.name = "cmd", .usage = "cmd:PROGRAM ARGS", .make = Make});
+
+#ifndef CAMPAIGN_TARGETS_TARGET_H_
+#define CAMPAIGN_TARGETS_TARGET_H_
+
+#include <atomic>
+#include <filesystem>
+#include <functional>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "absl/status/statusor.h"
+#include "absl/time/time.h"
+#include "absl/types/span.h"
+#include "campaign/targets/stage.h"
+#include "proto/campaign.pb.h"
+
+namespace morph::campaign {
+
+// What the oracles must know of a target.
+struct Profile {
+  // Where it may depart from the interpreter's result.
+  Freedoms freedoms;
+};
+
+// Use one for each thread.
+class Target {
+ public:
+  static absl::StatusOr<Target> Create(const proto::CampaignTarget& named);
+  Target(std::unique_ptr<Stage> first, Profile profile) : profile_(profile) {
+    Append(std::move(first));
+  }
+  void Append(std::unique_ptr<Stage> stage) { stages_.push_back(std::move(stage)); }
+
+  absl::Span<const std::unique_ptr<Stage>> stages() const { return stages_; }
+  const Stage& first() const { return *stages_.front(); }
+  Product product() const { return stages_.back()->product(); }
+  const Profile& profile() const { return profile_; }
+  std::string Version() const;
+
+  // The output of each stage up to the first that does not go well, or whose module `may_pass_on`
+  // refuses. The error is Cancelled if the time ran out, or the user interrupted.
+  absl::StatusOr<std::vector<StageOutput>> Run(
+      StageInput input, const std::function<bool(const Words&)>& may_pass_on = {});
+  bool is_stopped() const { return stop_on_device_loss != nullptr && *stop_on_device_loss; }
+
+  // No call goes on for longer.
+  std::function<absl::Duration()> time_left = absl::InfiniteDuration;
+  // If it is not null, a lost device sets it, and no thread's target that shares it runs again.
+  std::atomic<bool>* stop_on_device_loss = nullptr;
+
+ private:
+  std::vector<std::unique_ptr<Stage>> stages_;
+  Profile profile_;
+};
+
+struct TargetKind {
+  // In order of name.
+  static absl::Span<const TargetKind> All();
+
+  // What comes before the colon.
+  std::string_view name;
+  // For --help.
+  std::string_view usage;
+  std::string_view summary;
+  // From what follows the colon, and the folder that its relative paths start from.
+  absl::StatusOr<Target> (*make)(std::string_view argument, const std::filesystem::path& directory);
+};
+
+struct RegisterTarget {
+  explicit RegisterTarget(TargetKind kind);
+};
+
+}  // namespace morph::campaign
+
+#endif  // CAMPAIGN_TARGETS_TARGET_H_

@@ -1,0 +1,229 @@
+#include "campaign/tester.h"
+
+#include <cstdint>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <utility>
+
+#include "absl/strings/str_cat.h"
+#include "campaign/folder/reading.h"
+#include "campaign/report/counts.h"
+#include "campaign/report/words.h"
+#include "campaign/symptoms/buckets.h"
+#include "campaign/text.h"
+#include "core/io/status_macros.h"
+
+namespace morph::campaign {
+namespace {
+
+using Reach = Judgement::Reach;
+
+void CountOn(int target, const TestResult& result, proto::Summary& summary) {
+  const TestResult::OnTarget& on = result.targets[target];
+  proto::Summary::TargetRecord& record = *summary.mutable_targets(target);
+  const auto count = [&](const std::optional<proto::Bucket>& symptom) {
+    if (!symptom) return;
+    CountSymptom(*symptom, summary);
+    if (symptom->lost_device()) record.set_lost_device(true);
+  };
+  auto& records = *summary.mutable_originals(static_cast<int>(result.original))->mutable_records();
+  if (records.size() <= target) {
+    records.Add();
+    count(on.symptom_of_original);
+  } else if (records[target].signature() != on.original.signature()) {
+    // The target has changed since an earlier run.
+    count(on.symptom_of_original);
+  }
+  records[target] = on.original;
+  count(on.symptom);
+  record.set_variants(record.variants() + (on.reach >= Reach::kGiven));
+  record.set_compiled(record.compiled() + (on.reach >= Reach::kCompiled));
+  record.set_run(record.run() + (on.reach >= Reach::kRun));
+  record.set_judged(record.judged() + (on.reach == Reach::kJudged));
+  if (on.reach != Reach::kJudged) CountShortfall(on.shortfall, 1, record);
+}
+
+}  // namespace
+
+void Count(const TestResult& result, proto::Summary& summary) {
+  summary.set_variants(summary.variants() + 1);
+  for (int i = 0; i < summary.targets_size(); ++i) CountOn(i, result, summary);
+  for (proto::Summary::PassRecord& pass : *summary.mutable_passes()) {
+    pass.set_variants(pass.variants() + result.passes.contains(pass.name()));
+  }
+}
+
+Tester::Tester(const Variants& variants, const proto::Summary& settings,
+               bool continues_after_device_loss)
+    : variants_(variants),
+      limits_(LimitsOf(settings.limits())),
+      has_lost_device_(continues_after_device_loss ? 0 : settings.targets_size()),
+      baselines_(variants.originals().size() * settings.targets_size()) {
+  for (const proto::Summary::TargetRecord& record : settings.targets()) {
+    if (!continues_after_device_loss) has_lost_device_[named_.size()] = record.lost_device();
+    named_.push_back(record.target());
+  }
+}
+
+absl::StatusOr<Targets> Tester::MakeTargets() {
+  Targets targets;
+  for (const proto::CampaignTarget& named : named_) {
+    MORPH_ASSIGN_OR_RETURN(Target target, Target::Create(named));
+    if (!has_lost_device_.empty()) target.stop_on_device_loss = &has_lost_device_[targets.size()];
+    targets.push_back(std::move(target));
+  }
+  return targets;
+}
+
+absl::StatusOr<const Tester::KnownBaseline*> Tester::BaselineOf(size_t original, size_t target,
+                                                                Targets& targets) {
+  KnownBaseline& known = baselines_[original * named_.size() + target];
+  const std::scoped_lock lock(known.mutex);
+  if (known.baseline) return &known;
+  MORPH_ASSIGN_OR_RETURN(known.baseline,
+                         JudgeBaseline(variants_.originals()[original]->AsTest(), targets[target],
+                                       {targets[target].first().UsualFlags(), limits_}));
+  known.usual_lines = UsualLinesOf(known.baseline->printed);
+  return &known;
+}
+
+absl::StatusOr<bool> Tester::CheckTarget(uint64_t number, size_t target, Targets& targets) {
+  constexpr int kMostHangs = 3;
+  std::string cause;
+  bool has_finding = false;
+  const size_t count = variants_.originals().size();
+  for (size_t i = 0, hangs = 0; i <= count && hangs < kMostHangs; ++i) {
+    const size_t original = variants_.OriginalOf(i == 0 ? number : i - 1);
+    MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(original, target, targets));
+    const Baseline& baseline = *known->baseline;
+    if (baseline.takes_variants || targets[target].is_stopped()) return true;
+    const std::string& name = variants_.originals()[original]->origin().name;
+    if (baseline.symptoms.empty()) {
+      if (cause.empty())
+        cause = absl::StrCat("it can run none of the modules, such as ", name, ": ",
+                             baseline.shortfall);
+      continue;
+    }
+    const Symptom& symptom = baseline.symptoms[0];
+    has_finding |= StandingOnOriginal(symptom) != proto::ORIGINAL_FAILS;
+    hangs += i != 0 && symptom.verdict == proto::HANG;
+    cause = absl::StrCat("it fails on every original that was tried, such as ", name, ":\n",
+                         NameOf(symptom.verdict), ": ", symptom.details);
+  }
+  if (has_finding) return false;
+  return absl::InvalidArgumentError(Printable(cause));
+}
+
+absl::StatusOr<bool> Tester::CheckTargets(uint64_t number, Targets& targets) {
+  bool takes_variants = false;
+  for (size_t target = 0; target < targets.size(); ++target) {
+    const absl::StatusOr<bool> takes = CheckTarget(number, target, targets);
+    if (!takes.ok()) {
+      return absl::Status(takes.status().code(), absl::StrCat("--target=", named_[target].name(),
+                                                              ": ", takes.status().message()));
+    }
+    takes_variants |= *takes;
+  }
+  return takes_variants;
+}
+
+absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
+                           std::optional<Test>& test, TestResult::OnTarget& result) {
+  const size_t original = variants_.OriginalOf(number);
+  MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(original, target, targets));
+  const Baseline& baseline = *known->baseline;
+  const auto bucket_of = [&](const Symptom& symptom, bool is_original) {
+    proto::Bucket::Member member;
+    member.set_test(number);
+    member.set_is_original(is_original);
+    member.set_module(original);
+    Signature signature = SignatureOf(symptom, known->usual_lines);
+    // Without flags there is no pass to blame.
+    if (signature.grouping == proto::BY_PASS && baseline.options.flags.empty()) {
+      signature.grouping = proto::BY_SIGNATURE;
+    }
+    return BucketOf(symptom, signature, target, member,
+                    variants_.originals()[original]->origin().name);
+  };
+  result.original.set_shortfall(Printable(baseline.shortfall));
+  if (!baseline.symptoms.empty()) {
+    Symptom symptom = baseline.symptoms[0];
+    symptom.standing = StandingOnOriginal(symptom);
+    result.symptom_of_original = bucket_of(symptom, /*is_original=*/true);
+    result.original.set_signature(result.symptom_of_original->signature());
+  }
+  if (!baseline.takes_variants || targets[target].is_stopped()) {
+    result.shortfall = baseline.takes_variants
+                           ? "its device was lost"
+                           : "its original did not get through: " + baseline.shortfall;
+    return absl::OkStatus();
+  }
+
+  if (!test) test = variants_.Make(number);
+  JudgeOptions options = baseline.options;
+  options.flags = targets[target].first().FlagsFor(test->seed);
+  // A mutant does not compute what its original does.
+  if (test->is_mutant) options.earlier_result = nullptr;
+  MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge(*test, targets[target], options));
+  DropInherited(baseline.symptoms, judgement);
+  result.reach = judgement.reach;
+  result.shortfall = judgement.shortfall;
+  if (!judgement.symptoms.empty())
+    result.symptom = bucket_of(judgement.symptoms[0], /*is_original=*/false);
+  return absl::OkStatus();
+}
+
+absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
+  TestResult result = {variants_.OriginalOf(number)};
+  std::optional<Test> test;
+  for (size_t target = 0; target < targets.size(); ++target) {
+    const absl::Status status = RunOn(target, number, targets, test, result.targets.emplace_back());
+    if (status.ok()) continue;
+    // The result is still counted, so that it does not hold back the test that lost the device.
+    if (!absl::IsUnavailable(status)) return status;
+    result.targets.back().shortfall = "its device was lost";
+    if (!targets[target].is_stopped()) result.stop = status;
+  }
+  if (test) {
+    for (const Pass* pass : test->passes) result.passes.insert(pass->name);
+  }
+  return result;
+}
+
+absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
+                                                    const proto::Bucket::Member& member,
+                                                    Targets& targets) {
+  const size_t original = variants_.OriginalOf(member.test());
+  const Stage& first = targets[bucket.target()].first();
+  ReductionRequest request = {
+      .test = member.is_original() ? variants_.originals()[original]->AsTest()
+                                   : variants_.Make(member.test()),
+      .options = {.limits = limits_},
+      .symptom = {.standing = bucket.standing(),
+                  .verdict = bucket.verdict(),
+                  .cause = bucket.message(),
+                  .details = bucket.message(),
+                  .stage = bucket.stage(),
+                  .lost_device = bucket.lost_device()},
+      .signature = {bucket.message(), bucket.signature(), bucket.grouping()}};
+  const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
+                    targets[bucket.target()].product() == Product::kOutcomes;
+  if (runs && member.input() < request.test.reference->inputs().size())
+    request.symptom.input = member.input();
+
+  const absl::StatusOr<const KnownBaseline*> known = BaselineOf(original, bucket.target(), targets);
+  // With no time left, the reduction will not call the target either.
+  if (!known.ok() && !absl::IsCancelled(known.status())) return known.status();
+  if (known.ok()) {
+    request.options = (*known)->baseline->options;
+    request.usual_lines = (*known)->usual_lines;
+    if (!member.is_original()) request.symptoms_of_origin = (*known)->baseline->symptoms;
+  }
+  if (request.test.is_mutant) request.options.earlier_result = nullptr;
+  request.options.flags =
+      member.is_original() ? first.UsualFlags() : first.FlagsFor(request.test.seed);
+  return request;
+}
+
+}  // namespace morph::campaign

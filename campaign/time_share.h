@@ -1,0 +1,64 @@
+// Shares the --jobs between testing and reducing. While both have work, reductions get two fifths
+// of the time, however slow their calls are. Otherwise either gets all of it.
+
+#ifndef CAMPAIGN_TIME_SHARE_H_
+#define CAMPAIGN_TIME_SHARE_H_
+
+#include <array>
+#include <condition_variable>
+#include <cstdint>
+#include <functional>
+#include <list>
+#include <mutex>
+#include <utility>
+
+#include "absl/time/time.h"
+
+namespace morph::campaign {
+
+class TimeShare {
+ public:
+  enum Work { kTesting, kReducing };
+
+  // `elapsed` is a steady clock.
+  TimeShare(uint32_t jobs, std::function<absl::Duration()> elapsed)
+      : elapsed_(std::move(elapsed)), free_(jobs) {}
+
+  // Holds one of the jobs, and waits for it if need be.
+  class Turn {
+   public:
+    Turn(TimeShare& share, Work work);
+    Turn(const Turn&) = delete;
+    ~Turn();
+
+    // Lets others go first, if it is their turn.
+    void Yield();
+
+   private:
+    TimeShare& share_;
+    const Work work_;
+  };
+
+  // The threads that wait for a job.
+  size_t waiting() const;
+
+ private:
+  void Settle();
+  void Await(Work work, std::unique_lock<std::mutex>& lock);
+  void HandOut();
+
+  const std::function<absl::Duration()> elapsed_;
+  mutable std::mutex mutex_;
+  std::condition_variable handed_out_;
+  uint32_t free_;
+  std::array<int, 2> busy_ = {};
+  // In order of arrival, each with the flag that is set when its turn comes.
+  std::list<std::pair<Work, bool*>> waiting_;
+  absl::Duration settled_at_;
+  // What reductions are owed, or if negative what they owe.
+  absl::Duration credit_;
+};
+
+}  // namespace morph::campaign
+
+#endif  // CAMPAIGN_TIME_SHARE_H_
