@@ -15,6 +15,7 @@
 #include "campaign/report/counts.h"
 #include "core/io/donor_files.h"
 #include "core/io/files.h"
+#include "core/io/printable.h"
 #include "core/io/status_macros.h"
 #include "execution/process/signals.h"
 #include "tools/campaign_options.h"
@@ -140,7 +141,7 @@ absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& 
 
 int RunCampaignTool(absl::Span<const std::string> arguments, const Console& console) {
   const absl::StatusOr<int> code = Run(arguments, console);
-  if (!code.ok()) console.err << "error: " << code.status().message() << '\n';
+  if (!code.ok()) console.err << "error: " << IndentLaterLines(code.status().message()) << '\n';
   return code.value_or(kExitBadInput);
 }
 

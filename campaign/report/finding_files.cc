@@ -8,13 +8,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
-#include "campaign/difference.h"
 #include "campaign/oracles/result.h"
 #include "campaign/report/words.h"
 #include "campaign/text.h"
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
+#include "core/io/facts_file.h"
 #include "core/io/json.h"
+#include "core/io/line_diff.h"
 #include "core/io/module_file.h"
 #include "core/ir/assembly.h"
 #include "execution/amber/writer.h"
@@ -74,7 +75,9 @@ void AddSteps(const Reproducer& reproducer, Files& files) {
   *provenance.mutable_fact() = test.origin->facts.fact();
   files["variant.transformations"] = SerializeSequence(test.steps, provenance);
   files["steps.txt"] = StepsInWords(test.steps);
-  if (!test.origin->facts.fact().empty()) files["original.facts"] = ToJson(test.origin->facts);
+  if (test.origin->facts.fact().empty()) return;
+  files["original.facts"] = ToJson(test.origin->facts);
+  files["variant.facts"] = ToJson(UniformFactsOf(test.origin->facts.fact()));
 }
 
 // Nothing unless the interpreter finishes.

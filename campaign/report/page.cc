@@ -13,12 +13,12 @@
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_join.h"
 #include "absl/time/time.h"
-#include "campaign/difference.h"
 #include "campaign/folder/layout.h"
 #include "campaign/report/counts.h"
 #include "campaign/report/words.h"
 #include "campaign/text.h"
 #include "core/io/files.h"
+#include "core/io/line_diff.h"
 
 namespace morph::campaign {
 namespace {

@@ -54,10 +54,13 @@ class Driver {
 };
 
 proto::DriverReply ReplyTo(const TestCase& test_case, Driver& driver) {
-  const absl::StatusOr<std::vector<Bytes>> result = driver.Run(test_case);
+  absl::StatusOr<std::vector<Bytes>> result = driver.Run(test_case);
   proto::DriverReply reply;
   if (result.ok()) {
-    for (const Bytes& bytes : *result) reply.add_resources(bytes.data(), bytes.size());
+    for (Bytes& bytes : *result) {
+      const Bytes taken = std::move(bytes);
+      reply.add_resources(taken.data(), taken.size());
+    }
     return reply;
   }
   const absl::Status& status = result.status();
@@ -92,7 +95,7 @@ void ServeDriver(int socket) {
   if (!Send(socket, GreetingFor(physical).SerializeAsString()).ok() || !physical.ok()) return;
   Driver driver(*physical);
   while ((request = Receive(socket)).ok()) {
-    const absl::StatusOr<TestCase> test_case = DecodeCase(*request);
+    const absl::StatusOr<TestCase> test_case = DecodeCase(std::exchange(*request, {}));
     if (!test_case.ok()) return;
     if (!Send(socket, ReplyTo(*test_case, driver).SerializeAsString()).ok()) return;
   }
