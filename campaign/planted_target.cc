@@ -1,7 +1,7 @@
 // planted_target FAULTS IN OUT
 //
 // A compiler for tests. It copies its input, unless that sets off one of the faults in the list
-// FAULTS. The user's shaders have nothing that does, and several kinds of step can add each thing.
+// FAULTS. Several kinds of step can add each thing that does.
 
 #include <unistd.h>
 

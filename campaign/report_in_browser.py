@@ -68,6 +68,9 @@ def check_report(browser: Browser, folder: pathlib.Path) -> None:
     expect(browser.each("#CONFIRMED .verdict", "e.textContent"), ["Wrong result", "Crash"])
     expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["12", "12"])
 
+    expect(browser.each("#targets tr:nth-child(2) td:nth-child(5)", "e.textContent"), ["12"])
+    assert "the target crashed" in browser.evaluate("document.querySelector('#not-judged').innerText")
+
     expect(browser.each(".diff", "e.checkVisibility()"), [False, False])
     browser.click("details summary")
     expect(browser.each(".diff", "e.checkVisibility()"), [True, False])

@@ -18,6 +18,7 @@ done
 
 alone spirv-morph "$examples/heap_sort.spv" --seed=1
 alone spirv-morph-run "$examples/heap_sort.spv" heap_sort.variant.spv
+alone spirv-morph-reduce "$examples/heap_sort.spv" -o small.spv --step-limit=5 -- grep -q GLSL.std.450
 alone spirv-morph-campaign "$examples/heap_sort.spv" --out=hunt --seed=1 --variants=4 \
   --target=spirv-opt:--strip-debug
 grep -q '4 variants' hunt/report.html

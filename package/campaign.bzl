@@ -1,7 +1,7 @@
 """A campaign as a Bazel test, so that Bazel shards it and may run it remotely."""
 
 def campaign_test(name, variants, modules = [], targets = [], flags = [], data = [], **kwargs):
-    """Fails if a shard has a finding. Each shard's folder is among its undeclared outputs.
+    """Fails if a shard has a finding, or could judge nothing. Each shard's folder is among its undeclared outputs.
 
     Args:
       name: the test's.

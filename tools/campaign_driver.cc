@@ -98,12 +98,18 @@ absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console)
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<campaign::Folder> folder,
                          campaign::Folder::Open(*command.out));
   MORPH_ASSIGN_OR_RETURN(proto::Summary summary, SettleSettings(command));
-  MORPH_ASSIGN_OR_RETURN(const campaign::Originals originals,
-                         SettleOriginals(command, summary, console.err));
-  MORPH_ASSIGN_OR_RETURN(const DonorFiles donors, SettleDonors(command, summary, console.err));
+  const absl::StatusOr<campaign::Originals> originals =
+      SettleOriginals(command, summary, console.err);
+  const absl::StatusOr<DonorFiles> donors = SettleDonors(command, summary, console.err);
+  if (!originals.ok() && !donors.ok()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(originals.status().message(), "\n", donors.status().message()));
+  }
+  MORPH_RETURN_IF_ERROR(originals.status());
+  MORPH_RETURN_IF_ERROR(donors.status());
   campaign::ForgetLostFindings(folder->path(), summary, console.err);
   const campaign::Variants variants(
-      originals, {.seed = summary.seed(), .donors = donors.modules, .mutate = summary.mutate()});
+      *originals, {.seed = summary.seed(), .donors = donors->modules, .mutate = summary.mutate()});
   const campaign::CampaignOptions options = OptionsFor(command, console);
 
   const InterruptionScope interruptions;

@@ -13,6 +13,7 @@
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "campaign/folder/reading.h"
 #include "campaign/text.h"
 #include "core/engine/sequence_file.h"
@@ -134,6 +135,7 @@ absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& comma
     stored.set_checksum(ModuleChecksum(loaded[i]->origin().words));
   }
   campaign::Originals originals;
+  std::vector<std::string> changes;
   for (proto::Summary::Original& stored : *summary.mutable_originals()) {
     const auto has_module = [&](const auto& one) {
       return one != nullptr && ModuleChecksum(one->origin().words) == stored.checksum();
@@ -144,16 +146,17 @@ absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& comma
              (stored.inputs_checksum() == 0 || one->inputs_checksum == stored.inputs_checksum());
     });
     if (same == loaded.end()) {
-      return HasChanged(command, "modules",
-                        std::ranges::any_of(loaded, has_module)
+      changes.push_back(std::ranges::any_of(loaded, has_module)
                             ? "the facts or the data of " + stored.name() + " have changed"
                             : stored.name() + " has changed or is missing");
+      continue;
     }
     stored.set_inputs_checksum((*same)->inputs_checksum);
     // A module keeps its name, however its path is spelled this time.
     (*same)->set_name(stored.name());
     originals.push_back(std::move(*same));
   }
+  if (!changes.empty()) return HasChanged(command, "modules", absl::StrJoin(changes, ", and "));
   for (const std::unique_ptr<campaign::Original>& extra : loaded) {
     if (extra != nullptr) {
       warnings << "warning: left out " << extra->origin().name

@@ -1,73 +1,29 @@
 // The program as users run it, against targets with planted faults.
 
 #include <filesystem>
-#include <memory>
+#include <map>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "campaign/folder/reading.h"
 #include "core/engine/random.h"
 #include "core/io/files.h"
-#include "execution/process/child.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
+#include "tools/campaign_fixture.h"
 
 namespace morph {
 namespace {
 
-namespace fs = std::filesystem;
-using Arguments = std::vector<std::string>;
 using testing::AllOf;
 using testing::HasSubstr;
 using testing::Not;
 
-const fs::path kRunfiles = fs::current_path();
-const std::string kModule = kRunfiles / "examples/gcd_modular.ssa.spv";
-
-std::string Planted(std::string_view faults) {
-  return absl::StrCat("--target=cmd:'", (kRunfiles / "campaign/planted_target").string(), "' ",
-                      faults, " {in} {out}");
-}
-
-class CampaignTool : public testing::Test {
+class CampaignTool : public CampaignFixture {
  protected:
-  void SetUp() override {
-    here_ = fs::path(testing::TempDir()) /
-            absl::StrCat(testing::UnitTest::GetInstance()->current_test_info()->name(), " it's");
-    fs::create_directories(here_);
-  }
-
-  Ending Launch(const Arguments& command, const fs::path& directory, absl::Duration limit) {
-    const std::unique_ptr<Child> child = Child::Start({command, {}, directory}).value();
-    const Ending ending = child->Await({.time = limit});
-    output_ = child->Output();
-    return ending;
-  }
-  Ending RunFor(absl::Duration limit, Arguments arguments) {
-    arguments.insert(arguments.begin(), {kRunfiles / "tools/campaign", "--out=out", "--jobs=2"});
-    return Launch(arguments, here_, limit);
-  }
-  int Run(const Arguments& arguments) { return RunFor(absl::Minutes(4), arguments).code; }
-  int Merge(Arguments arguments) {
-    arguments.insert(arguments.begin(), {kRunfiles / "tools/campaign", "--merge", "--out=out"});
-    return Launch(arguments, here_, absl::Minutes(1)).code;
-  }
-  int Repro(const proto::Finding& finding, Arguments arguments = {}) {
-    arguments.insert(arguments.begin(), {"sh", PathOf(finding) / "repro.sh"});
-    return Launch(arguments, "/", absl::Minutes(1)).code;
-  }
-
-  proto::Summary Summary(const std::string& folder = "out") const {
-    return campaign::ReadSummary(here_ / folder).value().value();
-  }
-  fs::path PathOf(const proto::Finding& finding) const {
-    return here_ / "out" / campaign::PlaceOf(finding);
-  }
-
   void ExpectFindsOnce(std::string_view fault, proto::Failure verdict,
-                       Arguments more = {"--variants=24"}) {
-    more.insert(more.end(), {kModule, "--seed=1", Planted(fault)});
+                       Arguments more = {"--variants=12"}) {
+    more.insert(more.end(), {kSmall, "--seed=1", Planted(fault)});
     EXPECT_EQ(Run(more), 1) << output_;
     const proto::Summary summary = Summary();
     ASSERT_EQ(summary.findings_size(), 1) << output_;
@@ -76,7 +32,12 @@ class CampaignTool : public testing::Test {
     EXPECT_EQ(finding.verdict(), verdict);
     EXPECT_GT(finding.occurrences(), 1);
     EXPECT_LE(finding.added_instructions(), 25);
+    EXPECT_TRUE(finding.is_reduced());
+    EXPECT_LE(finding.reduced_instructions(), 30);
+    EXPECT_EQ(campaign::ReadFinding(PathOf(finding))->DebugString(), finding.DebugString());
     EXPECT_EQ(Repro(finding), 0) << output_;
+    EXPECT_EQ(Repro(finding, {PathOf(finding) / "reduced.spvasm"}), 0) << output_;
+    EXPECT_EQ(Repro(finding, {PathOf(finding) / "original.spv"}), 1) << output_;
     EXPECT_EQ(Repro(finding, {Planted("none")}), 1) << output_;
 
     const fs::path folder = PathOf(finding);
@@ -85,9 +46,6 @@ class CampaignTool : public testing::Test {
            here_, absl::Minutes(1));
     EXPECT_EQ(ReadFile(here_ / "again.spv").value(), ReadFile(folder / "variant.spv").value());
   }
-
-  fs::path here_;
-  std::string output_;
 };
 
 TEST_F(CampaignTool, FindsACrash) {
@@ -96,22 +54,27 @@ TEST_F(CampaignTool, FindsACrash) {
               AllOf(HasSubstr("&lt;b&gt;? assertion"), Not(HasSubstr("<b>?"))));
 }
 
-TEST_F(CampaignTool, FindsARejection) { ExpectFindsOnce("reject", proto::REJECTION); }
+TEST_F(CampaignTool, FindsARejection) {
+  ExpectFindsOnce("reject", proto::REJECTION, {"--variants=24"});
+}
 
 TEST_F(CampaignTool, FindsAHang) {
-  ExpectFindsOnce("hang", proto::HANG, {"--variants=12", "--timeout=400ms"});
+  ExpectFindsOnce("hang", proto::HANG, {"--variants=12", "--timeout=150ms"});
 }
 
 TEST_F(CampaignTool, FindsInvalidOutput) { ExpectFindsOnce("invalid", proto::INVALID_OUTPUT); }
 
 TEST_F(CampaignTool, FindsAWrongResult) {
-  ExpectFindsOnce("wrong", proto::WRONG_RESULT);
-  const std::string script = PathOf(Summary().findings(0)) / "case.amber";
-  EXPECT_EQ(Launch({kRunfiles / "tools/run", script}, here_, absl::Minutes(1)).code, 1) << output_;
+  ExpectFindsOnce("wrong", proto::WRONG_RESULT, {"--variants=4"});
+  for (const char* name : {"case.amber", "reduced.amber"}) {
+    const std::string script = PathOf(Summary().findings(0)) / name;
+    EXPECT_EQ(Launch({kRunfiles / "tools/run", script}, here_, absl::Minutes(1)).code, 1)
+        << output_;
+  }
 }
 
 TEST_F(CampaignTool, JudgesAMutantByItsOwnResult) {
-  ExpectFindsOnce("wrong", proto::WRONG_RESULT, {"--variants=24", "--mutate"});
+  ExpectFindsOnce("wrong", proto::WRONG_RESULT, {"--variants=4", "--mutate"});
   EXPECT_TRUE(Summary().findings(0).mutate());
   EXPECT_EQ(Run({kRunfiles / "examples/matrix_algebra.spv", kModule, "--seed=1", "--variants=8",
                  "--mutate", "--out=good", "--target=cmd:cp {in} {out}"}),
@@ -131,17 +94,24 @@ TEST_F(CampaignTool, FindsNothingInGoodTargets) {
   for (const auto& target : summary.targets()) EXPECT_EQ(target.variants(), 10);
 }
 
-TEST_F(CampaignTool, SetsApartAnOriginalThatFails) {
-  Run({kModule, "--seed=1", "--variants=4", Planted("crash"), "--out=first"});
-  const fs::path failing =
-      here_ / "first" / campaign::PlaceOf(Summary("first").findings(0)) / "variant.spv";
-  Run({failing, kModule, "--seed=1", "--variants=8", Planted("crash")});
-  const proto::Summary summary = Summary();
-  ASSERT_EQ(summary.set_apart_size(), 1);
-  EXPECT_EQ(summary.set_apart(0).standing(), proto::ORIGINAL_FAILS);
-  EXPECT_EQ(summary.set_apart(0).occurrences(), 1);
-  EXPECT_EQ(summary.targets(0).variants(), 4);
-  EXPECT_EQ(Repro(summary.set_apart(0)), 0) << output_;
+TEST_F(CampaignTool, ReportsACrashOnAnOriginalAndSetsARejectionApart) {
+  Write("borrow.spv", ModuleBytes(ComputeModule("layout(binding = 0) buffer B { uint a, b; }; void "
+                                                "main() { a = usubBorrow(a, 3, b); }")));
+  Run({"borrow.spv", kSmall, "--seed=1", "--variants=2", Planted("reject"), "--out=first"});
+  ASSERT_EQ(Summary("first").set_apart_size(), 1) << output_;
+  EXPECT_EQ(Summary("first").targets(0).variants(), 1);
+  EXPECT_EQ(Summary("first").set_apart(0).standing(), proto::ORIGINAL_FAILS);
+
+  // With nothing to vary, it does not wait for the time to pass.
+  Write("shift.spv", ModuleBytes(ComputeModule("layout(binding = 0) buffer B { uint a; bool b; }; "
+                                               "void main() { a = (b ? 1u : 2u) << a; }")));
+  EXPECT_EQ(Run({"shift.spv", "--time=1h", Planted("y")}), 1) << output_;
+  ASSERT_EQ(Summary().findings_size(), 1);
+  const proto::Finding finding = Summary().findings(0);
+  EXPECT_EQ(finding.steps(), 0);
+  EXPECT_TRUE(finding.is_reduced());
+  EXPECT_EQ(Repro(finding), 0) << output_;
+  EXPECT_EQ(Repro(finding, {Planted("none")}), 1) << output_;
 }
 
 TEST_F(CampaignTool, DoesNotConfirmWhatDoesNotRepeat) {
@@ -162,7 +132,7 @@ TEST_F(CampaignTool, RefusesABadSetUp) {
       {"--target=cmd:cat {in} > {out}", "needs a shell"},
       {"--target=spirv-opt:--no-such-pass", "no-such-pass"},
       {"--target=vulkan:missing.json", "missing.json"},
-      {"--target=opt", "not spirv-opt"},
+      {"--target=opt", "not one of cmd:"},
       {"missing.spv", "missing.spv: cannot read"},
       {"--shard=2/2", "not I/N"},
   };
@@ -174,37 +144,55 @@ TEST_F(CampaignTool, RefusesABadSetUp) {
 }
 
 TEST_F(CampaignTool, EndsTheSameWhenKilledAndResumed) {
-  const Arguments arguments = {kModule, "--seed=5", "--variants=60", Planted("wrong"),
+  const Arguments arguments = {kSmall, "--seed=5", "--variants=12", Planted("wrong"),
                                Planted("crash,invalid")};
   Arguments alone = arguments;
   alone.insert(alone.end(), {"--out=alone", "--jobs=1"});
   Run(alone);
+  // The limit grows, so that a slow machine gets there too.
   Random random(1);
-  for (uint32_t most = 100; RunFor(absl::Milliseconds(random.Between(20, most)), arguments).kind ==
-                            Ending::Kind::kTimedOut;) {
-    most += most / 4;
+  int kills = 0;
+  for (uint32_t most = 50; RunFor(absl::Milliseconds(random.Between(10, most)), arguments).kind ==
+                           Ending::Kind::kTimedOut;) {
+    most += ++kills < 20 ? most / 10 : most / 3;
   }
+  EXPECT_GE(kills, 10);
+  RecordProperty("kills", kills);
   proto::Summary expected = Summary("alone"), resumed = Summary();
   EXPECT_EQ(expected.findings_size(), 3);
   // Messages hold addresses.
   for (proto::Summary* summary : {&expected, &resumed}) {
     summary->clear_seconds();
     for (proto::Finding& finding : *summary->mutable_findings()) finding.clear_message();
+    for (proto::Bucket& bucket : *summary->mutable_buckets()) {
+      bucket.clear_message();
+      for (proto::Bucket::Member& member : *bucket.mutable_members()) {
+        for (proto::Finding& finding : *member.mutable_findings()) finding.clear_message();
+      }
+    }
   }
   EXPECT_EQ(resumed.DebugString(), expected.DebugString());
+  const auto modules_in = [&](const fs::path& folder) {
+    std::map<fs::path, std::string> modules;
+    for (const fs::path& path : fs::recursive_directory_iterator(folder)) {
+      if (path.extension() == ".spv") modules[path.lexically_relative(folder)] = Read(path);
+    }
+    return modules;
+  };
+  EXPECT_TRUE(modules_in(here_ / "out") == modules_in(here_ / "alone"));
 }
 
 TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
   const auto hunt = [&](const std::string& folder, Arguments more) {
-    more.insert(more.end(), {kModule, "--seed=5", Planted("wrong"), Planted("crash,invalid"),
+    more.insert(more.end(), {kSmall, "--seed=5", Planted("wrong"), Planted("crash,invalid"),
                              "--out=" + folder});
     Run(more);
   };
-  hunt("alone", {"--variants=45"});
+  hunt("alone", {"--variants=12"});
   for (const std::string shard : {"0", "1", "2"}) {
-    hunt(shard, {"--variants=45", "--shard=" + shard + "/3"});
+    hunt(shard, {"--variants=12", "--shard=" + shard + "/3"});
   }
-  hunt("cut short", {"--variants=9", "--shard=1/3"});
+  hunt("cut short", {"--variants=3", "--shard=1/3"});
 
   EXPECT_EQ(Merge({"2", "lost"}), 1);
   EXPECT_THAT(output_, AllOf(HasSubstr("skipped lost"), HasSubstr("only 1 of 3 shards")));
@@ -216,7 +204,7 @@ TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
     EXPECT_THAT(output_, HasSubstr("it has more of shard 1/3"));
   }
   const proto::Summary merged = Summary(), alone = Summary("alone");
-  EXPECT_EQ(merged.variants(), 45);
+  EXPECT_EQ(merged.variants(), 12);
   ASSERT_EQ(merged.findings_size(), 3) << output_;
   ASSERT_EQ(alone.findings_size(), 3);
   EXPECT_EQ(std::distance(fs::directory_iterator(here_ / "out/findings"), {}), 3);
@@ -233,10 +221,13 @@ TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
   EXPECT_THAT(output_, HasSubstr("it holds a campaign"));
 
   fs::resize_file(here_ / "0/summary.json", 100);
-  fs::remove_all(here_ / "1/findings");
-  EXPECT_EQ(Merge({"--out=damaged", "0", "1", "2"}), 1);
-  EXPECT_THAT(output_, AllOf(HasSubstr("skipped 0/summary.json"), HasSubstr("skipped 1/findings")));
-  EXPECT_EQ(Summary("damaged").findings_size(), Summary("2").findings_size());
+  const proto::Summary last = Summary("2");
+  ASSERT_GE(last.findings_size(), 2);
+  fs::remove_all(here_ / "2" / campaign::PlaceOf(last.findings(0)));
+  EXPECT_EQ(Merge({"--out=damaged", "0", "2"}), 1);
+  EXPECT_THAT(output_, AllOf(HasSubstr("skipped 0/summary.json"),
+                             HasSubstr(last.findings(0).id() + " is lost")));
+  EXPECT_EQ(Summary("damaged").findings_size(), last.findings_size() - 1);
 }
 
 TEST_F(CampaignTool, MergesOnlyShardsOfOneCampaign) {
@@ -246,9 +237,12 @@ TEST_F(CampaignTool, MergesOnlyShardsOfOneCampaign) {
     ASSERT_EQ(Run(more), 0) << output_;
   };
   hunt("first", {"--shard=0/2"});
+  EXPECT_EQ(Merge({"--out=whole", "first"}), 0);
+  EXPECT_EQ(Merge({"--out=part", "first", "unreadable"}), 2);
   const std::pair<std::string, std::string> cases[] = {
       {"--seed=1", "another seed"},
       {"--shard=1/3", "another number of shards"},
+      {"--relax-block-layout", "other flags for the validator"},
       {"--mutate", "another setting of --mutate"},
       {"--target=cmd:cp {in} {out}", "other targets"},
       {kRunfiles / "examples/heap_sort.spv", "other modules"},
@@ -262,8 +256,7 @@ TEST_F(CampaignTool, MergesOnlyShardsOfOneCampaign) {
 }
 
 TEST_F(CampaignTool, DoesNotTakeFindingsAsInputs) {
-  fs::copy_file(kModule, here_ / "in.spv");
-  EXPECT_EQ(Run({".", "--seed=1", "--variants=4", Planted("crash"), "--out=first"}), 1);
+  EXPECT_EQ(Run({".", "--seed=1", "--variants=8", Planted("crash"), "--out=first"}), 1);
   Run({".", "--variants=1", Planted("none")});
   EXPECT_EQ(Summary().originals_size(), 1);
 }
@@ -284,10 +277,18 @@ TEST_F(CampaignTool, StopsInOrderOnCtrlCAndGoesOnFromItsFolder) {
 }
 
 TEST_F(CampaignTool, SaysWhichFindingsAreFixed) {
-  Run({kModule, "--seed=1", "--variants=60", Planted("crash,invalid")});
+  Run({kSmall, "--seed=1", "--variants=24", Planted("crash,invalid")});
   EXPECT_EQ(Run({"--recheck", Planted("invalid")}), 1);
   EXPECT_THAT(output_,
               AllOf(testing::ContainsRegex("crash-[0-9a-f]+: fixed"), HasSubstr("1 of 2")));
+  const proto::Summary summary = Summary();
+  for (const proto::Finding& finding : summary.findings()) {
+    EXPECT_EQ(finding.recheck().state(), finding.verdict() == proto::CRASH
+                                             ? proto::Recheck::FIXED
+                                             : proto::Recheck::STILL_THERE);
+    EXPECT_EQ(campaign::ReadFinding(PathOf(finding))->recheck().state(), finding.recheck().state());
+  }
+  EXPECT_THAT(Read("out/report.html"), HasSubstr("Rechecked"));
   EXPECT_EQ(Run({"--recheck", Planted("none")}), 0);
   EXPECT_EQ(Run({"--recheck", "--target=cmd:false {in}"}), 2);
 }

@@ -58,7 +58,7 @@ class Trial {
                            RunTarget(defined_.empty() && !options_.earlier_result));
     const StageOutput& last = judgement_.outputs.back();
     if (last.is_unsupported) {
-      judgement_.shortfall = "unsupported: " + last.ending;
+      judgement_.shortfall = kUnsupported + last.ending;
       return std::move(judgement_);
     }
     judgement_.reach = Reach::kGiven;

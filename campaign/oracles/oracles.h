@@ -21,6 +21,9 @@ namespace morph::campaign {
 // where the damage happens to be.
 inline constexpr char kNoModule[] = "the output is not a whole SPIR-V module";
 
+// How the shortfall starts of a test that a target, or our reading of its output, has no room for.
+inline constexpr char kUnsupported[] = "unsupported: ";
+
 struct JudgeOptions {
   Flags flags = {};
   Limits limits = {};

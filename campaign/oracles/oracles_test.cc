@@ -1,79 +1,90 @@
+#include "campaign/oracles/oracles.h"
+
 #include <cstdint>
-#include <functional>
 #include <memory>
 #include <string>
+#include <string_view>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "campaign/judge.h"
-#include "execution/interpreter/interpreter.h"
+#include "campaign/oracles/baseline.h"
+#include "campaign/targets/fake_stage.h"
+#include "core/ir/assembly.h"
+#include "execution/inputs/generator.h"
 #include "execution/test_shaders.h"
+#include "gmock/gmock.h"
 #include "gtest/gtest.h"
 
 namespace morph::campaign {
 namespace {
 
-using Product = Compiler::Product;
+using testing::HasSubstr;
+using Reach = Judgement::Reach;
 
 std::string Source(std::string_view body) {
-  return absl::StrCat("layout(binding = 0) buffer B { uint x, zero, y; float f; };\nvoid main() {",
-                      body, "}");
+  return absl::StrCat(
+      "layout(binding = 0) buffer B { uint x, zero, y; float f; uint v[]; };\n"
+      "layout(constant_id = 0) const uint kBias = 3;\nvoid main() {",
+      body, "}");
 }
 
-class FakeCompiler final : public Compiler {
- public:
-  Product product() const override { return kind; }
-  std::string Version() override { return ""; }
-  absl::StatusOr<Response> Run(const Request& request) override { return respond(request); }
-  std::string PlainCommand(const Flags&, spv_target_env) const override { return ""; }
-
-  Product kind = Product::kResult;
-  std::function<Response(const Request&)> respond = [](const Request& request) {
-    return Response{
-        .emitted = {request.words.begin(), request.words.end()},
-        .outcome = request.test_case ? Interpreter().Run(*request.test_case) : Outcome()};
+// A driver, and a compiler, that take every module for this one.
+Behaviour As(const Words& words) {
+  return [words](const StageInput& input) {
+    StageOutput output = {.module = input.inputs.empty() ? words : Words()};
+    for (const TestCase& one : input.inputs)
+      output.outcomes.push_back(Interpreter().Run(WithModule(one, words)));
+    return output;
   };
-};
+}
 
-class Judging : public testing::Test {
+StageOutput Correctly(const StageInput& input) {
+  return As({input.words.begin(), input.words.end()})(input);
+}
+
+StageOutput CrashWhenRunning(const StageInput& input) {
+  return std::get<Dispatch>(input.inputs[0].work).workgroups[0] == 0
+             ? StageOutput{.outcomes = {Outcome()}}
+             : Crash();
+}
+
+class Oracles : public testing::Test {
  protected:
-  void Start(std::string_view body) {
-    const TestCase test_case = ComputeCase(Source(body), BytesOf<uint32_t>({7, 0, 0, 0x3F800000}));
-    subject_ = Subject::Create("s", test_case.shaders[0].words, {}, test_case).value();
-    judge_ = std::make_unique<Judge>(Judge{compiler_, *subject_});
-    ASSERT_EQ(judge_->ExamineOriginal(), absl::OkStatus());
+  static TestCase Case(std::string_view body, uint32_t x = 7) {
+    return ComputeCase(Source(body), BytesOf<uint32_t>({x, 0, 0, 0x3F800000, 0, 0, 0, 0}));
   }
-  // From now on it compiles every module as if it were this one.
-  void Miscompile(std::string_view body) {
-    compiler_.respond = [this, words = ComputeModule(Source(body))](const Request&) {
-      return Response{.emitted = words, .outcome = subject_->Interpret(words)};
-    };
-  }
-  void CrashWhenRunning() {
-    compiler_.respond = [](const Request& request) {
-      if (std::get<Dispatch>(request.test_case->work).workgroups[0] == 0) return Response();
-      return Response{.failure = proto::CRASH, .ending = "died"};
-    };
-  }
-  std::string VerdictOn(const std::vector<uint32_t>& words) {
-    const std::optional<Symptom> symptom = judge_->Examine(words)->symptom;
-    return symptom ? proto::Standing_Name(symptom->standing) + " " +
-                         proto::Failure_Name(symptom->verdict)
-                   : "";
+  void Start(std::string_view body) { test_ = TestOf(Case(body), {}, /*max_steps=*/10'000); }
+  void Miscompile(std::string_view body) { behaviour_ = As(ComputeModule(Source(body))); }
+
+  std::string VerdictOn(const Words& words) {
+    campaign::Test variant = test_;
+    variant.words = words;
+    Target target = FakeTarget(product_, behaviour_);
+    judgement_ = Judge(variant, target, {}).value();
+    if (judgement_.symptoms.empty()) return "";
+    const Symptom& symptom = judgement_.symptoms[0];
+    return proto::Standing_Name(symptom.standing) + " " + proto::Failure_Name(symptom.verdict);
   }
   std::string VerdictOn(std::string_view body) { return VerdictOn(ComputeModule(Source(body))); }
+  Baseline BaselineOf(const Behaviour& behaviour) {
+    Target target = FakeTarget(Product::kModule, behaviour);
+    return JudgeBaseline(test_, target, {.limits = {absl::Seconds(10)}}).value();
+  }
 
-  FakeCompiler compiler_;
-  std::unique_ptr<Subject> subject_;
-  std::unique_ptr<Judge> judge_;
+  Product product_ = Product::kModule;
+  Behaviour behaviour_ = Correctly;
+  campaign::Test test_;
+  Judgement judgement_;
 };
 
-TEST_F(Judging, BlamesAWrongResultOnlyIfTheVariantIsRight) {
-  for (Product kind : {Product::kResult, Product::kModule}) {
-    compiler_ = {};
-    compiler_.kind = kind;
+TEST_F(Oracles, BlameAWrongResultOnlyIfTheVariantIsRight) {
+  for (Product product : {Product::kOutcomes, Product::kModule}) {
+    product_ = product;
+    behaviour_ = Correctly;
     Start("y = x + x;");
     EXPECT_EQ(VerdictOn("y = 2 * x;"), "");
+    EXPECT_EQ(judgement_.reach, Reach::kJudged);
     EXPECT_EQ(VerdictOn("y = 3 * x;"), "OUR_FAULT WRONG_RESULT");
     Miscompile("y = x;");
     EXPECT_EQ(VerdictOn("y = 2 * x;"), "CONFIRMED WRONG_RESULT");
@@ -82,35 +93,157 @@ TEST_F(Judging, BlamesAWrongResultOnlyIfTheVariantIsRight) {
   }
 }
 
-TEST_F(Judging, ExcusesWhatIsFragile) {
+TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
+  Start("y = x;");
+  test_.is_mutant = true;
+  EXPECT_EQ(VerdictOn("y = 3 * x;"), "");
+  Miscompile("y = x;");
+  EXPECT_EQ(VerdictOn("y = 3 * x;"), "CONFIRMED WRONG_RESULT");
+}
+
+TEST_F(Oracles, ExcuseWhatIsFragile) {
+  product_ = Product::kOutcomes;
   Start("y = sin(f) > 0.84147098 ? 1 : 2;");
   for (const char* body : {"y = 1;", "y = 2;"}) {
     Miscompile(body);
-    EXPECT_EQ(VerdictOn(subject_->words()), "");
+    EXPECT_EQ(VerdictOn(test_.words), "");
   }
 }
 
-TEST_F(Judging, BlamesACrashInRunningOnlyIfTheVariantIsDefined) {
+TEST_F(Oracles, GiveASymptomForEachWrongOutput) {
+  Start("y = x; v[0] = x; v[1] = x; v[2] = x;");
+  Miscompile("y = 1; v[0] = 1; v[1] = x; v[2] = 1;");
+  VerdictOn(test_.words);
+  EXPECT_EQ(judgement_.symptoms.size(), 3);
+
+  // The same output of four invocations is one.
+  TestCase test_case = Case("v[gl_WorkGroupID.x] = x;");
+  test_case.work = Dispatch{{4, 1, 1}};
+  test_ = TestOf(test_case, {});
+  Miscompile("v[gl_WorkGroupID.x] = 1;");
+  VerdictOn(test_.words);
+  EXPECT_EQ(judgement_.symptoms.size(), 1);
+}
+
+TEST_F(Oracles, JudgeEveryInput) {
+  Start("if (x == 1) y = 5;");
+  test_.reference = std::make_shared<Reference>(
+      std::vector{Case("if (x == 1) y = 5;"), Case("if (x == 1) y = 5;", 1)});
+  Miscompile("if (x == 1) y = 6;");
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+  EXPECT_EQ(judgement_.symptoms.at(0).input, 1);
+}
+
+TEST_F(Oracles, BlameACrashInRunningOnlyIfTheVariantIsDefined) {
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
   Start("y = x;");
-  CrashWhenRunning();
   EXPECT_EQ(VerdictOn("y = x + zero;"), "CONFIRMED CRASH");
   EXPECT_EQ(VerdictOn("y = x + 0 * (x / zero);"), "OUR_FAULT WRONG_RESULT");
   EXPECT_EQ(VerdictOn("while (zero == 0) y = x;"), "UNCONFIRMED CRASH");
 }
 
-TEST_F(Judging, OnlyCompilesAModuleWithUndefinedBehaviour) {
-  CrashWhenRunning();
+TEST_F(Oracles, OnlyCompileAModuleWithUndefinedBehaviourAndSaySo) {
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
   Start("y = x / zero;");
-  EXPECT_FALSE(judge_->baseline->failure);
   EXPECT_EQ(VerdictOn("y = (x + zero) / zero;"), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompiled);
+  EXPECT_THAT(judgement_.shortfall, HasSubstr("undefined behaviour"));
 }
 
-TEST_F(Judging, NeverBlamesATargetForAnInvalidVariant) {
-  compiler_.kind = Product::kModule;
+TEST_F(Oracles, NeverBlameATargetForAnInvalidVariant) {
   Start("y = x;");
-  std::vector<uint32_t> words = subject_->words();
+  Words words = test_.words;
   words.pop_back();
   EXPECT_EQ(VerdictOn(words), "OUR_FAULT INVALID_OUTPUT");
+}
+
+TEST_F(Oracles, GiveOneCauseWhereverTheOutputIsCut) {
+  Start("y = x; if (x > 2) y = x * x;");
+  for (size_t size = 6; size < test_.words.size(); size += 7) {
+    behaviour_ = As({test_.words.begin(), test_.words.begin() + static_cast<ptrdiff_t>(size)});
+    EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED INVALID_OUTPUT");
+    EXPECT_EQ(judgement_.symptoms.at(0).cause, kNoModule);
+  }
+}
+
+TEST_F(Oracles, ReportAValidOutputThatCannotRun) {
+  const auto module = [](std::string_view constituents) {
+    return Assemble(absl::StrCat(R"(; Version: 1.3
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %n SpecId 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %n = OpSpecConstant %uint 2
+        %array = OpTypeArray %uint %n
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        %new = OpCompositeConstruct %array )",
+                                 constituents, R"(
+        OpReturn
+        OpFunctionEnd)"))
+        .value();
+  };
+  test_ = TestOf(WithModule(Case(""), module("%n %n")), {});
+  behaviour_ = As(module("%n"));
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED INVALID_OUTPUT");
+
+  // A compiler may be meant to move a binding.
+  Start("y = x;");
+  behaviour_ =
+      As(ComputeModule("layout(binding = 5) buffer B { uint x; }; void main() { x = 1; }"));
+  EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED INVALID_OUTPUT");
+}
+
+TEST_F(Oracles, BlameTheStageThatWentWrongOrAllThatMayHave) {
+  Start("y = x;");
+  const auto blamed = [&](const Behaviour& first, const Behaviour& second) {
+    Target target(std::make_unique<FakeStage>(Product::kModule, first, "a"), {});
+    target.Append(std::make_unique<FakeStage>(Product::kModule, second, "b"));
+    return Judge(test_, target, {})->symptoms.at(0).stage;
+  };
+  const Behaviour crash = [](const StageInput&) { return Crash(); };
+  EXPECT_EQ(blamed(Copy, crash), "b");
+  EXPECT_EQ(blamed(As({test_.words.begin(), test_.words.end() - 1}), crash), "a");
+  EXPECT_EQ(blamed(As(ComputeModule(Source("y = 1;"))), Copy), "a..b");
+}
+
+TEST_F(Oracles, KeepAnOriginalThatFailsOnceOrIsSlow) {
+  Start("y = x;");
+  int calls = 0;
+  const Baseline flaky =
+      BaselineOf([&](const StageInput& input) { return ++calls == 1 ? Crash() : Copy(input); });
+  EXPECT_TRUE(flaky.takes_variants);
+  EXPECT_EQ(flaky.symptoms.size(), 1);
+
+  const Baseline slow = BaselineOf([](const StageInput& input) {
+    return input.limits.time < absl::Seconds(11) ? StageOutput{.failure = proto::HANG}
+                                                 : Copy(input);
+  });
+  EXPECT_TRUE(slow.takes_variants);
+  EXPECT_TRUE(slow.symptoms.empty());
+  EXPECT_EQ(slow.options.limits.time, absl::Seconds(30));
+  EXPECT_FALSE(BaselineOf([](const StageInput&) { return Crash(); }).takes_variants);
+}
+
+TEST_F(Oracles, StillJudgeTheOutputsThatAMiscompiledOriginalGetsRight) {
+  Start("y = x; v[0] = x;");
+  Miscompile("y = 1; v[0] = x;");
+  const Baseline baseline = BaselineOf(behaviour_);
+  EXPECT_EQ(StandingOnOriginal(baseline.symptoms.at(0)), proto::CONFIRMED);
+  VerdictOn(test_.words);
+  DropInherited(baseline.symptoms, judgement_);
+  EXPECT_TRUE(judgement_.symptoms.empty());
+  EXPECT_EQ(judgement_.reach, Reach::kRun);
+  Miscompile("y = 1; v[0] = 1;");
+  VerdictOn(test_.words);
+  DropInherited(baseline.symptoms, judgement_);
+  EXPECT_EQ(judgement_.symptoms.size(), 1);
 }
 
 }  // namespace

@@ -178,7 +178,7 @@ class Minimisation {
 
   // What is left of a flaky failure is a matter of chance, and must not go into its key.
   absl::Status CheckForFlakiness() {
-    constexpr int kRepeats = 8;
+    constexpr int kRepeats = 24;
     if (probe_.signature.grouping != proto::BY_OPERATIONS || is_hang()) return absl::OkStatus();
     for (int i = 0; i < kRepeats && !result_.is_flaky; ++i) {
       MORPH_ASSIGN_OR_RETURN(const bool shows,

@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "campaign/folder/layout.h"
+#include "campaign/oracles/oracles.h"
 #include "campaign/symptoms/buckets.h"
 #include "campaign/symptoms/signature.h"
 #include "campaign/text.h"
@@ -80,11 +81,19 @@ std::vector<std::string> Caveats(const proto::Summary& summary) {
       caveats.push_back(
           name + " lost its device, and is not used again without --continue-after-device-loss");
     }
+    uint64_t unsupported = 0;
+    for (const Shortfall& shortfall : record.shortfalls()) {
+      if (shortfall.reason().starts_with(kUnsupported)) unsupported += shortfall.variants();
+    }
+    if (unsupported != 0) {
+      caveats.push_back(
+          absl::StrCat("skipped ", Counted(unsupported, "variant"), " as unsupported on ", name));
+    }
     if (HasJudgedNothing(record)) caveats.push_back("no variant could be judged on " + name);
   }
   const Backlog backlog = BacklogOf(summary);
   if (backlog.due != 0) {
-    caveats.push_back(absl::StrCat("there was no time to reduce ", Counted(backlog.due, "symptom"),
+    caveats.push_back(absl::StrCat("still to be reduced: ", Counted(backlog.due, "symptom"),
                                    "; go on with the campaign to finish"));
   }
   if (backlog.passed_over != 0) {

@@ -55,7 +55,7 @@ class Driver final : public Stage {
 
   std::string PlainCommand(std::string_view, std::string_view script, const Flags&,
                            const ValidatorOptions&) const override {
-    return absl::StrCat("amber -v 1.3 ", script);
+    return absl::StrCat("amber -d -v 1.3 ", script);
   }
 
  private:

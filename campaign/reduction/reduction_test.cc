@@ -1,0 +1,216 @@
+#include "campaign/reduction/reduction.h"
+
+#include <algorithm>
+#include <atomic>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
+#include "campaign/sources/originals.h"
+#include "campaign/sources/variants.h"
+#include "campaign/targets/fake_stage.h"
+#include "execution/test_shaders.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "reducer/reducer.h"
+
+namespace morph::campaign {
+namespace {
+
+using testing::ElementsAre;
+using testing::UnorderedElementsAre;
+
+bool Has(const StageInput& input, Op opcode) {
+  for (size_t i = 5; i < input.words.size(); i += input.words[i] >> 16) {
+    if (static_cast<Op>(input.words[i] & 0xFFFF) == opcode) return true;
+  }
+  return false;
+}
+
+Words Replacing(Op from, Op to, Words words) {
+  for (size_t i = 5; i < words.size(); i += words[i] >> 16) {
+    if (static_cast<Op>(words[i] & 0xFFFF) == from)
+      words[i] += static_cast<int>(to) - static_cast<int>(from);
+  }
+  return words;
+}
+
+class Reducing : public testing::Test {
+ protected:
+  void Start(std::string_view body, std::string_view name = "helper") {
+    const TestCase input =
+        ComputeCase(absl::StrCat("layout(binding = 0) buffer B { uint a, b, r, s; };\nuint ", name,
+                                 "() { return a; }\nvoid main() {", body, "}"),
+                    BytesOf<uint32_t>({35, 6, 0, 0}));
+    originals_.clear();
+    originals_.push_back(Original::Create("m", input.shaders[0].words, {}, {}, {input}).value());
+    request_.test = originals_[0]->AsTest();
+  }
+  void Vary(const std::vector<std::string_view>& passes) {
+    FuzzOptions options = {.max_steps = 40};
+    for (std::string_view name : passes) options.passes.push_back(Pass::Named(name));
+    request_.test = Variants(originals_, options).Make(1);
+  }
+
+  const std::vector<Reproducer>& Reduce(const Behaviour& behaviour) {
+    Target target = FakeTarget(Product::kModule, behaviour);
+    request_.symptom = Judge(request_.test, target, request_.options)->symptoms.at(0);
+    request_.signature = SignatureOf(request_.symptom);
+    target.stop_on_device_loss = &is_lost_;
+    reduction_ = ReduceSymptom(request_, target).value();
+    return reduction_.reproducers;
+  }
+  std::vector<std::string> Operations() const {
+    std::vector<std::string> all;
+    all.reserve(reduction_.reproducers.size());
+    for (const Reproducer& one : reduction_.reproducers)
+      all.push_back(absl::StrJoin(one.operations, " "));
+    return all;
+  }
+
+  Originals originals_;
+  ReductionRequest request_ = {};
+  Reduction reduction_ = {};
+  std::atomic<bool> is_lost_ = false;
+};
+
+TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
+  Start("r = (helper() + 1) / b + 2; for (int i = 0; i < 2; ++i) s += a * b;");
+  for (const Reproducer& reproducer : Reduce([](const StageInput& input) {
+         return StageOutput{.module =
+                                Replacing(Op::OpUDiv, Op::OpISub,
+                                          Replacing(Op::OpIMul, Op::OpIAdd, Copy(input).module))};
+       })) {
+    const campaign::Test& reduced = reproducer.reduced.test;
+    EXPECT_TRUE(reproducer.is_reduced);
+    EXPECT_LE(InstructionCount(reduced.words), 30);
+    EXPECT_EQ(reduced.reference->Expected({}).at(0).kind, Outcome::Kind::kFinished);
+  }
+  EXPECT_THAT(Operations(), ElementsAre("OpUDiv", "OpIMul"));
+}
+
+TEST_F(Reducing, FindsTheSilentCrashThatAnotherHides) {
+  Start("uint x = a; uint y = b; r = x + y;");
+  Vary({"add_copy_memory", "copy_objects"});
+  for (const Reproducer& reproducer : Reduce([](const StageInput& input) {
+         return Has(input, Op::OpCopyMemory) || Has(input, Op::OpCopyObject) ? Crash()
+                                                                             : Copy(input);
+       })) {
+    EXPECT_TRUE(reproducer.is_shrunk);
+    EXPECT_LE(reproducer.variant.test.steps.size(), 4);
+  }
+  EXPECT_THAT(Operations(), UnorderedElementsAre("OpCopyMemory", "OpCopyObject"));
+}
+
+TEST_F(Reducing, BlamesTheFirstPassThatGoesWrongAndGivesItWhatTheOthersMade) {
+  Start("r = a * b;");
+  request_.options.flags = {"idle", "make", "idle", "break", "idle"};
+  const Reproducer reproducer =
+      Reduce([](const StageInput& input) {
+        StageOutput output = Copy(input);
+        for (const std::string& flag : input.flags) {
+          if (flag == "make") output.module = Replacing(Op::OpIMul, Op::OpIAdd, output.module);
+          if (flag == "break" && Has({output.module}, Op::OpIAdd))
+            return Crash("assertion: no sums");
+        }
+        // Only the crash is of interest here.
+        return std::ranges::count(input.flags, "make") != 0 && input.flags.size() == 1
+                   ? output
+                   : Copy(input);
+      }).at(0);
+  EXPECT_EQ(reproducer.blamed_pass, "break");
+  EXPECT_THAT(reproducer.variant.flags, ElementsAre("make", "break"));
+  EXPECT_THAT(reproducer.reduced.flags, ElementsAre("break"));
+}
+
+TEST_F(Reducing, KeepsTheShadersNamesAndRandomWordsOutOfTheSignature) {
+  std::set<std::string> signatures;
+  char job = 'a';
+  for (const char* name : {"fog", "sky"}) {
+    Start(absl::StrCat("r = ", name, "();"), name);
+    const Reproducer reproducer = Reduce([&](const StageInput& input) {
+                                    const Module module = Module::Parse(input.words).value();
+                                    for (Inst call : module.instructions()) {
+                                      if (!call.Is(Op::OpFunctionCall)) continue;
+                                      std::string callee = "%1";
+                                      for (Use use : call.operand(0).annotations())
+                                        callee = use.user().StringAt(1);
+                                      job = job == 'a' ? 'b' : 'a';
+                                      return Crash(absl::StrCat("error: job ", std::string(4, job),
+                                                                " cannot inline ", callee));
+                                    }
+                                    return Copy(input);
+                                  }).at(0);
+    EXPECT_EQ(reproducer.variant.symptom.standing, proto::CONFIRMED);
+    EXPECT_TRUE(reproducer.is_reduced);
+    signatures.insert(reproducer.signature.text);
+  }
+  EXPECT_THAT(signatures, ElementsAre("died | error: job # cannot inline #"));
+}
+
+TEST_F(Reducing, ConfirmsOnlyWhatRepeats) {
+  Start("r = a * b;");
+  int calls = 0;
+  const auto once = [&](const StageInput& input) { return ++calls == 1 ? Crash() : Copy(input); };
+  EXPECT_EQ(Reduce(once).at(0).variant.symptom.standing, proto::UNCONFIRMED);
+  const auto often = [&](const StageInput& input) {
+    return ++calls % 3 != 0 && Has(input, Op::OpIMul) ? Crash() : Copy(input);
+  };
+  calls = 0;
+  const Reproducer flaky = Reduce(often).at(0);
+  EXPECT_EQ(flaky.variant.symptom.standing, proto::CONFIRMED);
+  EXPECT_TRUE(flaky.is_flaky);
+}
+
+TEST_F(Reducing, JudgesWhatASlowTestGivesInTheLongerTime) {
+  Start("uint x = a; r = x * b;");
+  Vary({"copy_objects"});
+  const auto after_a_while = [&](const Behaviour& behaviour) {
+    return Reduce([&](const StageInput& input) {
+      if (!Has(input, Op::OpCopyObject)) return Copy(input);
+      return input.limits.time > request_.options.limits.time ? behaviour(input)
+                                                              : StageOutput{.failure = proto::HANG};
+    });
+  };
+  EXPECT_TRUE(after_a_while(Copy).empty());
+  EXPECT_EQ(after_a_while([](const StageInput&) { return Crash(); }).at(0).variant.symptom.verdict,
+            proto::CRASH);
+  const Reproducer wrong =
+      after_a_while([](const StageInput& input) {
+        return StageOutput{.module = Replacing(Op::OpIMul, Op::OpIAdd, Copy(input).module)};
+      }).at(0);
+  EXPECT_EQ(wrong.variant.symptom.verdict, proto::WRONG_RESULT);
+  EXPECT_TRUE(wrong.is_reduced);
+}
+
+TEST_F(Reducing, GivesTheBestSoFarWhenStopped) {
+  Start("r = a * b + helper();");
+  int turns = 0;
+  request_.should_stop = [&] { return ++turns > 3; };
+  const Reproducer reproducer = Reduce([](const StageInput& input) {
+                                  return Has(input, Op::OpIMul) ? Crash() : Copy(input);
+                                }).at(0);
+  EXPECT_FALSE(reduction_.is_done);
+  EXPECT_TRUE(reproducer.is_cut_short);
+  EXPECT_FALSE(reproducer.is_reduced);
+  EXPECT_EQ(reproducer.reduced.symptom.standing, proto::CONFIRMED);
+}
+
+TEST_F(Reducing, StopsAtACandidateThatLosesTheDeviceAndKeepsIt) {
+  Start("r = a * b + helper();");
+  int losses = 0;
+  Reduce([&](const StageInput& input) {
+    if (input.words.size() == request_.test.words.size()) return Crash();
+    ++losses;
+    return StageOutput{.failure = proto::CRASH, .lost_device = true, .ending = "lost"};
+  });
+  EXPECT_EQ(losses, 1);
+  EXPECT_TRUE(reduction_.reproducers.back().variant.symptom.lost_device);
+}
+
+}  // namespace
+}  // namespace morph::campaign
