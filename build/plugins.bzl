@@ -44,16 +44,16 @@ def fuzzer_pass(name, emits = [], deps = []):
 
 def reduction(name):
     """NAME.cc and NAME_test.cc, for the whole-module reducer."""
-    _plugin(name, [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")])
+    _plugin(name, [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")], test_tags = ["manual"])
 
-def _family_test(name, plugins):
+def _family_test(name, plugins, fixture):
     tests = [plugin + "_test.cc" for plugin in plugins]
     joined_source(name = name + "_joined", srcs = tests)
     morph_test_library(
         name = name + "_cases",
         srcs = [name + "_joined"],
         textual_hdrs = tests,
-        deps = plugins + [Label("//testing:transformation_fixture")],
+        deps = plugins + [fixture],
         alwayslink = True,
     )
     native.cc_test(name = name, deps = [name + "_cases"], size = "medium")
@@ -77,7 +77,9 @@ def plugin_family(name):
 
     # A pass's test is linked alone, which shows that the pass's `emits` is complete.
     if native.package_name().startswith("transformations/"):
-        _family_test("family_test", plugins)
+        _family_test("family_test", plugins, Label("//testing:transformation_fixture"))
+    elif native.package_name() == "reductions":
+        _family_test("family_test", plugins, Label("//reducer:reduction_fixture"))
 
     linted_together(name = name + "_sources", libraries = plugins)
     linted_together(name = name + "_tests", libraries = [plugin + "_test_cases" for plugin in plugins], testonly = True)

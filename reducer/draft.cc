@@ -87,6 +87,11 @@ void Draft::InsertBefore(Inst point, const NewInst& inst) {
   rows_[point.index()].before.emplace_back(inst);
 }
 
+void Draft::InsertAtTop(Block block, const NewInst& inst) {
+  auto& before = rows_[block.label().next().index()].before;
+  before.emplace(before.begin(), inst);
+}
+
 void Draft::MoveBefore(Inst point, Inst inst) {
   if (std::exchange(rows_[inst.index()].is_moved, true)) return;
   rows_[point.index()].before.emplace_back(inst);

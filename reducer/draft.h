@@ -53,6 +53,8 @@ class Draft {
   // Gives it an OpBranch in place of its terminator.
   void Branch(Block from, Id to) { Change(from.terminator()) = {Op::OpBranch, 0, 0, {to}}; }
   void InsertBefore(Inst point, const NewInst& inst);
+  // Right after the label, and so before whatever else is put there.
+  void InsertAtTop(Block block, const NewInst& inst);
   // What other edits do to it, or put before it, goes along.
   void MoveBefore(Inst point, Inst inst);
 

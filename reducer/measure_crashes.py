@@ -16,7 +16,6 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-VULKAN = "--target-env=vulkan1.3"
 # Counts the calls, and ends a spirv-opt that hangs on a candidate.
 PROLOGUE = "#!/bin/sh\necho >>calls\nulimit -t 1\n"
 
@@ -26,7 +25,7 @@ def prepare(case: str, module: Path) -> list[str] | None:
     path, _, flags = case.partition(":")
     if flags:
         shutil.copy(path, module)
-        return [VULKAN, *flags.split(",")]
+        return flags.split(",")
     text = Path(path).read_text(encoding="utf-8")
     assemble = re.search(r"; +(spirv-as .*) \S+ -o variant.spv", text)
     optimise = re.search(r"; +spirv-opt (.*) variant.spv", text)
@@ -93,7 +92,7 @@ def main() -> None:
     results: dict[Path, list[tuple[int, int, float]]] = {program: [] for program in programs}
     with tempfile.TemporaryDirectory() as scratch:
         for case in options.cases:
-            name = Path(case.partition(":")[0]).stem
+            name = Path(case.partition(":")[0]).stem[-28:]
             folder = (options.keep or Path(scratch)) / name
             folder.mkdir(parents=True, exist_ok=True)
             flags = prepare(case, folder / "in.spv")

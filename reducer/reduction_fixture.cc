@@ -1,5 +1,6 @@
 #include "reducer/reduction_fixture.h"
 
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -33,17 +34,22 @@ void ExpectChange(const Turn& turn, const ShaderText& text, std::string_view cha
     if (is_chosen) break;
   }
   const Listing listing = std::move(draft).Finish();
-  int fresh = 0;
+  std::set<Id> fresh_ids;
   for (const NewInst& inst : listing) {
-    if (inst.result < base.module.id_bound()) continue;
-    names.SkipTo(inst.result);
-    names.IdOf(absl::StrCat("%new", ++fresh));
+    if (inst.result >= base.module.id_bound()) fresh_ids.insert(inst.result);
+  }
+  int count = 0;
+  for (Id id : fresh_ids) {
+    names.SkipTo(id);
+    names.IdOf(absl::StrCat("%new", ++count));
   }
   const std::vector<uint32_t> after = WordsOf(listing, *before, base.module.id_bound());
   EXPECT_EQ(Validate(after, {}), absl::OkStatus());
-  const std::string diff =
-      Diff(names.Named(Disassemble(*before).value()), names.Named(Disassemble(after).value()));
-  EXPECT_EQ(Tidy(diff), Tidy(change));
+  const auto text_of = [&](const auto& words) {
+    return Tidy(names.Named(Disassemble(words).value()));
+  };
+  const std::string diff = Diff(text_of(*before), text_of(after));
+  EXPECT_TRUE(Tidy(diff) == Tidy(change)) << "The change is:\n" << Tidy(diff);
 }
 
 }  // namespace morph

@@ -8,6 +8,11 @@ namespace {
 
 void Find(Opportunities& found) {
   for (Inst inst : found.module().instructions()) {
+    // The validator would miss that an input is then fed by nothing.
+    if (inst.Is(Op::OpDecorate) && inst.operand(at::OpDecorate::kTarget).IsVariable() &&
+        inst.word(at::OpDecorate::kDecoration) == Literal(spv::Decoration::BuiltIn).value) {
+      continue;
+    }
     if (ClassOf(inst.opcode()) == OpcodeClass::kAnnotation ||
         inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId, Op::OpCapability, Op::OpExtension)) {
       found.Add(inst, [=](Draft& draft) { draft.Remove(inst); });

@@ -18,10 +18,10 @@ void DropParameter(Draft& draft, Function function, uint32_t index) {
   });
   const Inst parameter = function.Parameters()[index];
   if (parameter.type().storage_class() == spv::StorageClass::Function && function.entry()) {
-    draft.InsertBefore(function.entry().label().next(), {Op::OpVariable,
-                                                         parameter.type_id(),
-                                                         parameter.id(),
-                                                         {Literal(spv::StorageClass::Function)}});
+    draft.InsertAtTop(function.entry(), {Op::OpVariable,
+                                         parameter.type_id(),
+                                         parameter.id(),
+                                         {Literal(spv::StorageClass::Function)}});
   }
   draft.Remove(parameter);
   for (Inst call : function.Calls())

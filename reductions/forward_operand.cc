@@ -1,5 +1,6 @@
-// Replaces a value with one of the same type that it is computed from. Each choice takes the next
-// nearest, and constants come last.
+// Replaces a value with one of the same type that it is computed from. Choices 0 to 2 take the
+// nearest three, with constants last. Choice 3 takes one that it is used with, as a fault at a
+// boundary needs equal operands.
 //
 //   %sum = OpIAdd %uint %x %y   =>   (%sum is %x)
 
@@ -30,12 +31,23 @@ std::vector<Inst> SourcesOf(Inst value) {
   return visited;
 }
 
+std::vector<Inst> SiblingsOf(Inst value) {
+  std::vector<Inst> siblings;
+  const Inst user = (*value.uses().begin()).user();
+  for (uint32_t i = 0; i < user.word_count(); ++i) {
+    const Inst other = user.operand(i);
+    if (other != value && other.type() == value.type()) siblings.push_back(other);
+  }
+  return siblings;
+}
+
 void Find(Opportunities& found) {
   for (Inst value : found.module().instructions()) {
     if (!value.block() || !value.IsValue() || value.uses().empty()) continue;
-    const std::vector<Inst> sources = SourcesOf(value);
-    if (found.choice() >= sources.size()) continue;
-    const Id source = sources[found.choice()].id();
+    const std::vector<Inst> sources = found.choice() < 3 ? SourcesOf(value) : SiblingsOf(value);
+    const uint32_t rank = found.choice() % 3;
+    if (rank >= sources.size()) continue;
+    const Id source = sources[rank].id();
     found.Add(value, [=](Draft& draft) { draft.Forward(value, source); });
   }
 }
@@ -43,7 +55,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "forward_operand",
     .summary = "Replaces a value with one that it is computed from",
-    .turns = {48, 104, 124},
+    .turns = {48, 104, 124, 106},
     .find = Find,
 });
 

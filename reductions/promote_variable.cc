@@ -12,15 +12,35 @@
 namespace morph {
 namespace {
 
-// The function that has all its uses, if they are all loads and stores of it.
+// Whether it is a load or a store through that operand.
+bool IsAccess(Use use) { return use.user().Is(Op::OpLoad, Op::OpStore) && use.position() == 0; }
+
+// The indices of an access chain. One that is no constant is out of any range.
+SmallVector<uint32_t> PathOf(Inst pointer) {
+  SmallVector<uint32_t> path;
+  for (uint32_t i = 1; pointer.IsAccessChain() && i < pointer.word_count(); ++i) {
+    path.push_back(pointer.operand(i).Is(Op::OpConstant) ? pointer.operand(i).word(0) : ~0u);
+  }
+  return path;
+}
+
+bool IsPartAccessed(Inst chain) {
+  if (!chain.IsAccessChain() || !chain.operand(0).type().pointee().ComponentAt(PathOf(chain)))
+    return false;
+  for (Use use : chain.uses()) {
+    if (!IsAccess(use)) return false;
+  }
+  return true;
+}
+
+// The function that has all its uses, if they only load and store it or fixed parts of it.
 Function OnlyUser(Inst variable) {
   const Function none(variable.module(), 0);
   Function only = none;
   for (Use use : variable.uses()) {
-    const Inst user = use.user();
-    if (!user.Is(Op::OpLoad, Op::OpStore) || use.position() != 0) return none;
-    if (only && only != user.function()) return none;
-    only = user.function();
+    if (!IsAccess(use) && !IsPartAccessed(use.user())) return none;
+    if (only && only != use.user().function()) return none;
+    only = use.user().function();
   }
   return only;
 }
@@ -32,13 +52,10 @@ class Promotion {
   void Run(Function function) {
     for (Block block : function.blocks()) {
       for (Inst inst : block.instructions()) {
-        if (!inst.Is(Op::OpLoad, Op::OpStore) || inst.operand(0) != variable_) continue;
-        if (inst.Is(Op::OpLoad)) {
-          draft_.Forward(inst, ValueSoFar(block));
-        } else {
-          last_stored_[block.id()] = inst.word(at::OpStore::kObject);
-          draft_.Remove(inst);
-        }
+        if (!inst.Is(Op::OpLoad, Op::OpStore)) continue;
+        const Inst pointer = inst.operand(0);
+        if ((pointer.IsAccessChain() ? pointer.operand(0) : pointer) != variable_) continue;
+        inst.Is(Op::OpLoad) ? Load(inst, PathOf(pointer)) : Store(inst, PathOf(pointer));
       }
     }
     while (!open_.empty()) {
@@ -46,11 +63,32 @@ class Promotion {
       open_.pop_back();
       NewInst phi = {Op::OpPhi, variable_.type().pointee().id(), on_entry_[block.id()]};
       for (Block parent : block.Predecessors()) phi.AddIds({ValueSoFar(parent), parent.id()});
-      draft_.InsertBefore(block.label().next(), phi);
+      draft_.InsertAtTop(block, phi);
     }
   }
 
  private:
+  void Load(Inst load, absl::Span<const uint32_t> path) {
+    const Id whole = ValueSoFar(load.block());
+    if (path.empty()) return draft_.Forward(load, whole);
+    draft_.Change(load) =
+        NewInst{Op::OpCompositeExtract, load.type_id(), load.id(), {whole}}.AddLiterals(path);
+  }
+
+  void Store(Inst store, absl::Span<const uint32_t> path) {
+    Id whole = store.word(at::OpStore::kObject);
+    if (!path.empty()) {
+      NewInst insert = {Op::OpCompositeInsert,
+                        variable_.type().pointee().id(),
+                        draft_.FreshId(),
+                        {whole, ValueSoFar(store.block())}};
+      draft_.InsertBefore(store, insert.AddLiterals(path));
+      whole = insert.result;
+    }
+    last_stored_[store.block().id()] = whole;
+    draft_.Remove(store);
+  }
+
   // Each block that is asked gets a phi. The draft drops those that have only one value.
   Id ValueSoFar(Block block) {
     if (last_stored_.contains(block.id())) return last_stored_[block.id()];

@@ -1,6 +1,7 @@
 // Replaces a value with a constant, and the sweep takes what it was computed from. Choice 0 is what
 // it held in the reference run, or else zero. Choice 1 is one, which will do as a divisor. Choice 2
-// is negative and has many bits set, as faults of sign and range need.
+// is negative and has many bits set, as faults of sign and range need. Choice 3 makes a load
+// undefined, for a crash that needs only some value that the compiler cannot know.
 
 #include <bit>
 #include <cstdint>
@@ -25,6 +26,13 @@ void Find(Opportunities& found) {
     const bool is_open = value.block() || (value.IsConstant() && !value.IsFixedConstant());
     if (!is_open || !value.IsValue() || value.uses().empty() || !HasConstants(value.type()))
       continue;
+    if (found.choice() == 3) {
+      if (!value.Is(Op::OpLoad)) continue;
+      found.Add(value, [=](Draft& draft) {
+        draft.Forward(value, draft.Declare({Op::OpUndef, value.type_id()}));
+      });
+      continue;
+    }
     const Type scalar = value.type().scalar();
     std::vector<uint64_t> bits;
     if (found.choice() == 0) {
@@ -47,7 +55,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "replace_with_constant",
     .summary = "Replaces a value with a constant",
-    .turns = {40, 120, 122},
+    .turns = {40, 120, 122, 128},
     .find = Find,
 });
 

@@ -1,25 +1,23 @@
 // Stores a value in the output as soon as it is computed, in place of the last store there. If the
-// value is wrong, all that stood between it and the output can go. Choice 0 returns after the
-// store.
+// value is wrong, all that stood between it and the output can go. Choices 0 and 1 return after the
+// store, and choice 0 tries only the first value of each operation, so as to be quick.
 //
 //   %q = OpSDiv %int %x %y            %q = OpSDiv %int %x %y
 //   ...                          =>   %bits = OpBitcast %uint %q
 //   OpStore %out %much_later          OpStore %out %bits
 
 #include <cstdint>
+#include <ranges>
+#include <set>
+#include <utility>
+#include <vector>
 
 #include "core/analysis/pointers.h"
+#include "reducer/outputs.h"
 #include "reducer/reduction.h"
 
 namespace morph {
 namespace {
-
-bool IsOutputStore(Inst inst) {
-  const spv::StorageClass storage = inst.operand(0).type().storage_class();
-  return inst.Is(Op::OpStore) && inst.operand(at::OpStore::kObject).type().scalar().is_number() &&
-         (storage == spv::StorageClass::StorageBuffer || storage == spv::StorageClass::Uniform ||
-          storage == spv::StorageClass::Output || storage == spv::StorageClass::CrossWorkgroup);
-}
 
 // Writes code before one instruction.
 struct Writer {
@@ -73,8 +71,8 @@ void StoreEarly(Draft& draft, Inst value, Inst store, bool returns) {
   const Block block = value.block();
   Writer writer = {draft, value.next()};
   while (writer.point.Is(Op::OpPhi)) writer.point = writer.point.next();
-  const Id object = writer.AsType(value, store.operand(at::OpStore::kObject).type());
-  const Id pointer = writer.CopyOfPointer(store.operand(at::OpStore::kPointer));
+  const Id object = writer.AsType(value, store.operand(0).type().pointee());
+  const Id pointer = writer.CopyOfPointer(store.operand(0));
   draft.InsertBefore(writer.point, {Op::OpStore, 0, 0, {pointer, object}});
   draft.Remove(store);
   if (!returns) return;
@@ -83,19 +81,24 @@ void StoreEarly(Draft& draft, Inst value, Inst store, bool returns) {
 }
 
 void Find(Opportunities& found) {
-  Inst store = found.module().none();
-  for (Inst inst : found.module().instructions()) {
-    if (IsOutputStore(inst)) store = inst;
-  }
-  const bool returns = found.choice() == 0;
-  // The earliest that is wrong leaves the least, so it is added last.
-  for (Inst value = store.function().end(); value; value = value.previous()) {
-    if (!value.block() || !value.type().scalar().is_scalar()) continue;
+  const Inst store = LastOutputWrite(found.module());
+  if (!store) return;
+  std::vector<Inst> values;
+  std::set<std::pair<Op, uint32_t>> operations;
+  for (Inst value : found.module().instructions()) {
+    if (!value.block() || value == store || !value.type().scalar().is_scalar()) continue;
     // These only pass on what they are given.
     if (value.Is(Op::OpCompositeConstruct, Op::OpCopyObject, Op::OpUndef) ||
         (value.Is(Op::OpLoad) && IsReadOnly(value.operand(at::OpLoad::kPointer)))) {
       continue;
     }
+    const uint32_t extended = value.Is(Op::OpExtInst) ? value.word(at::OpExtInst::kInstruction) : 0;
+    if (operations.emplace(value.opcode(), extended).second || found.choice() != 0)
+      values.push_back(value);
+  }
+  const bool returns = found.choice() != 2;
+  // The earliest that is wrong leaves the least, so it is added last.
+  for (Inst value : values | std::views::reverse) {
     found.Add(value, [=](Draft& draft) { StoreEarly(draft, value, store, returns); });
   }
 }
@@ -103,7 +106,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "store_early",
     .summary = "Stores an earlier value in the output, in place of what is computed from it",
-    .turns = {102, 126},
+    .turns = {36, 102, 126},
     .find = Find,
     .is_one_at_a_time = true,
 });

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/engine/pass.h"
 #include "core/registry.h"
+#include "reducer/reduction.h"
 
 int main() {
   std::cout << "# Catalogue\n\n"
@@ -25,5 +26,12 @@ int main() {
     std::cout << absl::StrFormat("| `%s` | %s | %d-%d%% | %s |\n", pass.name, pass.summary,
                                  pass.chance.least, pass.chance.most,
                                  absl::StrJoin(pass.then, ", "));
+  }
+  std::cout << "\n## Reductions\n\n"
+               "[`--reduce`](reducing.md) runs their turns from the lowest number up.\n\n"
+               "| Reduction | What it does | Turns |\n|---|---|---|\n";
+  for (const morph::Reduction& reduction : morph::Reduction::All()) {
+    std::cout << absl::StrFormat("| `%s` | %s | %s |\n", reduction.name, reduction.summary,
+                                 absl::StrJoin(reduction.turns, ", "));
   }
 }

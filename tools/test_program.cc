@@ -7,8 +7,6 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/time/clock.h"
-#include "core/io/files.h"
-#include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "execution/process/signals.h"
 
@@ -31,7 +29,7 @@ absl::StatusOr<bool> TestProgram::Call(absl::Span<const uint32_t> words) {
   const std::string prefix =
       command_.shrinker_temp_file_prefix.value_or(scratch_->path() / "candidate_");
   const std::filesystem::path path = absl::StrFormat("%s%04d.spv", prefix, calls_++);
-  MORPH_RETURN_IF_ERROR(WriteFiles({{path, ModuleBytes(words)}}, input_.files()));
+  MORPH_RETURN_IF_ERROR(input_.WriteModule(path, words).status());
   Launch launch = {command_.test};
   launch.arguments.push_back(path);
   MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child, Child::Start(launch));

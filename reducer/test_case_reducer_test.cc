@@ -1,0 +1,67 @@
+#include "reducer/test_case_reducer.h"
+
+#include <cstdint>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "core/io/facts_file.h"
+#include "core/io/module_file.h"
+#include "execution/inputs/generator.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+#include "reducer/planted_faults.h"
+
+namespace morph {
+namespace {
+
+TestCase Example(const std::string& name) {
+  const std::string path = "examples/" + name + ".spv";
+  return GenerateTestCase(ReadModuleFile(path).value(), ReadFactsFile(FactsPathFor(path)).value(),
+                          1, {.picture_size = 4})
+      .value();
+}
+
+// The test holds only for a case that is defined, and whose wrong output is certain.
+TestCase Reduced(const TestCase& test_case, const Compile& compile) {
+  const TestCaseTest test = ShowsWrongResult(test_case, compile);
+  EXPECT_TRUE(test(test_case).value());
+  const ReducedTestCase reduced =
+      ReduceTestCase(test_case, test, {.target = {.env = SPV_ENV_VULKAN_1_3}}).value();
+  EXPECT_TRUE(test(reduced.test_case).value());
+  EXPECT_LE(InstructionCount(reduced.test_case.shaders.back().words), 30);
+  EXPECT_LE(reduced.calls, 150);
+  return reduced.test_case;
+}
+
+TEST(TestCaseReducer, ReducesAWrongResultInAComputeShader) {
+  const TestCase small =
+      Reduced(Example("heap_sort"), Mistaking(Op::OpSLessThan, Op::OpSLessThanEqual));
+  EXPECT_THAT(std::get<Dispatch>(small.work).workgroups, testing::Each(1));
+  EXPECT_EQ(small.resources.size(), 1);
+  EXPECT_EQ(small.descriptors.size(), 1);
+}
+
+TEST(TestCaseReducer, ReducesAWrongResultInAFragmentShader) {
+  const TestCase small = Reduced(Example("sdf_shapes"), Mistaking(Op::OpFSub, Op::OpFAdd));
+  EXPECT_EQ(std::get<Draw>(small.work).width, 1);
+  EXPECT_EQ(std::get<Draw>(small.work).height, 1);
+}
+
+TEST(TestCaseReducer, ZeroesAllButTheWordThatMatters) {
+  TestCase test_case = Example("heap_sort");
+  test_case.resources[0].bytes[9] = 7;
+  const auto test = [](const TestCase& candidate) {
+    const Bytes& bytes = candidate.resources[0].bytes;
+    return bytes.size() > 9 && bytes[9] == 7;
+  };
+  Bytes bytes = ReduceInputs(test_case, test).test_case.resources[0].bytes;
+  EXPECT_EQ(bytes[9], 7);
+  bytes.erase(bytes.begin() + 8, bytes.begin() + 12);
+  EXPECT_THAT(bytes, testing::Each(0));
+  EXPECT_TRUE(
+      absl::IsResourceExhausted(ReduceInputs(test_case, test, {.max_calls = 1}).interruption));
+}
+
+}  // namespace
+}  // namespace morph

@@ -1,0 +1,65 @@
+#include "reducer/reduction_fixture.h"
+
+namespace morph {
+namespace {
+
+TEST(DropConstruct, DropsASelection) {
+  const ShaderText shader = {.body = R"(
+      %c = OpULessThan %bool %x %y
+      OpSelectionMerge %merge None
+      OpBranchConditional %c %then %merge
+      %then = OpLabel
+      %sum = OpIAdd %uint %x %y
+      OpBranch %merge
+      %merge = OpLabel
+      %phi = OpPhi %uint %sum %then %x %entry
+      OpStore %out %phi)"};
+  ExpectChange({"drop_construct"}, shader, R"(
+      %uint_0 = OpConstant %uint 0
+      - %uint_1 = OpConstant %uint 1
+      %x = OpLoad %uint %in_x
+      - %in_y = OpAccessChain %buffer_uint %buffer %uint_1
+      - %y = OpLoad %uint %in_y
+      %out = OpAccessChain %buffer_uint %buffer %uint_2
+      - %c = OpULessThan %bool %x %y
+      - OpSelectionMerge %merge None
+      - OpBranchConditional %c %then %merge
+      - %then = OpLabel
+      - %sum = OpIAdd %uint %x %y
+      %merge = OpLabel
+      - %phi = OpPhi %uint %sum %then %x %entry
+      - OpStore %out %phi
+      + OpStore %out %x)");
+}
+
+TEST(DropConstruct, DropsALoopAndSparesItsCondition) {
+  const ShaderText shader = {.body = R"(
+      OpBranch %loop
+      %loop = OpLabel
+      %i = OpPhi %uint %x %entry %next %body
+      %c = OpULessThan %bool %i %y
+      OpLoopMerge %merge %body None
+      OpBranchConditional %c %body %merge
+      %body = OpLabel
+      %next = OpIAdd %uint %i %uint_1
+      OpBranch %loop
+      %merge = OpLabel
+      OpStore %out %i)"};
+  ExpectChange({"drop_construct", 1}, shader, R"(
+      %loop = OpLabel
+      - %i = OpPhi %uint %x %entry %next %body
+      - %c = OpULessThan %bool %i %y
+      - OpLoopMerge %merge %body None
+      - OpBranchConditional %c %body %merge
+      - %body = OpLabel
+      - %next = OpIAdd %uint %i %uint_1
+      - OpBranch %loop
+      + %c = OpULessThan %bool %x %y
+      + OpBranch %merge
+      %merge = OpLabel
+      - OpStore %out %i
+      + OpStore %out %x)");
+}
+
+}  // namespace
+}  // namespace morph

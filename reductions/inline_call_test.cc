@@ -1,0 +1,40 @@
+#include "reducer/reduction_fixture.h"
+
+namespace morph {
+namespace {
+
+TEST(InlineCall, MovesTheCalleeIn) {
+  const ShaderText shader = {.globals = "%unary = OpTypeFunction %uint %uint",
+                             .body = R"(
+      %r = OpFunctionCall %uint %f %x
+      OpStore %out %r)",
+                             .functions = R"(
+      %f = OpFunction %uint None %unary
+      %p = OpFunctionParameter %uint
+      %first = OpLabel
+      OpBranch %second
+      %second = OpLabel
+      %not = OpNot %uint %p
+      OpReturnValue %not
+      OpFunctionEnd)"};
+  ExpectChange({"inline_call"}, shader, R"(
+      %buffer = OpVariable %ptr_Buffer StorageBuffer
+      - %unary = OpTypeFunction %uint %uint
+      %out = OpAccessChain %buffer_uint %buffer %uint_2
+      - %r = OpFunctionCall %uint %f %x
+      - OpStore %out %r
+      - OpReturn
+      - OpFunctionEnd
+      - %f = OpFunction %uint None %unary
+      - %p = OpFunctionParameter %uint
+      - %first = OpLabel
+      %second = OpLabel
+      - %not = OpNot %uint %p
+      - OpReturnValue %not
+      + %not = OpNot %uint %x
+      + OpStore %out %not
+      + OpReturn)");
+}
+
+}  // namespace
+}  // namespace morph
