@@ -71,7 +71,13 @@ class Rerun {
         const Judgement judgement,
         Judge(test, target_,
               {flags, limits_, baseline_ ? baseline_->options.earlier_result : nullptr}));
-    if (!judgement.symptoms.empty()) return Weigh(judgement.symptoms[0]);
+    const bool has_other_bugs = &test == &tests_.variant && !finding_.wrong_output().empty();
+    for (const Symptom& symptom : judgement.symptoms) {
+      if (!has_other_bugs || !symptom.output ||
+          Printable(symptom.output->name) == finding_.wrong_output()) {
+        return Weigh(symptom);
+      }
+    }
     if (finding_.verdict() == proto::INVALID_OUTPUT && target_.product() != Product::kModule) {
       return Result(proto::Recheck::CANNOT_TELL, "this target writes no module to look at");
     }

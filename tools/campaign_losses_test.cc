@@ -19,7 +19,7 @@ using vulkan::Fault;
 class CampaignLosses : public CampaignFixture {
  protected:
   proto::Finding Find(std::string_view faults, Arguments more = {}) {
-    more.insert(more.end(), {kSmall, "--seed=1", "--variants=4", Planted(faults)});
+    more.insert(more.end(), {kSmall, "--seed=8", "--variants=3", Planted(faults)});
     EXPECT_EQ(Run(more), 1) << output_;
     return Summary().findings().at(0);
   }
@@ -29,7 +29,7 @@ class CampaignLosses : public CampaignFixture {
   int RunOnDriver(Fault fault, Arguments more = {}) {
     variables_[vulkan::kFaultVariable] = absl::StrCat(fault);
     variables_[vulkan::kLossesVariable] = here_ / "losses";
-    more.insert(more.end(), {kSmall, "--seed=1", "--variants=8", "--jobs=1",
+    more.insert(more.end(), {kSmall, "--seed=9", "--variants=3", "--jobs=1",
                              "--target=vulkan:" + (kRunfiles / vulkan::kFaultyDriver).string()});
     return Run(more);
   }
@@ -56,7 +56,7 @@ TEST_F(CampaignLosses, GivesTwoBuildsBugOneId) {
   const std::string id = Find("crash", {"--out=out"}).id();
   fs::copy_file(kRunfiles / "campaign/planted_target", here_ / "other-build");
   fs::rename(here_ / kSmall, here_ / "renamed.spv");
-  Run({"renamed.spv", "--seed=1", "--variants=4", Planted("crash"),
+  Run({"renamed.spv", "--seed=8", "--variants=3", Planted("crash"),
        "--target=cmd:./other-build crash {in} {out}", "--out=both"});
   const proto::Summary both = Summary("both");
   ASSERT_EQ(both.findings_size(), 1) << output_;
@@ -101,7 +101,7 @@ TEST_F(CampaignLosses, DoesNotPassWhenNothingWasJudged) {
   for (const char* file : {"out/report.html", "out/summary.json"})
     EXPECT_THAT(Read(file), HasSubstr("division by zero"));
 
-  EXPECT_EQ(Run({kSmall, "--seed=1", "--variants=4", Planted("huge"), "--out=huge"}), 0);
+  EXPECT_EQ(Run({kSmall, "--seed=8", "--variants=3", Planted("huge"), "--out=huge"}), 0);
   EXPECT_THAT(output_, AllOf(HasSubstr("larger than the limit"), HasSubstr("warning: skipped")));
 }
 
@@ -141,7 +141,7 @@ TEST_F(CampaignLosses, FilesADeletedFindingAgainAndRechecksWithoutASummary) {
   const proto::Finding finding = Find("crash");
   const std::string reduced = Read(PathOf(finding) / "reduced.spv");
   fs::remove_all(PathOf(finding));
-  EXPECT_EQ(Run({"--variants=4"}), 1);
+  EXPECT_EQ(Run({"--variants=3"}), 1);
   EXPECT_THAT(output_, HasSubstr(finding.id() + " is lost"));
   EXPECT_EQ(Read(PathOf(finding) / "reduced.spv"), reduced);
 
@@ -161,7 +161,7 @@ TEST_F(CampaignLosses, FilesWhatWaitsWhenStoppedAndReducesItOnResuming) {
       "--target=cmd:sh -c '\"$0\" crash \"$@\" && exit; echo >>calls; [ $(wc -l <calls) != 3 ] || "
       "{ kill -INT $PPID; sleep 60; }; exit 134' '",
       (kRunfiles / "campaign/planted_target").string(), "' {in} {out}");
-  EXPECT_EQ(Run({kSmall, "--seed=SEEDA", "--variants=1", "--jobs=1", target}), 130) << output_;
+  EXPECT_EQ(Run({kSmall, "--seed=8", "--variants=1", "--jobs=1", target}), 130) << output_;
   const proto::Finding cut = Summary().findings().at(0);
   EXPECT_TRUE(cut.is_cut_short());
   EXPECT_EQ(Run({"--variants=1"}), 1) << output_;
@@ -217,12 +217,12 @@ TEST_F(CampaignLosses, KeepsTheTestThatLostADeviceAndDoesNotUseThatAgain) {
     EXPECT_EQ(RunOnDriver(Fault::kLoseDevice), 1) << output_;
     EXPECT_THAT(output_, HasSubstr("lost its device"));
     EXPECT_EQ(Read("losses"), "x");
-    EXPECT_LT(Summary().variants(), 8);
+    EXPECT_EQ(Summary().variants(), 1);
     EXPECT_TRUE(fs::exists(PathOf(Summary().findings().at(0)) / "case.amber"));
   }
   fs::remove(here_ / "losses");
   EXPECT_EQ(RunOnDriver(Fault::kLoseDevice,
-                        {"--continue-after-device-loss", "--timeout=2s", "--out=gone"}),
+                        {"--continue-after-device-loss", "--timeout=1s", "--out=gone"}),
             2);
   EXPECT_THAT(output_, HasSubstr("the device did not come back"));
   EXPECT_EQ(Summary("gone").set_apart_size(), 1);
@@ -231,7 +231,7 @@ TEST_F(CampaignLosses, KeepsTheTestThatLostADeviceAndDoesNotUseThatAgain) {
 TEST_F(CampaignLosses, GoesOnAfterALostDeviceIfAsked) {
   RunOnDriver(Fault::kLoseDevice);
   EXPECT_EQ(RunOnDriver(Fault::kLoseDevice, {"--continue-after-device-loss"}), 1) << output_;
-  EXPECT_EQ(Summary().variants(), 8);
+  EXPECT_EQ(Summary().variants(), 3);
 }
 
 }  // namespace

@@ -14,6 +14,7 @@
 #include "campaign/folder/layout.h"
 #include "campaign/reduction/operations.h"
 #include "campaign/reduction/steps.h"
+#include "campaign/text.h"
 #include "reducer/reducer.h"
 
 namespace morph::campaign {
@@ -82,6 +83,9 @@ void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
   finding.add_modules(variant.test.origin->name);
   finding.set_occurrences(1);
   DescribeSteps(reproducer, finding);
+  if (finding.steps() == 0 && reproducer.is_reduced && variant.symptom.output) {
+    finding.set_wrong_output(Printable(variant.symptom.output->name));
+  }
   finding.set_blamed_pass(reproducer.blamed_pass);
   finding.mutable_reduced_flags()->Assign(reduced.flags.begin(), reduced.flags.end());
   finding.set_reduced_instructions(InstructionCount(reduced.test.words));

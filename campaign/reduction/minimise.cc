@@ -110,6 +110,7 @@ class Minimisation {
     if (!Matches(probe_.signature.text, probe_.SignatureOf(first.symptom).text)) {
       probe_.Seek(first.symptom);
     }
+    probe_.sought.output = first.symptom.output;
     if (probe_.output) probe_.output = first.symptom.output;
     result_.blamed_pass = first.flags.back();
     first.flags = ReduceFlags(first.test, first.flags, probe_, status);
@@ -169,11 +170,24 @@ class Minimisation {
                                    LimitsToConfirm(probe_.sought.verdict, full_limits_)));
     result_.is_flaky |= !evidence && !is_hang();
     result_.is_reduced = evidence && status.ok();
-    if (evidence) {
-      result_.reduced = *std::move(evidence);
-      result_.operations = TellingOperations(Module::Parse(result_.reduced.test.words).value());
+    if (!status.ok() && !absl::IsResourceExhausted(status)) {
+      if (evidence) result_.reduced = *std::move(evidence);
+      return status;
     }
-    return absl::IsResourceExhausted(status) ? absl::OkStatus() : status;
+    if (!evidence) return absl::OkStatus();
+    result_.reduced = *std::move(evidence);
+    MORPH_ASSIGN_OR_RETURN(result_.operations,
+                           TellingOperations(result_.reduced.test.words,
+                                             [&](const Words& other) { return ShowsWith(other); }));
+    return absl::OkStatus();
+  }
+
+  absl::StatusOr<bool> ShowsWith(const Words& words) {
+    const Test& reduced = result_.reduced.test;
+    if (probe_.signature.grouping != proto::BY_OPERATIONS ||
+        !Validate(words, reduced.validator).ok())
+      return false;
+    return probe_.Shows(WithOwnReference(reduced, words), result_.reduced.flags);
   }
 
   // What is left of a flaky failure is a matter of chance, and must not go into its key.

@@ -4,8 +4,10 @@
 #include <map>
 #include <set>
 #include <string>
+#include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/io/status_macros.h"
 #include "spirv-tools/libspirv.h"
 
 namespace morph::campaign {
@@ -51,17 +53,73 @@ bool IsTellingDeclaration(Inst inst) {
                  Op::OpConstantNull, Op::OpSpecConstant, Op::OpSpecConstantOp, Op::OpUndef);
 }
 
+// Others that take the same operands, and let a wrong one show. They are not its near relations,
+// which the same rule of a compiler is likely to cover.
+std::vector<Op> SubstitutesFor(Op opcode) {
+  switch (opcode) {
+    case Op::OpIAdd:
+    case Op::OpISub:
+      return {Op::OpBitwiseXor, Op::OpBitwiseOr};
+    case Op::OpIMul:
+    case Op::OpUDiv:
+    case Op::OpSDiv:
+    case Op::OpUMod:
+    case Op::OpSRem:
+    case Op::OpSMod:
+    case Op::OpShiftLeftLogical:
+    case Op::OpShiftRightLogical:
+    case Op::OpShiftRightArithmetic:
+      return {Op::OpBitwiseXor, Op::OpIAdd};
+    case Op::OpBitwiseAnd:
+    case Op::OpBitwiseOr:
+    case Op::OpBitwiseXor:
+      return {Op::OpIAdd, Op::OpIMul};
+    case Op::OpFAdd:
+    case Op::OpFSub:
+      return {Op::OpFMul};
+    case Op::OpFMul:
+    case Op::OpFDiv:
+      return {Op::OpFAdd};
+    case Op::OpLogicalAnd:
+    case Op::OpLogicalOr:
+      return {Op::OpLogicalEqual, Op::OpLogicalNotEqual};
+    default:
+      return {};
+  }
+}
+
+absl::StatusOr<bool> IsReplaceable(
+    Inst inst, const Words& words,
+    absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
+  constexpr size_t kHeaderWords = 5;
+  for (Op substitute : SubstitutesFor(inst.opcode())) {
+    Words other = words;
+    for (size_t i = kHeaderWords; i < other.size(); i += other[i] >> 16) {
+      if (static_cast<Op>(other[i] & 0xFFFF) != inst.opcode() || other[i + 2] != inst.id())
+        continue;
+      other[i] = (other[i] & ~0xFFFFU) | static_cast<uint32_t>(substitute);
+    }
+    MORPH_ASSIGN_OR_RETURN(const bool shows, still_shows(other));
+    if (shows) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
-std::set<std::string> TellingOperations(const Module& reduced) {
+absl::StatusOr<std::set<std::string>> TellingOperations(
+    const Words& reduced, absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
+  MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(reduced));
   std::set<std::string> operations, carriers, declarations;
-  for (Inst inst : reduced.instructions()) {
+  for (Inst inst : module.instructions()) {
     if (IsTellingDeclaration(inst)) declarations.insert(NameOf(inst));
     if (!inst.function() || IsScaffolding(inst)) continue;
     if (IsCarrier(inst)) {
       carriers.insert(NameOf(inst));
       continue;
     }
+    MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, reduced, still_shows));
+    if (is_replaceable) continue;
     operations.insert(NameOf(inst));
     // Reduction would have put a constant there, had the bug not needed this very operand.
     for (uint32_t i = 0; i < inst.word_count(); ++i) {

@@ -25,6 +25,7 @@ absl::StatusOr<std::optional<Evidence>> Probe::Try(Test test, const Flags& flags
     MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge(test, flags));
     for (Symptom symptom : judgement.symptoms) {
       if (!IsSought(symptom, test, judgement)) continue;
+      if (symptom.output) sought.output = symptom.output;
       return Evidence{std::move(test), flags, std::move(symptom), std::move(judgement)};
     }
   }
@@ -47,6 +48,8 @@ bool Probe::IsSought(const Symptom& symptom, const Test& test, const Judgement& 
       symptom.stage != sought.stage || !Matches(signature.text, SignatureOf(symptom).text)) {
     return false;
   }
+  // Undefined behaviour or an endless loop needs more code to show it than a wrong value does.
+  if (sought.output && !symptom.output) return false;
   return !output || (symptom.output && IsWrongAt(*output, test.reference->inputs()[*symptom.input],
                                                  judgement.expected, judgement.actual));
 }

@@ -29,6 +29,7 @@ class Probe {
   Target& target() const { return target_; }
   bool should_stop() const { return request_.should_stop(); }
 
+  // Once a wrong result has shown as a wrong value, it must go on doing so.
   Symptom sought;
   Signature signature = {};
   // Only this wrong output counts, if it is set.

@@ -10,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
+#include "campaign/reduction/operations.h"
 #include "campaign/sources/originals.h"
 #include "campaign/sources/variants.h"
 #include "campaign/targets/fake_stage.h"
@@ -91,6 +92,15 @@ TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
     EXPECT_EQ(reduced.reference->Expected({}).at(0).kind, Outcome::Kind::kFinished);
   }
   EXPECT_THAT(Operations(), ElementsAre("OpUDiv", "OpIMul"));
+}
+
+TEST(TellingOperations, LeaveOutWhatOnlyCarriesAWrongValue) {
+  const Words words = ComputeModule(
+      "layout(binding = 0) buffer B { int a, b; }; void main() { b = int(a / b + a > 3); }");
+  const auto needs_division = [](const Words& other) {
+    return absl::StatusOr<bool>(Has({other}, Op::OpSDiv));
+  };
+  EXPECT_THAT(TellingOperations(words, needs_division).value(), ElementsAre("OpSDiv"));
 }
 
 TEST_F(Reducing, FindsTheSilentCrashThatAnotherHides) {

@@ -46,10 +46,7 @@ class ModuleReduction {
  private:
   bool has_inputs() const { return !best_.test.reference->inputs().empty(); }
   const TestCase& test_case() const { return best_.test.reference->inputs()[0]; }
-  Test WithWords(Words words) const {
-    return has_inputs() ? TestOf(WithModule(test_case(), words), validator_, max_steps_)
-                        : TestOf(std::move(words), validator_);
-  }
+  Test WithWords(Words words) const { return WithOwnReference(best_.test, std::move(words)); }
 
   // What the other passes make of the module is given straight to the last.
   void SkipEarlierPasses() {

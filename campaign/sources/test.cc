@@ -39,4 +39,11 @@ Test TestOf(Words words, const ValidatorOptions& validator) {
   return {std::move(words), validator, std::make_shared<Reference>("it has no inputs")};
 }
 
+Test WithOwnReference(const Test& test, Words words) {
+  std::vector<TestCase> inputs = test.reference->inputs();
+  for (TestCase& input : inputs) input.shaders.back().words = words;
+  return {std::move(words), test.validator,
+          std::make_shared<Reference>(std::move(inputs), test.reference->max_steps())};
+}
+
 }  // namespace morph::campaign

@@ -40,6 +40,7 @@ class Reference {
   explicit Reference(std::string why_no_inputs) : why_no_inputs_(std::move(why_no_inputs)) {}
 
   const std::vector<TestCase>& inputs() const { return inputs_; }
+  uint64_t max_steps() const { return max_steps_; }
   const std::string& why_no_inputs() const { return why_no_inputs_; }
 
   // One for each input. They are worked out when first asked for.
@@ -86,6 +87,8 @@ Test TestOf(TestCase test_case, const ValidatorOptions& validator,
             uint64_t max_steps = Reference::kMostSteps);
 // One that is only to be compiled.
 Test TestOf(Words words, const ValidatorOptions& validator);
+// Another module on the same inputs.
+Test WithOwnReference(const Test& test, Words words);
 
 }  // namespace morph::campaign
 
