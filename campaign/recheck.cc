@@ -84,7 +84,7 @@ class Rerun {
     const bool needs_result =
         finding_.verdict() == proto::WRONG_RESULT ||
         (finding_.verdict() == proto::INVALID_OUTPUT && finding_.needs_inputs());
-    return judgement.reach < (needs_result ? Reach::kJudged : Reach::kCompiled)
+    return judgement.reach < (needs_result ? Reach::kCompared : Reach::kCompiled)
                ? Result(proto::Recheck::CANNOT_TELL, judgement.shortfall)
                : Result(proto::Recheck::FIXED);
   }
@@ -157,7 +157,7 @@ absl::StatusOr<proto::Recheck> TryModule(const fs::path& path, const StoredTests
        i < tries * (tests.reduced ? 2 : 1) && worst.state() != proto::Recheck::STILL_THERE; ++i) {
     const bool is_reduced = i >= tries;
     const std::vector<TestCase>& inputs =
-        (is_reduced ? *tests.reduced : tests.variant).reference->inputs();
+        (is_reduced ? *tests.reduced : tests.variant).expectation->inputs();
     const Test test =
         inputs.empty() ? TestOf(words, validator) : TestOf(WithModule(inputs[0], words), validator);
     MORPH_ASSIGN_OR_RETURN(const proto::Recheck result, rerun.Try(test, is_reduced));

@@ -209,7 +209,7 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
       .signature = {bucket.message(), bucket.signature(), bucket.grouping()}};
   const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
                     targets[bucket.target()].product() == Product::kOutcomes;
-  if (runs && member.input() < request.test.reference->inputs().size())
+  if (runs && member.input() < request.test.expectation->inputs().size())
     request.symptom.input = member.input();
 
   const absl::StatusOr<const KnownBaseline*> known = BaselineOf(original, bucket.target(), targets);

@@ -63,7 +63,7 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
   tests.reduced = TestOf(std::move(reduced), tests.original.validator);
   if (NeedsInputs(finding)) {
     MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", any_env));
-    tests.reduced->reference = std::make_shared<Reference>(std::vector{std::move(test_case)});
+    tests.reduced->expectation = std::make_shared<Expectation>(std::vector{std::move(test_case)});
   }
   return tests;
 }

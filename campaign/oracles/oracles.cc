@@ -15,7 +15,6 @@
 #include "core/ir/assembly.h"
 #include "core/ir/validator.h"
 #include "execution/case_check.h"
-#include "execution/inputs/generator.h"
 
 namespace morph::campaign {
 namespace {
@@ -53,7 +52,7 @@ class Trial {
 
   absl::StatusOr<Judgement> Run() && {
     ChooseInputs();
-    if (is_driver() && test_.reference->inputs().empty()) return std::move(judgement_);
+    if (is_driver() && test_.expectation->inputs().empty()) return std::move(judgement_);
     MORPH_ASSIGN_OR_RETURN(judgement_.outputs,
                            RunTarget(defined_.empty() && !options_.earlier_result));
     const StageOutput& last = judgement_.outputs.back();
@@ -72,7 +71,7 @@ class Trial {
 
  private:
   bool is_driver() const { return target_.product() == Product::kOutcomes; }
-  const TestCase& Input(size_t input) const { return test_.reference->inputs()[input]; }
+  const TestCase& Input(size_t input) const { return test_.expectation->inputs()[input]; }
 
   // Running is only fair where the interpreter finds the module defined.
   void ChooseInputs() {
@@ -80,13 +79,14 @@ class Trial {
       judgement_.shortfall = "the command has no {out}";
       return;
     }
-    judgement_.shortfall = test_.reference->why_no_inputs();
-    const std::vector<Outcome>& expected = test_.reference->Expected(freedoms_);
-    for (size_t input = 0; input < expected.size(); ++input) {
-      if (HasFinished(expected[input])) {
+    judgement_.shortfall = test_.expectation->why_no_inputs();
+    for (size_t input = 0; input < test_.expectation->inputs().size(); ++input) {
+      const Reference& reference = test_.expectation->On(input, freedoms_);
+      if (reference.is_defined()) {
         defined_.push_back(input);
       } else {
-        judgement_.shortfall = "on the interpreter the module gives " + Account(expected[input]);
+        judgement_.shortfall =
+            "on the interpreter the module gives " + Account(reference.outcome());
       }
     }
   }
@@ -144,10 +144,14 @@ class Trial {
   absl::Status VouchForRun(Symptom& symptom) {
     if (!defined_.empty()) {
       const size_t input = *symptom.input;
-      std::optional<Symptom> fault =
-          FaultOfTest(test_, input, freedoms_, OwnResult(test_, input, freedoms_));
-      if (!fault) return absl::OkStatus();
-      if (fault->standing == proto::OUR_FAULT) {
+      const Outcome own = OwnResult(test_, input, freedoms_);
+      std::optional<Symptom> fault = FaultOfTest(test_, input, freedoms_, own);
+      // A driver may take the other side of a fragile branch, which may be undefined.
+      if (!fault && !own.took_fragile_branch &&
+          !test_.expectation->On(input, freedoms_).outcome().took_fragile_branch) {
+        return absl::OkStatus();
+      }
+      if (fault && fault->standing == proto::OUR_FAULT) {
         symptom = *std::move(fault);
         return absl::OkStatus();
       }
@@ -203,16 +207,36 @@ class Trial {
   }
 
   void JudgeModule(size_t input, const Words& module) {
-    const TestCase emitted = WithModule(Input(input), module);
-    const Outcome actual = test_.reference->Interpret(emitted, input, freedoms_);
+    std::optional<TestCase> shared = WithSharedSpecialization(Input(input), module);
+    if (!shared) return JudgeModule(test_, input, module);
+    // A compiler may freeze a specialization constant, so both sides leave that one at its default.
+    const Test frozen = {test_.words, test_.validator,
+                         std::make_shared<Expectation>(std::vector{*std::move(shared)},
+                                                       test_.expectation->max_steps()),
+                         test_.is_mutant};
+    const Reference& reference = frozen.expectation->On(0, freedoms_);
+    if (!reference.is_defined()) {
+      judgement_.shortfall = "with the constants that the target froze, the module gives " +
+                             Account(reference.outcome());
+      return;
+    }
+    JudgeModule(frozen, 0, module);
+    for (Symptom& symptom : judgement_.symptoms) {
+      if (symptom.input) symptom.input = input;
+    }
+  }
+
+  void JudgeModule(const Test& test, size_t input, const Words& module) {
+    const Reference emitted = test.expectation->On(input, freedoms_).With(module);
+    const Outcome& actual = emitted.outcome();
     if (actual.kind == Outcome::Kind::kUnsupported) {
       judgement_.shortfall = "on the interpreter the output gives " + Account(actual);
     } else if (actual.kind != Outcome::Kind::kBadCase) {
-      JudgeResult(test_, input, actual);
-    } else if (IsTestValid() && HasFinished(OwnResult(test_, input, freedoms_))) {
+      JudgeResult(test, input, actual);
+    } else if (IsTestValid() && HasFinished(OwnResult(test, input, freedoms_))) {
       // A compiler may be meant to rename an entry point or move a binding. Code that makes no
       // sense on the very inputs of the test is invalid, though the validator does not know those.
-      const bool keeps_interface = CheckCase(emitted).ok();
+      const bool keeps_interface = CheckCase(emitted.test_case()).ok();
       const std::string details = "the output does not run on the inputs: " + actual.message;
       judgement_.shortfall = "the output does not run on the inputs";
       judgement_.symptoms = {{.standing = keeps_interface ? proto::CONFIRMED : proto::UNCONFIRMED,
@@ -226,12 +250,13 @@ class Trial {
   void JudgeResult(const Test& test, size_t input, const Outcome& actual) {
     judgement_.reach = std::max(judgement_.reach, Reach::kRun);
     if (!test.is_mutant && Agrees(test, input, freedoms_, actual)) {
-      judgement_.reach = Reach::kJudged;
-      return;
+      return CountAsCompared(test, input);
     }
     if (!IsTestValid()) return;
     ResultVerdict verdict = WeighResult(test, input, freedoms_, actual, !is_driver());
-    if (verdict.symptoms.empty() || verdict.symptoms[0].standing == proto::CONFIRMED) {
+    if (verdict.symptoms.empty()) {
+      CountAsCompared(test, input);
+    } else if (verdict.symptoms[0].standing == proto::CONFIRMED) {
       judgement_.reach = Reach::kJudged;
     } else {
       judgement_.shortfall = verdict.symptoms[0].cause;
@@ -239,6 +264,12 @@ class Trial {
     judgement_.symptoms = std::move(verdict.symptoms);
     judgement_.expected = std::move(verdict.expected);
     judgement_.actual = actual;
+  }
+
+  void CountAsCompared(const Test& test, size_t input) {
+    judgement_.shortfall = test.expectation->WhyNothingIsCertain(input, freedoms_);
+    judgement_.reach = std::max(judgement_.reach,
+                                judgement_.shortfall.empty() ? Reach::kJudged : Reach::kCompared);
   }
 
   const Test& test_;
@@ -258,9 +289,10 @@ absl::StatusOr<Judgement> Judge(const Test& test, Target& target, const JudgeOpt
 
 absl::StatusOr<std::shared_ptr<const Outcome>> SteadyResult(const Test& test, Target& target,
                                                             const JudgeOptions& options) {
-  const std::vector<TestCase>& inputs = test.reference->inputs();
+  const std::vector<TestCase>& inputs = test.expectation->inputs();
   if (target.product() != Product::kOutcomes || inputs.empty() ||
-      test.reference->Expected(target.profile().freedoms)[0].kind != Outcome::Kind::kUnsupported) {
+      test.expectation->On(0, target.profile().freedoms).outcome().kind !=
+          Outcome::Kind::kUnsupported) {
     return nullptr;
   }
   std::vector<Outcome> results;

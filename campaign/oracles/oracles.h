@@ -33,8 +33,9 @@ struct JudgeOptions {
 };
 
 struct Judgement {
-  // How far the test got. Each includes those before it.
-  enum class Reach { kNotGiven, kGiven, kCompiled, kRun, kJudged };
+  // How far the test got. Each includes those before it. One that is only compared has nothing
+  // certain among the values that it changes.
+  enum class Reach { kNotGiven, kGiven, kCompiled, kRun, kCompared, kJudged };
 
   Reach reach = Reach::kNotGiven;
   // Unless it was judged, why not.

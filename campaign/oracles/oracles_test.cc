@@ -12,6 +12,7 @@
 #include "campaign/targets/fake_stage.h"
 #include "core/ir/assembly.h"
 #include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
 #include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -110,6 +111,38 @@ TEST_F(Oracles, ExcuseWhatIsFragile) {
   }
 }
 
+TEST_F(Oracles, DoNotCountAsJudgedATestWithNothingCertain) {
+  Start("y = sin(f) > 0.84147098 ? 1 : 2;");
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompared);
+  EXPECT_THAT(judgement_.shortfall, HasSubstr("nothing that it changes is certain: "));
+}
+
+TEST_F(Oracles, DoNotConfirmWhatLiesBehindAFragileBranch) {
+  constexpr char kBody[] = "if (sin(f) > 0.84147098) y = 1; else y = 2;";
+  Start(kBody);
+  Miscompile("y = x / zero;");
+  EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED WRONG_RESULT");
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
+  EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED CRASH");
+}
+
+TEST_F(Oracles, LeaveAtItsDefaultAConstantThatTheTargetFroze) {
+  TestCase test_case = Case("y = kBias;");
+  test_case.shaders[0].specialization[0] = BytesOf<uint32_t>({4});
+  test_ = TestOf(test_case, {});
+  const auto frozen_at = [](int value) {
+    return As(ComputeModule(absl::StrCat(
+        "layout(binding = 0) buffer B { uint x, zero, y; }; void main() { y = ", value, "; }")));
+  };
+  behaviour_ = frozen_at(3);
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kJudged);
+  behaviour_ = frozen_at(5);
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+}
+
 TEST_F(Oracles, GiveASymptomForEachWrongOutput) {
   Start("y = x; v[0] = x; v[1] = x; v[2] = x;");
   Miscompile("y = 1; v[0] = 1; v[1] = x; v[2] = 1;");
@@ -127,7 +160,7 @@ TEST_F(Oracles, GiveASymptomForEachWrongOutput) {
 
 TEST_F(Oracles, JudgeEveryInput) {
   Start("if (x == 1) y = 5;");
-  test_.reference = std::make_shared<Reference>(
+  test_.expectation = std::make_shared<Expectation>(
       std::vector{Case("if (x == 1) y = 5;"), Case("if (x == 1) y = 5;", 1)});
   Miscompile("if (x == 1) y = 6;");
   EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");

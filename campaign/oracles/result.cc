@@ -15,7 +15,6 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "execution/comparison.h"
-#include "execution/inputs/generator.h"
 #include "execution/places.h"
 #include "execution/shader_interface.h"
 #include "execution/summary.h"
@@ -118,12 +117,14 @@ bool IsRoughlyEqual(const Resource& resource, const Bytes& a, const Bytes& b) {
   return true;
 }
 
-Symptom UnfinishedOutput(const Test& test, size_t input, const Outcome& own,
+Symptom UnfinishedOutput(const Test& test, size_t input, const Outcome& right, const Outcome& own,
                          const Outcome& actual) {
   // No compiler makes a shader twenty times as slow, so it is taken never to end.
   // A mutant's writes may race as soon as a rounding makes them differ.
-  const bool is_certain = (actual.kind == Outcome::Kind::kUndefinedBehaviour && !test.is_mutant) ||
-                          actual.steps > 20 * own.steps;
+  const bool is_wrong = (actual.kind == Outcome::Kind::kUndefinedBehaviour && !test.is_mutant) ||
+                        actual.steps > 20 * own.steps;
+  // The other side of such a branch may be undefined, and a correct compiler may take it.
+  const bool is_certain = is_wrong && !right.took_fragile_branch && !own.took_fragile_branch;
   const std::string details = "running the output gives " + Account(actual);
   if (is_certain) return WrongResult(proto::CONFIRMED, kWrongResult, details, input);
   return WrongResult(proto::UNCONFIRMED, "the output does not finish, which a rounding may explain",
@@ -137,16 +138,16 @@ std::string Account(const Outcome& outcome) {
 }
 
 bool Agrees(const Test& test, size_t input, const Freedoms& freedoms, const Outcome& actual) {
-  return HasFinished(actual) &&
-         Compare(test.reference->inputs()[input], test.reference->Expected(freedoms)[input], actual)
-             .agrees();
+  return HasFinished(actual) && Compare(test.expectation->inputs()[input],
+                                        test.expectation->On(input, freedoms).outcome(), actual)
+                                    .agrees();
 }
 
 Outcome OwnResult(const Test& test, size_t input, const Freedoms& freedoms) {
-  const TestCase& test_case = test.reference->inputs()[input];
+  const TestCase& test_case = test.expectation->inputs()[input];
   if (test_case.shaders.back().words == test.words)
-    return test.reference->Expected(freedoms)[input];
-  return test.reference->Interpret(WithModule(test_case, test.words), input, freedoms);
+    return test.expectation->On(input, freedoms).outcome();
+  return test.expectation->On(input, freedoms).With(test.words).outcome();
 }
 
 std::optional<Symptom> FaultOfTest(const Test& test, size_t input, const Freedoms& freedoms,
@@ -161,26 +162,25 @@ std::optional<Symptom> FaultOfTest(const Test& test, size_t input, const Freedom
   }
   if (test.is_mutant || Agrees(test, input, freedoms, own)) return std::nullopt;
   const std::string cause = "the variant differs on the interpreter";
-  const Reference& reference = *test.reference;
-  return WrongResult(proto::OUR_FAULT, cause,
-                     absl::StrCat(cause, ": ",
-                                  Describe(Compare(reference.inputs()[input],
-                                                   reference.Expected(freedoms)[input], own))),
-                     input);
+  const Reference& reference = test.expectation->On(input, freedoms);
+  return WrongResult(
+      proto::OUR_FAULT, cause,
+      absl::StrCat(cause, ": ", Describe(Compare(reference.test_case(), reference.outcome(), own))),
+      input);
 }
 
 ResultVerdict WeighResult(const Test& test, size_t input, const Freedoms& freedoms,
                           const Outcome& actual, bool is_interpreted) {
   const Outcome own = OwnResult(test, input, freedoms);
   if (std::optional<Symptom> fault = FaultOfTest(test, input, freedoms, own)) return {{*fault}};
-  const Outcome& right = test.is_mutant ? own : test.reference->Expected(freedoms)[input];
-  if (!HasFinished(actual)) return {{UnfinishedOutput(test, input, own, actual)}, right};
+  const Outcome& right = test.is_mutant ? own : test.expectation->On(input, freedoms).outcome();
+  if (!HasFinished(actual)) return {{UnfinishedOutput(test, input, right, own, actual)}, right};
 
   // The variant, and what was emitted, may leave more to a driver than the original does.
   ResultVerdict verdict = {{}, right};
   LoosenBy(own, actual, verdict.expected);
   if (is_interpreted) LoosenBy(actual, right, verdict.expected);
-  const TestCase& test_case = test.reference->inputs()[input];
+  const TestCase& test_case = test.expectation->inputs()[input];
   const auto comparison = Compare(test_case, verdict.expected, actual);
   if (comparison.agrees()) return verdict;
   const Symptom symptom = WrongResult(proto::CONFIRMED, kWrongResult, Describe(comparison), input);

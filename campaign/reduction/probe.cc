@@ -50,8 +50,9 @@ bool Probe::IsSought(const Symptom& symptom, const Test& test, const Judgement& 
   }
   // Undefined behaviour or an endless loop needs more code to show it than a wrong value does.
   if (sought.output && !symptom.output) return false;
-  return !output || (symptom.output && IsWrongAt(*output, test.reference->inputs()[*symptom.input],
-                                                 judgement.expected, judgement.actual));
+  return !output ||
+         (symptom.output && IsWrongAt(*output, test.expectation->inputs()[*symptom.input],
+                                      judgement.expected, judgement.actual));
 }
 
 }  // namespace morph::campaign

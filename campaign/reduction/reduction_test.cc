@@ -89,7 +89,7 @@ TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
     const campaign::Test& reduced = reproducer.reduced.test;
     EXPECT_TRUE(reproducer.is_reduced);
     EXPECT_LE(InstructionCount(reduced.words), 30);
-    EXPECT_EQ(reduced.reference->Expected({}).at(0).kind, Outcome::Kind::kFinished);
+    EXPECT_EQ(reduced.expectation->On(0, {}).outcome().kind, Outcome::Kind::kFinished);
   }
   EXPECT_THAT(Operations(), ElementsAre("OpUDiv", "OpIMul"));
 }

@@ -37,13 +37,13 @@ Words Renamed(Words words) {
 }  // namespace
 
 Test Renamed(const Test& test) {
-  std::vector<TestCase> inputs = test.reference->inputs();
+  std::vector<TestCase> inputs = test.expectation->inputs();
   for (TestCase& input : inputs) {
     Shader& shader = input.shaders.back();
     shader.words = Renamed(std::move(shader.words));
     Rename(absl::MakeSpan(shader.entry_point));
   }
-  return {Renamed(test.words), test.validator, std::make_shared<Reference>(std::move(inputs)),
+  return {Renamed(test.words), test.validator, std::make_shared<Expectation>(std::move(inputs)),
           test.is_mutant};
 }
 

@@ -33,7 +33,8 @@ bool IsSupporting(std::string_view kind) {
 
 // Its steps are still to be filled in.
 Test WithWords(const Test& test, Words words) {
-  return {std::move(words), test.validator, test.reference, test.is_mutant, test.origin, test.seed};
+  return {std::move(words), test.validator, test.expectation,
+          test.is_mutant,   test.origin,    test.seed};
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "campaign/reduction/flags.h"
 #include "core/io/status_macros.h"
 #include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
 #include "reducer/reducer.h"
 #include "reducer/test_case_reducer.h"
 
@@ -26,7 +27,7 @@ class ModuleReduction {
     // Many a candidate loops for ever, and is to be found out quickly.
     constexpr uint64_t kSpareSteps = 100'000;
     max_steps_ = 2 * OwnResult(evidence.test, input, freedoms_).steps + kSpareSteps;
-    best_.test = TestOf(WithModule(evidence.test.reference->inputs()[input], evidence.test.words),
+    best_.test = TestOf(WithModule(evidence.test.expectation->inputs()[input], evidence.test.words),
                         validator_, max_steps_);
   }
 
@@ -44,8 +45,8 @@ class ModuleReduction {
   }
 
  private:
-  bool has_inputs() const { return !best_.test.reference->inputs().empty(); }
-  const TestCase& test_case() const { return best_.test.reference->inputs()[0]; }
+  bool has_inputs() const { return !best_.test.expectation->inputs().empty(); }
+  const TestCase& test_case() const { return best_.test.expectation->inputs()[0]; }
   Test WithWords(Words words) const { return WithOwnReference(best_.test, std::move(words)); }
 
   // What the other passes make of the module is given straight to the last.
@@ -69,10 +70,17 @@ class ModuleReduction {
     Test test = TestOf(candidate, validator_, max_steps_);
     // An undefined candidate cannot have a wrong result, so the target need not be asked.
     if (probe_.sought.verdict == proto::WRONG_RESULT &&
-        !HasFinished(test.reference->Expected(freedoms_)[0])) {
+        !test.expectation->On(0, freedoms_).is_defined()) {
       return false;
     }
     return probe_.Shows(std::move(test), best_.flags);
+  }
+
+  RunValues ValuesOf(const TestCase& candidate) const {
+    if (probe_.sought.verdict != proto::WRONG_RESULT) return {};
+    return Interpreter({.max_steps = max_steps_, .freedoms = freedoms_, .record_values = true})
+        .Run(candidate)
+        .values;
   }
 
   absl::Status Reduce() {
@@ -86,7 +94,8 @@ class ModuleReduction {
       MORPH_ASSIGN_OR_RETURN(
           ReducedTestCase reduced,
           ReduceTestCase(
-              test_case(), [&](const TestCase& candidate) { return Shows(candidate); }, options));
+              test_case(), [&](const TestCase& candidate) { return Shows(candidate); }, options,
+              [&](const TestCase& candidate) { return ValuesOf(candidate); }));
       best_.test = TestOf(std::move(reduced.test_case), validator_, max_steps_);
       best_.interruption = reduced.interruption;
       return absl::OkStatus();

@@ -20,8 +20,10 @@
 #include "core/ir/assembly.h"
 #include "execution/amber/writer.h"
 #include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
 #include "execution/picture.h"
 #include "execution/stored_case.h"
+#include "execution/summary.h"
 #include "google/protobuf/text_format.h"
 #include "reducer/readable_assembly.h"
 
@@ -88,7 +90,7 @@ std::optional<Outcome> ExpectedOf(const Evidence& evidence, const Target& target
   // The interpreter may not be given a variant that we have made invalid.
   const Outcome expected = evidence.test.is_mutant && evidence.symptom.standing != proto::OUR_FAULT
                                ? OwnResult(evidence.test, input, freedoms)
-                               : evidence.test.reference->Expected(freedoms)[input];
+                               : evidence.test.expectation->On(input, freedoms).outcome();
   return HasFinished(expected) ? std::optional(expected) : std::nullopt;
 }
 
@@ -107,6 +109,15 @@ void AddPictures(const TestCase& test_case, const Outcome& expected, const Outco
       EncodeDifferencePng(image, expected.outputs[*picture], actual.outputs[*picture]));
 }
 
+// Why values of the target's output are undefined. Empty if none is.
+std::string UndefinedCauses(const TestCase& emitted, const Evidence& evidence,
+                            const Target& target) {
+  if (CountOutputs(emitted, evidence.judgement.actual).undefined == 0) return "";
+  const Outcome explained =
+      Interpreter({.freedoms = target.profile().freedoms, .explains = true}).Run(emitted);
+  return HasFinished(explained) ? DescribeCauses(emitted, explained) : "";
+}
+
 // The names of one reproducer's files.
 struct Names {
   std::string emitted, inputs, script, output;
@@ -116,9 +127,12 @@ void AddEvidence(const Evidence& evidence, const Names& names, const Target& tar
   files[names.output] = evidence.symptom.details + "\n";
   const Words* emitted = AddEmitted(names.emitted, evidence.judgement, files);
   if (!evidence.symptom.input) return;
-  const TestCase& test_case = evidence.test.reference->inputs()[*evidence.symptom.input];
+  const TestCase& test_case = evidence.test.expectation->inputs()[*evidence.symptom.input];
   files[names.inputs] = SerializeCase(test_case);
   if (evidence.symptom.verdict == proto::INVALID_OUTPUT) emitted = nullptr;
+  if (emitted != nullptr && evidence.symptom.output) {
+    files[names.output] += UndefinedCauses(WithModule(test_case, *emitted), evidence, target);
+  }
   const std::optional<Outcome> expected = ExpectedOf(evidence, target);
   // It holds the module that goes wrong when run.
   const absl::StatusOr<std::string> script =
@@ -152,7 +166,7 @@ std::string IssueText(const proto::Finding& finding, const Reproducer& reproduce
       Explanation(finding.standing()), "\n\n#### Version\n\n",
       MarkdownBlock(absl::StrCat(finding.target().name(), "\n", finding.target().version())),
       "\n#### To reproduce\n\n", MarkdownBlock(commands, "sh"), "\n#### What happens\n\n",
-      MarkdownBlock(reduced.symptom.details));
+      MarkdownBlock(files["reduced.txt"]));
   if (finding.is_flaky()) text += "\nIt happens on only some runs.\n";
   if (files["reduced.spvasm"].size() < kLongestListing) {
     absl::StrAppend(&text, "\n#### reduced.spvasm\n\n", MarkdownBlock(files["reduced.spvasm"]));
@@ -193,7 +207,7 @@ Files FindingFiles(const proto::Finding& finding, const Reproducer& reproducer,
   AddEvidence(variant, {"emitted", "inputs.case", "case.amber", "output.txt"}, target, files);
   if (const std::optional<Outcome> expected =
           variant.symptom.input ? ExpectedOf(variant, target) : std::nullopt) {
-    AddPictures(variant.test.reference->inputs()[*variant.symptom.input], *expected,
+    AddPictures(variant.test.expectation->inputs()[*variant.symptom.input], *expected,
                 variant.judgement.actual, files);
   }
   files["issue.md"] = IssueText(finding, reproducer, target, files);

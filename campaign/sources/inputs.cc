@@ -29,17 +29,6 @@ constexpr uint64_t kMostWideSteps = 2'000'000;
 constexpr uint64_t kMostStepsAtFullSize = 100'000;
 constexpr size_t kMostRunsOfAShader = 16;
 
-Outcome InterpretOriginal(const TestCase& test_case) {
-  return Interpreter({.max_steps = Reference::kMostSteps}).Run(test_case);
-}
-
-struct Generated {
-  bool is_defined() const { return outcome.kind == Outcome::Kind::kFinished; }
-
-  TestCase test_case;
-  Outcome outcome;
-};
-
 // Two workgroups, since in only one the global and the local ids are the same.
 void KeepTwoWorkgroups(Dispatch& dispatch) {
   uint32_t most = 2;
@@ -50,22 +39,25 @@ void KeepTwoWorkgroups(Dispatch& dispatch) {
 }
 
 // A small one has two workgroups, or a quarter of the pixels.
-absl::StatusOr<Generated> Generate(const Words& words, const proto::FactSequence& facts,
+absl::StatusOr<Reference> Generate(const Words& words, const proto::FactSequence& facts,
                                    bool is_small) {
-  Generated generated;
+  constexpr uint64_t kLastSeed = 3;
   GenerationOptions options;
   if (is_small) options.picture_size /= 2;
   // Wide integers show more. Tame ones are more often defined.
-  for (uint64_t seed = 0; seed <= 3; ++seed) {
+  for (uint64_t seed = 0;; ++seed) {
     options.has_wide_integers = seed == 0;
-    MORPH_ASSIGN_OR_RETURN(generated.test_case, GenerateTestCase(words, facts, seed, options));
-    auto* const dispatch = std::get_if<Dispatch>(&generated.test_case.work);
+    MORPH_ASSIGN_OR_RETURN(TestCase test_case, GenerateTestCase(words, facts, seed, options));
+    auto* const dispatch = std::get_if<Dispatch>(&test_case.work);
     if (dispatch != nullptr && is_small) KeepTwoWorkgroups(*dispatch);
-    generated.outcome = InterpretOriginal(generated.test_case);
-    if (seed != 0 && generated.outcome.kind != Outcome::Kind::kUndefinedBehaviour) break;
-    if (generated.is_defined() && generated.outcome.steps < kMostWideSteps) break;
+    // Inputs on which it is defined for any driver serve every target.
+    Reference reference(std::move(test_case));
+    const Outcome& outcome = reference.outcome();
+    if (seed == kLastSeed || (seed != 0 && outcome.kind != Outcome::Kind::kUndefinedBehaviour) ||
+        (reference.is_defined() && outcome.steps < kMostWideSteps)) {
+      return reference;
+    }
   }
-  return generated;
 }
 
 class RunCollector final : public Executor {
@@ -83,7 +75,7 @@ class RunCollector final : public Executor {
         ++left_out;
       }
     }
-    return InterpretOriginal(test_case);
+    return Reference(test_case).outcome();
   }
 
   std::vector<std::vector<TestCase>> shaders;
@@ -95,18 +87,18 @@ class RunCollector final : public Executor {
 
 }  // namespace
 
-std::shared_ptr<const Reference> GenerateReference(const Words& words,
-                                                   const proto::FactSequence& facts) {
-  absl::StatusOr<Generated> generated = Generate(words, facts, /*is_small=*/false);
+std::shared_ptr<const Expectation> GenerateInputs(const Words& words,
+                                                  const proto::FactSequence& facts) {
+  absl::StatusOr<Reference> generated = Generate(words, facts, /*is_small=*/false);
   if (!generated.ok()) {
-    return std::make_shared<Reference>(
+    return std::make_shared<Expectation>(
         absl::StrCat("no inputs can be made: ", generated.status().message()));
   }
-  if (generated->is_defined() && generated->outcome.steps >= kMostStepsAtFullSize) {
-    absl::StatusOr<Generated> smaller = Generate(words, facts, /*is_small=*/true);
+  if (generated->is_defined() && generated->outcome().steps >= kMostStepsAtFullSize) {
+    absl::StatusOr<Reference> smaller = Generate(words, facts, /*is_small=*/true);
     if (smaller.ok() && smaller->is_defined()) generated = std::move(smaller);
   }
-  return std::make_shared<Reference>(std::vector{std::move(generated->test_case)});
+  return std::make_shared<Expectation>(std::vector{generated->test_case()});
 }
 
 absl::StatusOr<std::vector<std::vector<TestCase>>> InputsOfScript(const std::filesystem::path& path,

@@ -15,8 +15,8 @@
 namespace morph::campaign {
 
 // For a bare module: inputs on which it is defined and quick, if there are such.
-std::shared_ptr<const Reference> GenerateReference(const Words& words,
-                                                   const proto::FactSequence& facts);
+std::shared_ptr<const Expectation> GenerateInputs(const Words& words,
+                                                  const proto::FactSequence& facts);
 
 // For each compute or fragment shader that the script runs, its distinct runs. Those that are left
 // out get a warning.

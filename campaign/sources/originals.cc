@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <memory>
 #include <mutex>
 #include <ostream>
@@ -15,7 +16,6 @@
 
 #include "absl/crc/crc32c.h"
 #include "absl/strings/ascii.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "campaign/folder/layout.h"
@@ -26,6 +26,7 @@
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
+#include "execution/amber/reader.h"
 
 namespace morph::campaign {
 namespace {
@@ -33,7 +34,12 @@ namespace {
 namespace fs = std::filesystem;
 
 bool IsScript(const fs::path& path) {
-  return absl::EqualsIgnoreCase(path.extension().string(), ".amber");
+  std::error_code ignored;
+  std::string start(1 << 12, '\0');
+  if (!fs::is_regular_file(path, ignored)) return amber::IsScript(path, "");
+  start.resize(
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  return amber::IsScript(path, start);
 }
 
 // Comments, spacing and line ends do not count.
@@ -175,17 +181,17 @@ absl::StatusOr<std::unique_ptr<Original>> Original::Create(const std::string& na
   // Never 0, which a folder of format version 1 has for it.
   original->inputs_checksum =
       static_cast<uint32_t>(absl::ComputeCrc32c("facts" + facts.SerializeAsString()));
-  if (!inputs.empty()) original->reference_ = std::make_shared<Reference>(std::move(inputs));
+  if (!inputs.empty()) original->expectation_ = std::make_shared<Expectation>(std::move(inputs));
   return original;
 }
 
 Test Original::AsTest() const {
-  std::call_once(has_reference_, [this] {
-    if (reference_ == nullptr) reference_ = GenerateReference(origin_->words, origin_->facts);
+  std::call_once(has_expectation_, [this] {
+    if (expectation_ == nullptr) expectation_ = GenerateInputs(origin_->words, origin_->facts);
   });
   return {.words = origin_->words,
           .validator = origin_->context.target(),
-          .reference = reference_,
+          .expectation = expectation_,
           .origin = origin_};
 }
 

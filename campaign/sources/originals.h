@@ -42,8 +42,8 @@ class Original {
   Original() = default;
 
   std::shared_ptr<Origin> origin_;
-  mutable std::once_flag has_reference_;
-  mutable std::shared_ptr<const Reference> reference_;
+  mutable std::once_flag has_expectation_;
+  mutable std::shared_ptr<const Expectation> expectation_;
 };
 
 using Originals = std::vector<std::unique_ptr<Original>>;

@@ -65,7 +65,7 @@ TEST_F(Sources, KeepEveryDistinctRunOfAScriptOfAnyCase) {
   Write("in/A.AMBER", kThreeRuns);
   const Originals originals = Load();
   ASSERT_EQ(originals.size(), 1);
-  EXPECT_EQ(originals[0]->AsTest().reference->inputs().size(), 2);
+  EXPECT_EQ(originals[0]->AsTest().expectation->inputs().size(), 2);
   EXPECT_EQ(warnings_.str(), "");
 }
 
@@ -74,7 +74,7 @@ TEST_F(Sources, KeepTwoWorkgroupsOfAHeavyShader) {
       layout(local_size_x = 8) in;
       layout(binding = 0) buffer B { uint v[]; };
       void main() { for (uint i = 0; i < 1000; i++) v[gl_GlobalInvocationID.x] *= 3u; })"));
-  const TestCase input = (*original)->AsTest().reference->inputs().at(0);
+  const TestCase input = (*original)->AsTest().expectation->inputs().at(0);
   EXPECT_THAT(std::get<Dispatch>(input.work).workgroups, testing::ElementsAre(2, 1, 1));
 }
 

@@ -4,7 +4,7 @@
 #define CAMPAIGN_SOURCES_TEST_H_
 
 #include <cstdint>
-#include <deque>
+#include <map>
 #include <memory>
 #include <mutex>
 #include <string>
@@ -15,45 +15,41 @@
 #include "core/engine/pass.h"
 #include "core/engine/recording.h"
 #include "core/ir/validator.h"
-#include "execution/interpreter/interpreter.h"
-#include "execution/outcome.h"
+#include "execution/reference.h"
 #include "execution/test_case.h"
 #include "proto/facts.pb.h"
 
 namespace morph::campaign {
 
-struct Freedoms {  // MERGE
-  static Freedoms OfOptimizer() { return {}; }
-  bool operator==(const Freedoms&) const = default;
-};
 using Words = std::vector<uint32_t>;
 // Within this namespace, a Target is what --target names.
 using ValidatorOptions = ::morph::Target;
 
-// Inputs, and what the interpreter makes of the module that they hold. Threads may share one.
-class Reference {
+// A test's inputs, and what the interpreter makes of the module that they hold. That depends on the
+// target, so it is worked out when first asked for. Threads may share one.
+class Expectation {
  public:
-  static constexpr uint64_t kMostSteps = 20'000'000;
-
-  explicit Reference(std::vector<TestCase> inputs, uint64_t max_steps = kMostSteps)
+  explicit Expectation(std::vector<TestCase> inputs, uint64_t max_steps = Reference::kMostSteps)
       : inputs_(std::move(inputs)), max_steps_(max_steps) {}
-  explicit Reference(std::string why_no_inputs) : why_no_inputs_(std::move(why_no_inputs)) {}
+  explicit Expectation(std::string why_no_inputs) : why_no_inputs_(std::move(why_no_inputs)) {}
 
   const std::vector<TestCase>& inputs() const { return inputs_; }
-  uint64_t max_steps() const { return max_steps_; }
   const std::string& why_no_inputs() const { return why_no_inputs_; }
+  uint64_t max_steps() const { return max_steps_; }
 
-  // One for each input. They are worked out when first asked for.
-  const std::vector<Outcome>& Expected(const Freedoms& freedoms) const;
-  // Runs a case that holds another module, which may be slower on that input but not without end.
-  Outcome Interpret(const TestCase& test_case, size_t input, const Freedoms& freedoms) const;
+  const Reference& On(size_t input, const Freedoms& freedoms) const;
+  // Empty unless the module finishes on that input, and none of what it changes is certain.
+  const std::string& WhyNothingIsCertain(size_t input, const Freedoms& freedoms) const;
 
  private:
+  using Key = std::pair<size_t, Freedoms>;
+
   std::vector<TestCase> inputs_;
   std::string why_no_inputs_;
-  uint64_t max_steps_ = kMostSteps;
+  uint64_t max_steps_ = Reference::kMostSteps;
   mutable std::mutex mutex_;
-  mutable std::deque<std::pair<Freedoms, std::vector<Outcome>>> expected_;
+  mutable std::map<Key, Reference> references_;
+  mutable std::map<Key, std::string> uncertainties_;
 };
 
 // The module that a test's steps start from.
@@ -68,8 +64,8 @@ struct Origin {
 struct Test {
   Words words;
   ValidatorOptions validator;
-  std::shared_ptr<const Reference> reference;
-  // It is meant to compute something else than the reference's module, so the interpreter's run of
+  std::shared_ptr<const Expectation> expectation;
+  // It is meant to compute something else than its inputs' module, so the interpreter's run of
   // this very module is what is expected.
   bool is_mutant = false;
 

@@ -55,6 +55,7 @@ class Driver final : public Stage {
 
   std::string PlainCommand(std::string_view, std::string_view script, const Flags&,
                            const ValidatorOptions&) const override {
+    // Amber cannot enable every feature, so its validation layers would object to some shaders.
     return absl::StrCat("amber -d -v 1.3 ", script);
   }
 
@@ -78,7 +79,7 @@ absl::StatusOr<Target> Make(std::string_view icd_file, const std::filesystem::pa
   MORPH_ASSIGN_OR_RETURN(
       std::unique_ptr<VulkanExecutor> executor,
       VulkanExecutor::Create({.icd_file = icd_file.empty() ? "" : directory / icd_file}));
-  const Profile profile = {/*MERGE*/};
+  const Profile profile = {executor->freedoms()};
   return Target(std::make_unique<Driver>(std::move(executor)), profile);
 }
 

@@ -10,8 +10,8 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/semantics/relaxed_precision.h"
 #include "execution/interpreter/fragile_region.h"
-#include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/rasterizer.h"
 #include "execution/interpreter/scheduler.h"
@@ -29,7 +29,8 @@ constexpr FloatRules kSingleRules;
 struct Primitive {
   uint32_t index;
   Triangle triangle;
-  const Vertex* vertices;
+  // The first gives the flat inputs.
+  std::array<const Vertex*, 3> vertices;
   bool is_fragile;
   // For each edge, the one triangle on its other side, if there is one.
   std::array<const Primitive*, 3> neighbours = {};
@@ -40,14 +41,27 @@ struct Pixel {
   uint32_t y;
 };
 
-std::vector<Primitive> Assemble(const std::vector<Vertex>& vertices) {
+// The vertices of triangle `i`, in Vulkan's order. Every other one of a strip is turned over, so
+// that all face the same way.
+std::array<uint32_t, 3> VerticesOf(Draw::Topology topology, uint32_t i) {
+  switch (topology) {
+    case Draw::Topology::kTriangleList:
+      return {3 * i, 3 * i + 1, 3 * i + 2};
+    case Draw::Topology::kTriangleStrip:
+      return {i, i + 1 + i % 2, i + 2 - i % 2};
+    case Draw::Topology::kTriangleFan:
+      return {i + 1, i + 2, 0};
+  }
+}
+
+std::vector<Primitive> Assemble(Draw::Topology topology, const std::vector<Vertex>& vertices) {
   std::vector<Primitive> primitives;
-  for (uint32_t i = 0; i < vertices.size(); i += 3) {
-    const Vertex* v = &vertices[i];
-    const Triangle triangle({v[0].corner, v[1].corner, v[2].corner});
-    const bool is_fragile = v[0].is_fragile || v[1].is_fragile || v[2].is_fragile;
-    if (!triangle.is_degenerate() || is_fragile)
-      primitives.push_back({i / 3, triangle, v, is_fragile});
+  for (uint32_t i = 0; std::ranges::max(VerticesOf(topology, i)) < vertices.size(); ++i) {
+    const auto [a, b, c] = VerticesOf(topology, i);
+    const std::array v = {&vertices[a], &vertices[b], &vertices[c]};
+    const Triangle triangle({v[0]->corner, v[1]->corner, v[2]->corner});
+    const bool is_fragile = std::ranges::any_of(v, &Vertex::is_fragile);
+    if (!triangle.is_degenerate() || is_fragile) primitives.push_back({i, triangle, v, is_fragile});
   }
   // Edges run with their triangle on the same side, so a neighbour has the same edge backwards.
   using Ends = std::array<double, 4>;
@@ -77,12 +91,12 @@ std::vector<Primitive> Assemble(const std::vector<Vertex>& vertices) {
 }
 
 Cell VaryingAt(const Primitive& primitive, Pixel pixel, const Varying& input, size_t index) {
-  const Vertex* v = primitive.vertices;
-  if (input.is_flat) return v[0].varyings[index];
+  const auto& v = primitive.vertices;
+  if (input.is_flat) return v[0]->varyings[index];
   const FloatRules rules = {.width = input.value.width};
   return rules.Store(rules.Round(primitive.triangle.Interpolate(
-      {rules.Load(v[0].varyings[index]), rules.Load(v[1].varyings[index]),
-       rules.Load(v[2].varyings[index])},
+      {rules.Load(v[0]->varyings[index]), rules.Load(v[1]->varyings[index]),
+       rules.Load(v[2]->varyings[index])},
       pixel.x, pixel.y, input.is_perspective)));
 }
 
@@ -111,7 +125,7 @@ Cell BuiltInAt(const Primitive& primitive, Pixel pixel, BuiltIn kind, uint32_t c
     case BuiltIn::DeviceIndex:
       return {0};
     case BuiltIn::PointCoord:
-      return kUndefinedCell;
+      return kPoisonCell;
     case BuiltIn::SubgroupSize:
       return {.bits = kQuadSize, .doubts = kFragile};
     case BuiltIn::SubgroupLocalInvocationId:
@@ -152,6 +166,7 @@ class FragmentStage {
     for (uint32_t y = top - top % 2; y < bottom; y += 2) {
       for (uint32_t x = left - left % 2; x < right; x += 2) ShadeQuad(primitive, {x, y});
     }
+    machine_.uniformity().EndPrimitive();
   }
 
   // The fragments' agents follow the vertices'.
@@ -179,10 +194,13 @@ class FragmentStage {
       }
     }
     machine_.ordering().may_have_acquired = false;
-    if (is_run) RunToEnd(absl::MakeSpan(quad_), kQuadSize);
+    if (is_run) {
+      machine_.uniformity().StartQuad();
+      RunToEnd(absl::MakeSpan(quad_), kQuadSize);
+    }
     for (uint32_t i = 0; i < kQuadSize; ++i) {
       if (coverage[i].is_covered) WriteOutputs(quad_[i], pixels[i]);
-      if (IsContested(primitive, coverage[i])) {
+      if (is_drivers_rasterizer_ && IsContested(primitive, coverage[i])) {
         quad_[i].is_helper = false;
         DoubtAllWrites(quad_[i]);
         DoubtPixel(pixels[i]);
@@ -208,6 +226,10 @@ class FragmentStage {
 
     const auto set = [&](const Value& type, Cell& cell, const auto& value_in) {
       cell = value_in(primitive);
+      if (!is_drivers_rasterizer_) {
+        if (ValueDoubts(cell.doubts) == 0) cell = {cell.bits};
+        return;
+      }
       for (size_t edge = 0; coverage.is_covered && edge < 3; ++edge) {
         if ((coverage.close_edges >> edge & 1) && primitive.neighbours[edge] != nullptr) {
           cell = EitherInput(cell, value_in(*primitive.neighbours[edge]), type);
@@ -239,7 +261,10 @@ class FragmentStage {
         memory.Poke(offset, ComponentSize(format), Colour(lane, format, location, component));
       });
     }
-    if (lane.is_fragile || sample_mask.doubts != 0) DoubtPixel(pixel);
+    if (!lane.is_fragile && sample_mask.doubts == 0) return;
+    machine_.ordering().cause = lane.is_fragile ? lane.fragile_origin : OriginOf(sample_mask);
+    DoubtPixel(pixel);
+    machine_.ordering().cause = 0;
   }
 
   Cell Colour(const Invocation& lane, const Format& format, uint32_t location,
@@ -251,7 +276,7 @@ class FragmentStage {
         cell = Relaxed(cell, output.value.is_float, format.kind == Format::Kind::kSint);
       return EncodeComponent(cell, format, output.value);
     }
-    return kUndefinedCell;
+    return kPoisonCell;
   }
 
   void DoubtPixel(Pixel pixel) {
@@ -278,6 +303,7 @@ class FragmentStage {
   const Draw& draw_;
   const Program& program_;
   Machine& machine_;
+  const bool is_drivers_rasterizer_ = machine_.setting().freedoms.rounds_in_rasterization;
   Stage stage_;
   std::array<Invocation, kQuadSize> quad_;
   // Where each fragment that has run lay.
@@ -292,7 +318,7 @@ void RunDraw(const Draw& draw, const Program& vertex_program, const Program& fra
   machine.ordering().name_of = [&fragments](uint32_t agent) { return fragments.NameOf(agent); };
   const std::vector<Vertex> vertices =
       ShadeVertices(draw, vertex_program, fragment_program.inputs.varyings, machine);
-  for (const Primitive& primitive : Assemble(vertices)) fragments.Shade(primitive);
+  for (const Primitive& primitive : Assemble(draw.topology, vertices)) fragments.Shade(primitive);
 }
 
 }  // namespace morph::interpreter

@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
-#include "execution/interpreter/instructions/families.h"
+#include "core/semantics/relaxed_precision.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/scheduler.h"
 #include "execution/interpreter/texel.h"
@@ -82,7 +82,7 @@ Cell OutputFor(const Varying& input, const Invocation& invocation) {
       return output.is_relaxed ? Relaxed(cell, output.value.is_float, true) : cell;
     }
   }
-  return kUndefinedCell;
+  return kPoisonCell;
 }
 
 }  // namespace
@@ -92,7 +92,10 @@ std::vector<Vertex> ShadeVertices(const Draw& draw, const Program& program,
   Stage stage(program, machine);
   Invocation invocation = Invocation::Of(stage);
   std::vector<Vertex> vertices;
-  for (uint32_t i = 0; i < draw.vertex_count / 3 * 3; ++i) {
+  const bool has_leftovers =
+      draw.topology == Draw::Topology::kTriangleList || draw.vertex_count < 3;
+  const uint32_t count = draw.vertex_count - (has_leftovers ? draw.vertex_count % 3 : 0);
+  for (uint32_t i = 0; i < count; ++i) {
     const uint32_t index = draw.first_vertex + i;
     invocation.Restart(LoneAgent(i + 1));
     for (const Varying& input : program.inputs.varyings) {

@@ -83,6 +83,14 @@ proto::DriverGreeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) 
       absl::StrCat(device->properties_1_2.driverName, " ", device->properties_1_2.driverInfo));
   greeting.set_is_vulkan_1_4(device->version >= VK_API_VERSION_1_4);
   greeting.set_has_scalar_block_layout(device->features_1_2.scalarBlockLayout == VK_TRUE);
+  // A new freedom is a compile error here, until it is sent too.
+  const auto [poisons, faults, arranges, rounds, smallest, largest] = device->freedoms();
+  greeting.set_poisons_negative_remainders(poisons);
+  greeting.set_may_fault_outside_images(faults);
+  greeting.set_arranges_subgroups(arranges);
+  greeting.set_rounds_in_rasterization(rounds);
+  greeting.set_smallest_subgroup(smallest);
+  greeting.set_largest_subgroup(largest);
   return greeting;
 }
 

@@ -95,6 +95,9 @@ absl::Status VulkanExecutor::Start() {
   driver_ = greeting.driver();
   target_ = {.env = greeting.is_vulkan_1_4() ? SPV_ENV_VULKAN_1_4 : SPV_ENV_VULKAN_1_3,
              .scalar_block_layout = greeting.has_scalar_block_layout()};
+  freedoms_ = {greeting.poisons_negative_remainders(), greeting.may_fault_outside_images(),
+               greeting.arranges_subgroups(),          greeting.rounds_in_rasterization(),
+               greeting.smallest_subgroup(),           greeting.largest_subgroup()};
   process_ = std::move(process);
   process_has_run_a_case_ = false;
   return absl::OkStatus();

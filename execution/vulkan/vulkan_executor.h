@@ -8,6 +8,7 @@
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
 #include "core/ir/validator.h"
+#include "core/semantics/freedoms.h"
 #include "execution/outcome.h"
 #include "execution/process/child.h"
 #include "execution/test_case.h"
@@ -51,6 +52,7 @@ class VulkanExecutor : public Executor {
   const std::string& device_name() const { return device_name_; }
   // Its name and version.
   const std::string& driver() const { return driver_; }
+  const Freedoms& freedoms() const { return freedoms_; }
   // As the latest case left it.
   DeviceState device_state() const { return device_state_; }
   void set_limits(const Limits& limits) { options_.limits = limits; }
@@ -64,6 +66,7 @@ class VulkanExecutor : public Executor {
   VulkanOptions options_;
   std::string device_name_;
   std::string driver_;
+  Freedoms freedoms_;
   // What a shader must be valid for.
   Target target_;
   // Null after a failure, until the next case.

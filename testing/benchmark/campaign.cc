@@ -16,7 +16,6 @@
 #include "campaign/targets/target.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
-#include "execution/inputs/generator.h"
 #include "testing/benchmark/parts.h"
 
 namespace morph::benchmark {
@@ -50,10 +49,8 @@ absl::Status TryVariant(const campaign::Variants& variants, uint64_t number,
   if (emitted.empty()) return absl::OkStatus();
   shares.validating += CpuSecondsOf([&] { Validate(emitted, test.validator).IgnoreError(); });
   if (judgement.reach < campaign::Judgement::Reach::kRun) return absl::OkStatus();
-  shares.interpreting += CpuSecondsOf([&] {
-    test.reference->Interpret(WithModule(test.reference->inputs()[0], emitted), 0,
-                              target.profile().freedoms);
-  });
+  shares.interpreting +=
+      CpuSecondsOf([&] { test.expectation->On(0, target.profile().freedoms).With(emitted); });
   return absl::OkStatus();
 }
 
