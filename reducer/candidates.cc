@@ -1,5 +1,6 @@
 #include "reducer/candidates.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdint>
 #include <memory>
@@ -49,8 +50,11 @@ absl::Span<const uint64_t> Candidates::KnownValue(Id id) {
 }
 
 Candidate Candidates::From(const Listing& listing, Id least_bound) const {
+  std::vector<size_t> parts;
+  for (const NewInst& inst : listing) parts.push_back(absl::HashOf(inst.result, ContentsKey(inst)));
+  std::ranges::sort(parts);
   return {WordsOf(listing, current_.words, least_bound), CostOf(listing),
-          HashOf(WordsOf(Renumbered(listing), current_.words, 1))};
+          HashOf(WordsOf(Renumbered(listing), current_.words, 1)), std::move(parts)};
 }
 
 std::optional<Candidate> Candidates::Make(absl::Span<const Opportunity> opportunities) {
@@ -93,11 +97,20 @@ bool Candidates::Ask(const std::vector<uint32_t>& words) {
 
 bool Candidates::Take(const Candidate& candidate) {
   if (is_over() || !tried_.insert(candidate.fingerprint).second) return false;
+  const auto includes_it = [&](const std::vector<size_t>& parts) {
+    return std::ranges::includes(parts, candidate.parts);
+  };
+  if (std::ranges::any_of(failures_, includes_it)) return false;
   if (calls_ >= options_.max_calls) {
     interruption_ = absl::ResourceExhaustedError(
         absl::StrCat("the limit of ", options_.max_calls, " calls is reached"));
   }
-  if (!Ask(candidate.words)) return false;
+  if (!Ask(candidate.words)) {
+    constexpr size_t kMostFailures = 64;
+    if (failures_.size() == kMostFailures) failures_.pop_front();
+    failures_.push_back(candidate.parts);
+    return false;
+  }
   MoveTo(candidate);
   return true;
 }

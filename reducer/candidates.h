@@ -4,6 +4,7 @@
 #define REDUCER_CANDIDATES_H_
 
 #include <cstdint>
+#include <deque>
 #include <memory>
 #include <optional>
 #include <utility>
@@ -26,6 +27,8 @@ struct Candidate {
   Cost cost;
   // The same for modules that differ only in their ids.
   size_t fingerprint;
+  // A hash of each instruction, sorted.
+  std::vector<size_t> parts;
 };
 
 class Candidates {
@@ -41,7 +44,8 @@ class Candidates {
 
   // Nothing unless it is simpler than the current module, and valid.
   std::optional<Candidate> Make(absl::Span<const Opportunity> opportunities);
-  // Whether it is interesting, and so has become the current module.
+  // Whether it is interesting, and so has become the current module. One that is only a part of a
+  // module that was not is taken to be no better, at no call.
   bool Take(const Candidate& candidate);
   // Takes the current module with its ids counted from 1, if that is interesting.
   void Renumber();
@@ -63,6 +67,8 @@ class Candidates {
   absl::flat_hash_set<size_t> valid_, invalid_;
   // Fingerprints, and hashes of the very words.
   absl::flat_hash_set<size_t> tried_, asked_;
+  // The parts of the latest candidates that were not interesting.
+  std::deque<std::vector<size_t>> failures_;
   uint32_t calls_ = 0;
   absl::Status interruption_;
 };

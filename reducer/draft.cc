@@ -247,7 +247,7 @@ Listing Draft::Finish() && {
   OrderGlobals(listing);
   MergeTwinGlobals(listing);
   for (Inst inst : base_.module.instructions()) {
-    if (keeps_all_code_ && inst.block()) Keep(inst);
+    if (keeps_all_code_ && inst.function()) Keep(inst);
   }
   absl::erase_if(kept_, [&](Id id) { return forwards_.contains(id); });
   Sweep(listing, kept_);

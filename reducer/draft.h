@@ -58,7 +58,7 @@ class Draft {
   // What other edits do to it, or put before it, goes along.
   void MoveBefore(Inst point, Inst inst);
 
-  // Spares it, or every instruction in a function, from the sweep.
+  // Spares it, or every function and all that is in it, from the sweep.
   void Keep(Inst inst) { kept_.insert(inst.id()); }
   void KeepAllCode() { keeps_all_code_ = true; }
   // Lets the sweep take something that was dead already, or a block that nothing led to.

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <iostream>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -59,6 +60,18 @@ Compile Optimising(const std::string& flag) {
   };
 }
 
+std::optional<TestCase> FailingCase(absl::Span<const uint32_t> words,
+                                    const proto::FactSequence& facts, const Compile& compile) {
+  for (uint64_t seed = 1; seed <= 4; ++seed) {
+    const TestCase test_case =
+        GenerateTestCase(words, facts, seed,
+                         {.picture_size = 8, .has_wide_integers = seed % 2 == 0})
+            .value();
+    if (ShowsWrongResult(test_case, compile)(test_case).value()) return test_case;
+  }
+  return std::nullopt;
+}
+
 int Main(absl::Span<char* const> arguments) {
   Compilers compilers = PlantedFaults();
   bool prints = false;
@@ -75,13 +88,13 @@ int Main(absl::Span<char* const> arguments) {
     }
     const std::vector<uint32_t> words = ReadModuleFile(argument).value();
     const proto::FactSequence facts = ReadFactsFile(FactsPathFor(argument)).value();
-    const TestCase test_case = GenerateTestCase(words, facts, 1, {.picture_size = 8}).value();
     for (const auto& [name, compile] : compilers) {
       if (compile(words) == words) continue;
-      const TestCaseTest test = ShowsWrongResult(test_case, compile);
-      if (!test(test_case).value()) continue;
+      const std::optional<TestCase> test_case = FailingCase(words, facts, compile);
+      if (!test_case) continue;
+      const TestCaseTest test = ShowsWrongResult(*test_case, compile);
       const ReducedTestCase reduced =
-          ReduceTestCase(test_case, test, {.target = InferTarget(words).value()}).value();
+          ReduceTestCase(*test_case, test, {.target = InferTarget(words).value()}).value();
       const std::vector<uint32_t>& smallest = reduced.test_case.shaders.back().words;
       sizes.push_back(InstructionCount(smallest));
       calls += reduced.calls;

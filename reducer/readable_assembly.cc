@@ -48,10 +48,10 @@ std::string RoleOf(Inst inst) {
   if (inst.Is(Op::OpTypeFunction)) return "function_type";
   std::string_view opcode = spvOpcodeString(static_cast<uint32_t>(inst.opcode()));
   if (opcode.starts_with("Type")) opcode.remove_prefix(4);
-  // SDiv becomes sdiv, and CompositeInsert composite_insert.
+  // SDiv becomes sdiv, ConvertSToF convert_s_to_f, and CompositeInsert composite_insert.
   std::string name;
   for (size_t i = 0; i < opcode.size(); ++i) {
-    if (i > 0 && absl::ascii_isupper(opcode[i]) && absl::ascii_islower(opcode[i - 1])) name += '_';
+    if (i > 1 && absl::ascii_isupper(opcode[i])) name += '_';
     name += absl::ascii_tolower(opcode[i]);
   }
   return name;

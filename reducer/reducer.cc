@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string_view>
 #include <utility>
@@ -20,11 +21,14 @@
 namespace morph {
 namespace {
 
-struct Turn {
-  uint32_t order;
+struct Choice {
   const Reduction* reduction;
-  uint32_t choice;
+  uint32_t number;
 };
+
+// The choices that have one turn, whose edits share calls.
+using Turn = std::vector<Choice>;
+using Turns = std::map<uint32_t, Turn>;
 
 // Delta debugging over the opportunities of each turn.
 class Search {
@@ -34,11 +38,9 @@ class Search {
     for (const Reduction& reduction : Reduction::All()) {
       for (uint32_t choice = 0; choice < reduction.turns.size(); ++choice) {
         const uint32_t order = reduction.turns[choice];
-        (order < kFirstFineTurn ? coarse_ : fine_).push_back({order, &reduction, choice});
+        (order < kFirstFineTurn ? coarse_ : fine_)[order].push_back({&reduction, choice});
       }
     }
-    std::ranges::stable_sort(coarse_, {}, &Turn::order);
-    std::ranges::stable_sort(fine_, {}, &Turn::order);
   }
 
   // An edit that has failed is left alone until nothing else works. Then all get another try,
@@ -64,29 +66,33 @@ class Search {
     std::vector<size_t> keys;
   };
 
-  bool RunAll(const std::vector<Turn>& turns) {
+  bool RunAll(const Turns& turns) {
     bool has_cut = false;
-    for (const Turn& turn : turns) has_cut |= RunTurn(turn);
+    for (const auto& [order, turn] : turns) has_cut |= RunTurn(turn);
     return has_cut;
   }
 
   Open Find(const Turn& turn) {
-    const auto value_of = [&](Id id) { return candidates_.KnownValue(id); };
-    Opportunities found(candidates_.base(), turn.choice, value_of);
-    turn.reduction->find(found);
     Open open;
+    for (const Choice& choice : turn) Find(choice, open);
+    return open;
+  }
+
+  void Find(const Choice& choice, Open& open) {
+    const auto value_of = [&](Id id) { return candidates_.KnownValue(id); };
+    Opportunities found(candidates_.base(), choice.number, value_of);
+    choice.reduction->find(found);
     absl::flat_hash_map<size_t, uint32_t> repeats;
     for (Opportunity& opportunity : std::move(found).Take()) {
       const Inst anchor = opportunity.anchor;
       if (only_function_ != 0 && anchor.block().function().id() != only_function_) continue;
-      const size_t contents =
-          absl::HashOf(turn.reduction->name, turn.choice, anchor.id(), ContentsKey(anchor.Copy()));
+      const size_t contents = absl::HashOf(choice.reduction->name, choice.number, anchor.id(),
+                                           ContentsKey(anchor.Copy()));
       const size_t key = absl::HashOf(contents, repeats[contents]++);
       if (failed_.contains(key)) continue;
       open.edits.push_back(std::move(opportunity));
       open.keys.push_back(key);
     }
-    return open;
   }
 
   // The first edit that cannot be made along with those before it, given that the first `count`
@@ -106,7 +112,8 @@ class Search {
     if (candidates_.is_over()) return false;
     Open open = Find(turn);
     if (open.edits.empty()) return false;
-    VLOG(1) << turn.reduction->name << " " << turn.choice << ": " << open.edits.size() << " edits";
+    VLOG(1) << turn[0].reduction->name << " " << turn[0].number << ": " << open.edits.size()
+            << " edits";
     size_t chunk = open.edits.size(), taken = 0, needed = 0;
     // The rest of a chunk that failed.
     absl::flat_hash_set<size_t> suspects;
@@ -114,9 +121,9 @@ class Search {
       const size_t window =
           std::ranges::find_if_not(open.keys, [&](size_t key) { return suspects.contains(key); }) -
           open.keys.begin();
-      const size_t count = turn.reduction->is_one_at_a_time ? 1
-                           : window != 0                    ? (window + 1) / 2
-                                                            : std::min(chunk, open.edits.size());
+      const size_t count = turn[0].reduction->is_one_at_a_time ? 1
+                           : window != 0                       ? (window + 1) / 2
+                                                               : std::min(chunk, open.edits.size());
       const std::optional<Candidate> candidate = candidates_.Make(open.First(count));
       if (!candidate) {
         const size_t unfit = FirstUnfit(open, count);
@@ -140,7 +147,7 @@ class Search {
 
   Candidates& candidates_;
   Id only_function_;
-  std::vector<Turn> coarse_, fine_;
+  Turns coarse_, fine_;
   absl::flat_hash_set<size_t> failed_;
 };
 

@@ -68,10 +68,11 @@ struct Reduction {
   std::string_view name;
   std::string_view summary;
   // When it runs; lower is earlier. Edits that exclude each other, such as taking either arm of a
-  // branch, are choices, and each has a turn.
+  // branch, are choices, and each has a turn. Reductions that nearly always succeed may have the
+  // same turn, and then share their calls.
   std::vector<uint32_t> turns;
   void (*find)(Opportunities&);
-  // Set if no two of its edits make sense together.
+  // Set if no two of its edits make sense together. Its turns must be its own.
   bool is_one_at_a_time = false;
 };
 

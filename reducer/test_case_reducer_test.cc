@@ -36,7 +36,7 @@ TestCase Reduced(const TestCase& test_case, const Compile& compile) {
 
 TEST(TestCaseReducer, ReducesAWrongResultInAComputeShader) {
   const TestCase small =
-      Reduced(Example("heap_sort"), Mistaking(Op::OpSLessThan, Op::OpSLessThanEqual));
+      Reduced(Example("bit_tricks"), Mistaking(Op::OpBitwiseXor, Op::OpBitwiseOr));
   EXPECT_THAT(std::get<Dispatch>(small.work).workgroups, testing::Each(1));
   EXPECT_EQ(small.resources.size(), 1);
   EXPECT_EQ(small.descriptors.size(), 1);

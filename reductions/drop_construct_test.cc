@@ -32,7 +32,7 @@ TEST(DropConstruct, DropsASelection) {
       + OpStore %out %x)");
 }
 
-TEST(DropConstruct, DropsALoopAndSparesItsCondition) {
+TEST(DropConstruct, DropsALoopAndSparesItsCode) {
   const ShaderText shader = {.body = R"(
       OpBranch %loop
       %loop = OpLabel
@@ -55,6 +55,7 @@ TEST(DropConstruct, DropsALoopAndSparesItsCondition) {
       - %next = OpIAdd %uint %i %uint_1
       - OpBranch %loop
       + %c = OpULessThan %bool %x %y
+      + %next = OpIAdd %uint %x %uint_1
       + OpBranch %merge
       %merge = OpLabel
       - OpStore %out %i

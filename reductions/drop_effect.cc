@@ -2,7 +2,7 @@
 // for what shows outside. The sweep takes what fed it, which leaves the slice of the effects that
 // matter. Choice 1 spares what fed it, which is enough for many a crash. Choice 2 is for the rest.
 //
-// Until then the last output is only given a zero, so that store_early has somewhere to store.
+// Choice 0 only gives the last output a zero, so that store_early has somewhere to store.
 
 #include "core/analysis/pointers.h"
 #include "reducer/outputs.h"
@@ -23,7 +23,7 @@ void Find(Opportunities& found) {
     if (inst != output && (is_private || inst.Is(Op::OpFunctionCall)) != is_late) continue;
     found.Add(inst, [=](Draft& draft) {
       if (spares && inst.Is(Op::OpStore)) draft.Keep(inst.operand(at::OpStore::kObject));
-      if (inst != output || is_late) return draft.Remove(inst);
+      if (inst != output || spares || is_late) return draft.Remove(inst);
       const Inst pointer = inst.operand(0);
       draft.Change(inst) = {
           Op::OpStore, 0, 0, {pointer.id(), draft.Constant(pointer.type().pointee())}};

@@ -22,10 +22,13 @@ TEST(DropEffect, DropsStoresWithTheirSlicesButZeroesTheLast) {
 
 TEST(DropEffect, MaySpareWhatWasStored) {
   ExpectChange({"drop_effect", 1}, kShader, R"(
+      %uint_1 = OpConstant %uint 1
+      - %uint_2 = OpConstant %uint 2
+      %y = OpLoad %uint %in_y
+      - %out = OpAccessChain %buffer_uint %buffer %uint_2
       %sum = OpIAdd %uint %x %x
       - OpStore %in_x %sum
-      - OpStore %out %x
-      + OpStore %out %uint_0)");
+      - OpStore %out %x)");
 }
 
 TEST(DropEffect, DropsTheLastOutputInTheEnd) {

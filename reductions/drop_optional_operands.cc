@@ -52,7 +52,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "drop_optional_operands",
     .summary = "Drops an instruction's optional operands",
-    .turns = {142},
+    .turns = {10},
     .find = Find,
 });
 

@@ -17,7 +17,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "drop_unused",
     .summary = "Drops unused code, unreachable blocks and unused declarations",
-    .turns = {17, 16},
+    .turns = {17, 10},
     .find = Find,
 });
 

@@ -1,4 +1,5 @@
-// Moves a function that has one call and one return into its caller. Its ids stay as they are.
+// Moves a function that has one call into its caller, with the ids that it has. It must have one
+// return, or else its caller must return right after the call.
 
 #include "reducer/reduction.h"
 
@@ -16,6 +17,7 @@ Inst OnlyReturn(Function function) {
   return only;
 }
 
+// Without an `end` to go on from, the callee returns for its caller.
 void Inline(Draft& draft, Inst call, Function callee, Inst end) {
   uint32_t argument = at::OpFunctionCall::kArgument0;
   for (Inst parameter : callee.Parameters()) draft.Forward(parameter, call.word(argument++));
@@ -30,8 +32,8 @@ void Inline(Draft& draft, Inst call, Function callee, Inst end) {
   for (Block block : callee.blocks()) {
     if (block != end.block()) move(block);
   }
-  move(end.block());
-  draft.Remove(end);
+  if (end) move(end.block());
+  draft.Remove(end ? end : call.next());
   draft.Remove(callee.entry().label());
   end.Is(Op::OpReturnValue) ? draft.Forward(call, end.word(0)) : draft.Remove(call);
 }
@@ -40,7 +42,8 @@ void Find(Opportunities& found) {
   for (Function callee : found.module().Functions()) {
     const SmallVector<Inst> calls = callee.Calls();
     const Inst end = OnlyReturn(callee);
-    if (calls.size() != 1 || !end || callee.IsEntryPoint()) continue;
+    if (calls.size() != 1 || !callee.entry() || callee.IsEntryPoint()) continue;
+    if (!end && !(calls[0].type().is_void() && calls[0].next().Is(Op::OpReturn))) continue;
     found.Add(calls[0], [=](Draft& draft) { Inline(draft, calls[0], callee, end); });
   }
 }

@@ -36,5 +36,19 @@ TEST(InlineCall, MovesTheCalleeIn) {
       + OpReturn)");
 }
 
+TEST(InlineCall, LetsACalleeReturnForItsCaller) {
+  const ShaderText shader = {.body = "%call = OpFunctionCall %void %f", .functions = R"(
+      %f = OpFunction %void None %fn
+      %first = OpLabel
+      OpSelectionMerge %merge None
+      OpBranchConditional %true %early %merge
+      %early = OpLabel
+      OpReturn
+      %merge = OpLabel
+      OpReturn
+      OpFunctionEnd)"};
+  ExpectChange({"inline_call"}, shader, "?");
+}
+
 }  // namespace
 }  // namespace morph

@@ -28,7 +28,10 @@ void DropIndex(Draft& draft, const Index& index) {
 
 void Unwrap(Draft& draft, Type type, const std::vector<Index>& indices) {
   for (const Index& index : indices) DropIndex(draft, index);
-  for (Inst construction : ConstructionsOf(type)) draft.Forward(construction, construction.word(0));
+  const uint64_t picked = indices.empty() ? 0 : indices.back().value();
+  for (Inst construction : ConstructionsOf(type)) {
+    draft.Forward(construction, construction.word(picked < construction.word_count() ? picked : 0));
+  }
   for (Use use : type.uses()) {
     const Inst user = use.user();
     if (use.position() != Use::kResultType) continue;

@@ -1,12 +1,13 @@
 // Replaces a value with a constant, and the sweep takes what it was computed from. Choice 0 is what
 // it held in the reference run, or else zero. Choice 1 is one, which will do as a divisor. Choice 2
-// is negative and has many bits set, as faults of sign and range need. Choice 3 makes a load
-// undefined, for a crash that needs only some value that the compiler cannot know.
+// is negative and has many bits set, as a wrong result of sign or range needs. Choice 3 makes a
+// load undefined, for a crash that needs only some value that the compiler cannot know.
 
 #include <bit>
 #include <cstdint>
 #include <vector>
 
+#include "reducer/outputs.h"
 #include "reducer/reduction.h"
 
 namespace morph {
@@ -22,6 +23,7 @@ uint64_t Bits(Type scalar, int value) {
 }
 
 void Find(Opportunities& found) {
+  if (found.choice() == 2 && !LastOutputWrite(found.module())) return;
   for (Inst value : found.module().instructions()) {
     const bool is_open = value.block() || (value.IsConstant() && !value.IsFixedConstant());
     if (!is_open || !value.IsValue() || value.uses().empty() || !HasConstants(value.type()))

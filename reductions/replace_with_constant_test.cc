@@ -55,7 +55,8 @@ TEST(ReplaceWithConstant, WritesNarrowConstantsAsTheValidatorWants) {
       %u = OpUndef %ushort
       %h = OpUndef %half
       %sum = OpIAdd %short %s %u
-      %minus = OpFNegate %half %h)"};
+      %minus = OpFNegate %half %h
+      OpStore %out %uint_0)"};
   ExpectChange({"replace_with_constant", 2}, shader, R"(
       %half = OpTypeFloat 16
       + %new1 = OpConstant %half -0x1.6cp+6

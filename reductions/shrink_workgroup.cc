@@ -57,7 +57,7 @@ void Find(Opportunities& found) {
 const RegisterReduction kRegistered({
     .name = "shrink_workgroup",
     .summary = "Makes a workgroup one invocation",
-    .turns = {12, 13, 13, 13},
+    .turns = {10, 11, 12, 13},
     .find = Find,
 });
 

@@ -1,5 +1,6 @@
 // Runs a loop's body once. Its exits stay inside, its back edge goes to its merge block, and what
-// comes after sees the values that a second trip would have begun with.
+// comes after sees the values that a second trip would have begun with. Choices 1 and 2 run the
+// second and the last trip of a loop that counts up.
 //
 //   %loop: OpLoopMerge %merge %next; OpBranchConditional %c %body %merge       %loop: OpBranch
 //   %body %next: OpBranch %loop                                                  =>  %next:
@@ -53,17 +54,37 @@ void Straighten(Draft& draft, Block header) {
   }
 }
 
+// Starts each counter one further on, or one short of what it is compared with.
+void SkipTrips(Draft& draft, Block header, bool to_last) {
+  for (Inst phi : header.Phis()) {
+    for (uint32_t i = 0; phi.type().is_int() && i < phi.word_count(); i += 2) {
+      if (!phi.operand(i).Is(Op::OpConstant)) continue;
+      uint64_t start = phi.operand(i).ConstantBits() + !to_last;
+      for (Use use : phi.uses()) {
+        const Inst bound = use.user().operand(1);
+        if (to_last && use.user().type().is_bool() && bound.Is(Op::OpConstant))
+          start = bound.ConstantBits() - 1;
+      }
+      draft.Change(phi).operands[i] = draft.Constant(phi.type(), {start});
+    }
+  }
+}
+
 void Find(Opportunities& found) {
   for (Inst merge : found.module().instructions()) {
     if (!merge.Is(Op::OpLoopMerge)) continue;
-    found.Add(merge, [=](Draft& draft) { Straighten(draft, merge.block()); });
+    const uint32_t choice = found.choice();
+    found.Add(merge, [=](Draft& draft) {
+      if (choice != 0) SkipTrips(draft, merge.block(), choice == 2);
+      Straighten(draft, merge.block());
+    });
   }
 }
 
 const RegisterReduction kRegistered({
     .name = "straighten_loop",
     .summary = "Turns a loop into one trip of straight code",
-    .turns = {32},
+    .turns = {32, 103, 105},
     .find = Find,
 });
 

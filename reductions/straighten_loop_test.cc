@@ -36,5 +36,21 @@ TEST(StraightenLoop, RunsTheBodyOnce) {
       + OpStore %out %next)");
 }
 
+TEST(StraightenLoop, RunsTheLastTrip) {
+  const ShaderText shader = {.body = R"(
+      OpBranch %loop
+      %loop = OpLabel
+      %i = OpPhi %uint %uint_0 %entry %next %body
+      %c = OpULessThan %bool %i %uint_2
+      OpLoopMerge %merge %body None
+      OpBranchConditional %c %body %merge
+      %body = OpLabel
+      %next = OpIAdd %uint %i %uint_1
+      OpBranch %loop
+      %merge = OpLabel
+      OpStore %out %i)"};
+  ExpectChange({"straighten_loop", 2}, shader, "?");
+}
+
 }  // namespace
 }  // namespace morph
