@@ -94,7 +94,9 @@ int Main(absl::Span<char* const> arguments) {
       if (!test_case) continue;
       const TestCaseTest test = ShowsWrongResult(*test_case, compile);
       const ReducedTestCase reduced =
-          ReduceTestCase(*test_case, test, {.target = InferTarget(words).value()}).value();
+          ReduceTestCase(*test_case, test, {.target = InferTarget(words).value()},
+                         InterpretedValues)
+              .value();
       const std::vector<uint32_t>& smallest = reduced.test_case.shaders.back().words;
       sizes.push_back(InstructionCount(smallest));
       calls += reduced.calls;

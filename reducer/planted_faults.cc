@@ -21,6 +21,10 @@ Compile Mistaking(Op from, Op to) {
   };
 }
 
+RunValues InterpretedValues(const TestCase& test_case) {
+  return Interpreter({.record_values = true}).Run(test_case).values;
+}
+
 TestCaseTest ShowsWrongResult(const TestCase& first, Compile compile) {
   const InterpreterOptions options = {.max_steps = 4 * Interpreter().Run(first).steps + 1000};
   return [options, compile = std::move(compile)](const TestCase& test_case) {

@@ -23,6 +23,8 @@ Compile Mistaking(Op from, Op to);
 // Candidates may loop for ever, so they get a few times the steps that `first` takes.
 TestCaseTest ShowsWrongResult(const TestCase& first, Compile compile);
 
+RunValues InterpretedValues(const TestCase& test_case);
+
 }  // namespace morph
 
 #endif  // REDUCER_PLANTED_FAULTS_H_

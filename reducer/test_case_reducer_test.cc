@@ -27,7 +27,8 @@ TestCase Reduced(const TestCase& test_case, const Compile& compile) {
   const TestCaseTest test = ShowsWrongResult(test_case, compile);
   EXPECT_TRUE(test(test_case).value());
   const ReducedTestCase reduced =
-      ReduceTestCase(test_case, test, {.target = {.env = SPV_ENV_VULKAN_1_3}}).value();
+      ReduceTestCase(test_case, test, {.target = {.env = SPV_ENV_VULKAN_1_3}}, InterpretedValues)
+          .value();
   EXPECT_TRUE(test(reduced.test_case).value());
   EXPECT_LE(InstructionCount(reduced.test_case.shaders.back().words), 30);
   EXPECT_LE(reduced.calls, 150);

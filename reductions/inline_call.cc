@@ -20,7 +20,11 @@ Inst OnlyReturn(Function function) {
 // Without an `end` to go on from, the callee returns for its caller.
 void Inline(Draft& draft, Inst call, Function callee, Inst end) {
   uint32_t argument = at::OpFunctionCall::kArgument0;
-  for (Inst parameter : callee.Parameters()) draft.Forward(parameter, call.word(argument++));
+  for (Inst parameter : callee.Parameters()) {
+    // The sweep could now see that nothing reads a variable, and inlining is to drop nothing.
+    if (call.operand(argument).IsVariable()) draft.Keep(call.operand(argument));
+    draft.Forward(parameter, call.word(argument++));
+  }
   const Inst top = call.function().entry().label().next();
   const auto move = [&](Block block) {
     if (block != callee.entry()) draft.MoveBefore(call, block.label());

@@ -47,7 +47,13 @@ TEST(InlineCall, LetsACalleeReturnForItsCaller) {
       %merge = OpLabel
       OpReturn
       OpFunctionEnd)"};
-  ExpectChange({"inline_call"}, shader, "?");
+  ExpectChange({"inline_call"}, shader, R"(
+      %out = OpAccessChain %buffer_uint %buffer %uint_2
+      - %call = OpFunctionCall %void %f
+      - OpReturn
+      - OpFunctionEnd
+      - %f = OpFunction %void None %fn
+      - %first = OpLabel)");
 }
 
 }  // namespace

@@ -49,7 +49,21 @@ TEST(StraightenLoop, RunsTheLastTrip) {
       OpBranch %loop
       %merge = OpLabel
       OpStore %out %i)"};
-  ExpectChange({"straighten_loop", 2}, shader, "?");
+  ExpectChange({"straighten_loop", 2}, shader, R"(
+      %loop = OpLabel
+      - %i = OpPhi %uint %uint_0 %entry %next %body
+      - %c = OpULessThan %bool %i %uint_2
+      - OpLoopMerge %merge %body None
+      - OpBranchConditional %c %body %merge
+      + OpBranch %body
+      %body = OpLabel
+      - %next = OpIAdd %uint %i %uint_1
+      - OpBranch %loop
+      + %next = OpIAdd %uint %uint_1 %uint_1
+      + OpBranch %merge
+      %merge = OpLabel
+      - OpStore %out %i
+      + OpStore %out %next)");
 }
 
 }  // namespace
