@@ -92,6 +92,34 @@ TEST_F(CampaignTool, FindsNothingInGoodTargets) {
   for (const auto& target : summary.targets()) EXPECT_EQ(target.variants(), 10);
 }
 
+TEST_F(CampaignTool, BlamesATargetOnlyForWhatIsCertain) {
+  const fs::path shaders = kRunfiles / "testing/verdicts";
+  const auto source = [&](const char* name) {
+    const std::string text = ReadFile(shaders / name).value();
+    return text.substr(text.find('\n') + 1);
+  };
+  Write("frozen.spv", ModuleBytes(ComputeModule(source("frozen_constant.comp"))));
+  Write("sum.spv", ModuleBytes(FragmentModule(source("mod_phi.frag"))));
+  const Arguments right[] = {
+      {"frozen.spv", "--target=spirv-opt:--freeze-spec-const"},
+      {shaders / "fragile_branch.spvasm", "frozen.spv", "--target=spirv-opt:-O"},
+      {"sum.spv", shaders / "signed_zero.amber", "--target=vulkan"},
+  };
+  for (Arguments arguments : right) {
+    arguments.insert(arguments.end(), {"--seed=1", "--variants=4"});
+    EXPECT_EQ(Run(arguments), 0) << output_;
+    fs::remove_all(here_ / "out");
+  }
+
+  // A wrong range of slots is either a finding, or said to be beyond judging.
+  Write("slots.spv", ModuleBytes(ComputeModule(source("atomic_slots.comp"))));
+  Write("bad.spv", ModuleBytes(ComputeModule("#define BAD\n" + source("atomic_slots.comp"))));
+  EXPECT_NE(Run({"slots.spv", "--seed=1", "--variants=2",
+                 "--target=cmd:sh -c 'cp bad.spv $1' {in} {out}"}),
+            0)
+      << output_;
+}
+
 TEST_F(CampaignTool, ReportsACrashOnAnOriginalAndSetsARejectionApart) {
   Write("borrow.spv", ModuleBytes(ComputeModule("layout(binding = 0) buffer B { uint a, b; }; void "
                                                 "main() { a = usubBorrow(a, 3, b); }")));
