@@ -12,17 +12,14 @@
 namespace morph {
 namespace {
 
-constexpr uint64_t kMostOriginalSteps = 20'000'000;
 constexpr uint64_t kMostSlowdown = 50;
 
 }  // namespace
 
-Reference::Reference(TestCase test_case, const Freedoms& freedoms)
-    : Reference(std::move(test_case), freedoms, kMostOriginalSteps) {}
-
 Reference::Reference(TestCase test_case, const Freedoms& freedoms, uint64_t max_steps)
     : case_(std::move(test_case)),
       freedoms_(freedoms),
+      max_steps_(max_steps),
       outcome_(Interpreter({.max_steps = max_steps, .freedoms = freedoms}).Run(case_)) {}
 
 absl::StatusOr<Reference> Reference::Generate(absl::Span<const uint32_t> words,
@@ -34,7 +31,8 @@ absl::StatusOr<Reference> Reference::Generate(absl::Span<const uint32_t> words,
 }
 
 Reference Reference::With(absl::Span<const uint32_t> words) const {
-  return {WithModule(case_, words), freedoms_, kMostSlowdown * outcome_.steps + kMostOriginalSteps};
+  return Reference(WithModule(case_, words), freedoms_,
+                   kMostSlowdown * outcome_.steps + max_steps_);
 }
 
 std::optional<TestCase> WithSharedSpecialization(const TestCase& test_case,

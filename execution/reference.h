@@ -19,8 +19,11 @@ namespace morph {
 
 class Reference {
  public:
+  static constexpr uint64_t kMostSteps = 20'000'000;
+
   // For a target with those freedoms.
-  explicit Reference(TestCase test_case, const Freedoms& freedoms = {});
+  explicit Reference(TestCase test_case, const Freedoms& freedoms = {},
+                     uint64_t max_steps = kMostSteps);
   // On inputs from GenerateTestCase, whose error it gives.
   static absl::StatusOr<Reference> Generate(absl::Span<const uint32_t> words,
                                             const proto::FactSequence& facts, uint64_t seed,
@@ -37,10 +40,9 @@ class Reference {
   Reference With(absl::Span<const uint32_t> words) const;
 
  private:
-  Reference(TestCase test_case, const Freedoms& freedoms, uint64_t max_steps);
-
   TestCase case_;
   Freedoms freedoms_;
+  uint64_t max_steps_;
   Outcome outcome_;
 };
 

@@ -1,0 +1,283 @@
+#include "campaign/oracles/oracles.h"
+
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <variant>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "campaign/oracles/baseline.h"
+#include "campaign/targets/fake_stage.h"
+#include "core/ir/assembly.h"
+#include "execution/inputs/generator.h"
+#include "execution/interpreter/interpreter.h"
+#include "execution/test_shaders.h"
+#include "gmock/gmock.h"
+#include "gtest/gtest.h"
+
+namespace morph::campaign {
+namespace {
+
+using testing::HasSubstr;
+using Reach = Judgement::Reach;
+
+std::string Source(std::string_view body) {
+  return absl::StrCat(
+      "layout(binding = 0) buffer B { uint x, zero, y; float f; uint v[]; };\n"
+      "layout(constant_id = 0) const uint kBias = 3;\nvoid main() {",
+      body, "}");
+}
+
+// A driver, and a compiler, that take every module for this one.
+Behaviour As(const Words& words) {
+  return [words](const StageInput& input) {
+    StageOutput output = {.module = input.inputs.empty() ? words : Words()};
+    for (const TestCase& one : input.inputs)
+      output.outcomes.push_back(Interpreter().Run(WithModule(one, words)));
+    return output;
+  };
+}
+
+StageOutput Correctly(const StageInput& input) {
+  return As({input.words.begin(), input.words.end()})(input);
+}
+
+StageOutput CrashWhenRunning(const StageInput& input) {
+  return std::get<Dispatch>(input.inputs[0].work).workgroups[0] == 0
+             ? StageOutput{.outcomes = {Outcome()}}
+             : Crash();
+}
+
+class Oracles : public testing::Test {
+ protected:
+  static TestCase Case(std::string_view body, uint32_t x = 7) {
+    return ComputeCase(Source(body), BytesOf<uint32_t>({x, 0, 0, 0x3F800000, 0, 0, 0, 0}));
+  }
+  void Start(std::string_view body) { test_ = TestOf(Case(body), {}, /*max_steps=*/10'000); }
+  void Miscompile(std::string_view body) { behaviour_ = As(ComputeModule(Source(body))); }
+
+  std::string VerdictOn(const Words& words) {
+    campaign::Test variant = test_;
+    variant.words = words;
+    Target target = FakeTarget(product_, behaviour_);
+    judgement_ = Judge(variant, target, {}).value();
+    if (judgement_.symptoms.empty()) return "";
+    const Symptom& symptom = judgement_.symptoms[0];
+    return proto::Standing_Name(symptom.standing) + " " + proto::Failure_Name(symptom.verdict);
+  }
+  std::string VerdictOn(std::string_view body) { return VerdictOn(ComputeModule(Source(body))); }
+  Baseline BaselineOf(const Behaviour& behaviour) {
+    Target target = FakeTarget(Product::kModule, behaviour);
+    return JudgeBaseline(test_, target, {.limits = {absl::Seconds(10)}}).value();
+  }
+
+  Product product_ = Product::kModule;
+  Behaviour behaviour_ = Correctly;
+  campaign::Test test_;
+  Judgement judgement_;
+};
+
+TEST_F(Oracles, BlameAWrongResultOnlyIfTheVariantIsRight) {
+  for (Product product : {Product::kOutcomes, Product::kModule}) {
+    product_ = product;
+    behaviour_ = Correctly;
+    Start("y = x + x;");
+    EXPECT_EQ(VerdictOn("y = 2 * x;"), "");
+    EXPECT_EQ(judgement_.reach, Reach::kJudged);
+    EXPECT_EQ(VerdictOn("y = 3 * x;"), "OUR_FAULT WRONG_RESULT");
+    Miscompile("y = x;");
+    EXPECT_EQ(VerdictOn("y = 2 * x;"), "CONFIRMED WRONG_RESULT");
+    EXPECT_EQ(VerdictOn("y = 2 * x + 0 * (x / zero);"), "OUR_FAULT WRONG_RESULT");
+    EXPECT_EQ(VerdictOn("while (zero == 0) y = 2 * x;"), "UNCONFIRMED WRONG_RESULT");
+  }
+}
+
+TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
+  Start("y = x;");
+  test_.is_mutant = true;
+  EXPECT_EQ(VerdictOn("y = 3 * x;"), "");
+  Miscompile("y = x;");
+  EXPECT_EQ(VerdictOn("y = 3 * x;"), "CONFIRMED WRONG_RESULT");
+}
+
+TEST_F(Oracles, ExcuseWhatIsFragile) {
+  product_ = Product::kOutcomes;
+  Start("y = sin(f) > 0.84147098 ? 1 : 2;");
+  for (const char* body : {"y = 1;", "y = 2;"}) {
+    Miscompile(body);
+    EXPECT_EQ(VerdictOn(test_.words), "");
+  }
+}
+
+TEST_F(Oracles, DoNotCountAsJudgedATestWithNothingCertain) {
+  Start("y = sin(f) > 0.84147098 ? 1 : 2;");
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompared);
+  EXPECT_THAT(judgement_.shortfall, HasSubstr("nothing that it changes is certain: "));
+}
+
+TEST_F(Oracles, DoNotConfirmWhatLiesBehindAFragileBranch) {
+  constexpr char kBody[] = "if (sin(f) > 0.84147098) y = 1; else y = 2;";
+  Start(kBody);
+  Miscompile("y = x / zero;");
+  EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED WRONG_RESULT");
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
+  EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED CRASH");
+}
+
+TEST_F(Oracles, LeaveAtItsDefaultAConstantThatTheTargetFroze) {
+  TestCase test_case = Case("y = kBias;");
+  test_case.shaders[0].specialization[0] = BytesOf<uint32_t>({4});
+  test_ = TestOf(test_case, {});
+  const auto frozen_at = [](int value) {
+    return As(ComputeModule(absl::StrCat(
+        "layout(binding = 0) buffer B { uint x, zero, y; }; void main() { y = ", value, "; }")));
+  };
+  behaviour_ = frozen_at(3);
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kJudged);
+  behaviour_ = frozen_at(5);
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+}
+
+TEST_F(Oracles, GiveASymptomForEachWrongOutput) {
+  Start("y = x; v[0] = x; v[1] = x; v[2] = x;");
+  Miscompile("y = 1; v[0] = 1; v[1] = x; v[2] = 1;");
+  VerdictOn(test_.words);
+  EXPECT_EQ(judgement_.symptoms.size(), 3);
+
+  // The same output of four invocations is one.
+  TestCase test_case = Case("v[gl_WorkGroupID.x] = x;");
+  test_case.work = Dispatch{{4, 1, 1}};
+  test_ = TestOf(test_case, {});
+  Miscompile("v[gl_WorkGroupID.x] = 1;");
+  VerdictOn(test_.words);
+  EXPECT_EQ(judgement_.symptoms.size(), 1);
+}
+
+TEST_F(Oracles, JudgeEveryInput) {
+  Start("if (x == 1) y = 5;");
+  test_.expectation = std::make_shared<Expectation>(
+      std::vector{Case("if (x == 1) y = 5;"), Case("if (x == 1) y = 5;", 1)});
+  Miscompile("if (x == 1) y = 6;");
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+  EXPECT_EQ(judgement_.symptoms.at(0).input, 1);
+}
+
+TEST_F(Oracles, BlameACrashInRunningOnlyIfTheVariantIsDefined) {
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
+  Start("y = x;");
+  EXPECT_EQ(VerdictOn("y = x + zero;"), "CONFIRMED CRASH");
+  EXPECT_EQ(VerdictOn("y = x + 0 * (x / zero);"), "OUR_FAULT WRONG_RESULT");
+  EXPECT_EQ(VerdictOn("while (zero == 0) y = x;"), "UNCONFIRMED CRASH");
+}
+
+TEST_F(Oracles, OnlyCompileAModuleWithUndefinedBehaviourAndSaySo) {
+  product_ = Product::kOutcomes;
+  behaviour_ = CrashWhenRunning;
+  Start("y = x / zero;");
+  EXPECT_EQ(VerdictOn("y = (x + zero) / zero;"), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompiled);
+  EXPECT_THAT(judgement_.shortfall, HasSubstr("undefined behaviour"));
+}
+
+TEST_F(Oracles, NeverBlameATargetForAnInvalidVariant) {
+  Start("y = x;");
+  Words words = test_.words;
+  words.pop_back();
+  EXPECT_EQ(VerdictOn(words), "OUR_FAULT INVALID_OUTPUT");
+}
+
+TEST_F(Oracles, GiveOneCauseWhereverTheOutputIsCut) {
+  Start("y = x; if (x > 2) y = x * x;");
+  for (size_t size = 6; size < test_.words.size(); size += 7) {
+    behaviour_ = As({test_.words.begin(), test_.words.begin() + static_cast<ptrdiff_t>(size)});
+    EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED INVALID_OUTPUT");
+    EXPECT_EQ(judgement_.symptoms.at(0).cause, kNoModule);
+  }
+}
+
+TEST_F(Oracles, ReportAValidOutputThatCannotRun) {
+  const auto module = [](std::string_view constituents) {
+    return Assemble(absl::StrCat(R"(; Version: 1.3
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %n SpecId 0
+        %void = OpTypeVoid
+        %function = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %n = OpSpecConstant %uint 2
+        %array = OpTypeArray %uint %n
+        %main = OpFunction %void None %function
+        %entry = OpLabel
+        %new = OpCompositeConstruct %array )",
+                                 constituents, R"(
+        OpReturn
+        OpFunctionEnd)"))
+        .value();
+  };
+  test_ = TestOf(WithModule(Case(""), module("%n %n")), {});
+  behaviour_ = As(module("%n"));
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED INVALID_OUTPUT");
+
+  // A compiler may be meant to move a binding.
+  Start("y = x;");
+  behaviour_ =
+      As(ComputeModule("layout(binding = 5) buffer B { uint x; }; void main() { x = 1; }"));
+  EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED INVALID_OUTPUT");
+}
+
+TEST_F(Oracles, BlameTheStageThatWentWrongOrAllThatMayHave) {
+  Start("y = x;");
+  const auto blamed = [&](const Behaviour& first, const Behaviour& second) {
+    Target target(std::make_unique<FakeStage>(Product::kModule, first, "a"), {});
+    target.Append(std::make_unique<FakeStage>(Product::kModule, second, "b"));
+    return Judge(test_, target, {})->symptoms.at(0).stage;
+  };
+  const Behaviour crash = [](const StageInput&) { return Crash(); };
+  EXPECT_EQ(blamed(Copy, crash), "b");
+  EXPECT_EQ(blamed(As({test_.words.begin(), test_.words.end() - 1}), crash), "a");
+  EXPECT_EQ(blamed(As(ComputeModule(Source("y = 1;"))), Copy), "a..b");
+}
+
+TEST_F(Oracles, KeepAnOriginalThatFailsOnceOrIsSlow) {
+  Start("y = x;");
+  int calls = 0;
+  const Baseline flaky =
+      BaselineOf([&](const StageInput& input) { return ++calls == 1 ? Crash() : Copy(input); });
+  EXPECT_TRUE(flaky.takes_variants);
+  EXPECT_EQ(flaky.symptoms.size(), 1);
+
+  const Baseline slow = BaselineOf([](const StageInput& input) {
+    return input.limits.time < absl::Seconds(11) ? StageOutput{.failure = proto::HANG}
+                                                 : Copy(input);
+  });
+  EXPECT_TRUE(slow.takes_variants);
+  EXPECT_TRUE(slow.symptoms.empty());
+  EXPECT_EQ(slow.options.limits.time, absl::Seconds(30));
+  EXPECT_FALSE(BaselineOf([](const StageInput&) { return Crash(); }).takes_variants);
+}
+
+TEST_F(Oracles, StillJudgeTheOutputsThatAMiscompiledOriginalGetsRight) {
+  Start("y = x; v[0] = x;");
+  Miscompile("y = 1; v[0] = x;");
+  const Baseline baseline = BaselineOf(behaviour_);
+  EXPECT_EQ(StandingOnOriginal(baseline.symptoms.at(0)), proto::CONFIRMED);
+  VerdictOn(test_.words);
+  DropInherited(baseline.symptoms, judgement_);
+  EXPECT_TRUE(judgement_.symptoms.empty());
+  EXPECT_EQ(judgement_.reach, Reach::kRun);
+  Miscompile("y = 1; v[0] = 1;");
+  VerdictOn(test_.words);
+  DropInherited(baseline.symptoms, judgement_);
+  EXPECT_EQ(judgement_.symptoms.size(), 1);
+}
+
+}  // namespace
+}  // namespace morph::campaign
