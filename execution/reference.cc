@@ -31,9 +31,16 @@ absl::StatusOr<Reference> Reference::Generate(absl::Span<const uint32_t> words,
 }
 
 Reference Reference::With(absl::Span<const uint32_t> words) const {
-  return Reference(WithModule(case_, words), freedoms_,
-                   kMostSlowdown * outcome_.steps + max_steps_);
+  return Reference(WithModule(case_, words), freedoms_, steps_for_others());
 }
+
+Outcome Reference::RunOutput(absl::Span<const uint32_t> words) const {
+  return Interpreter(
+             {.max_steps = steps_for_others(), .freedoms = freedoms_, .trusts_guards = true})
+      .Run(WithModule(case_, words));
+}
+
+uint64_t Reference::steps_for_others() const { return kMostSlowdown * outcome_.steps + max_steps_; }
 
 std::optional<TestCase> WithSharedSpecialization(const TestCase& test_case,
                                                  absl::Span<const uint32_t> other_module) {

@@ -38,8 +38,13 @@ class Reference {
   // The same inputs with another module, which must be valid. It may be slower, but not without
   // end.
   Reference With(absl::Span<const uint32_t> words) const;
+  // The same for what a compiler made, which is only said to have undefined behaviour if it
+  // certainly has.
+  Outcome RunOutput(absl::Span<const uint32_t> words) const;
 
  private:
+  uint64_t steps_for_others() const;
+
   TestCase case_;
   Freedoms freedoms_;
   uint64_t max_steps_;

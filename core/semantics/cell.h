@@ -8,7 +8,7 @@
 namespace morph::semantics {
 
 using Doubts = uint8_t;
-// It may be anything, and something else at each use. This alone is what OpUndef gives.
+// It may be anything, and something else at each use, as what OpUndef gives is.
 inline constexpr Doubts kUndefined = 1;
 // It is undefined, and so is all that is computed from it: `poison & 0` is still poison.
 inline constexpr Doubts kPoison = kUndefined | 2;
@@ -21,6 +21,9 @@ inline constexpr Doubts kInexact = 8;
 inline constexpr Doubts kRelaxed = 16;
 // A pointer that was indexed out of its composite. Only using it is undefined behaviour.
 inline constexpr Doubts kOutOfBounds = 32;
+// With kUndefined: nothing has been computed from it, so it really may be anything. `x | 1` is
+// undefined too, but cannot be 0.
+inline constexpr Doubts kArbitrary = 64;
 
 constexpr bool IsPoison(Doubts doubts) { return (doubts & kPoison) == kPoison; }
 
@@ -45,7 +48,7 @@ struct Cell {
 };
 static_assert(sizeof(Cell) == 16);
 
-inline constexpr Cell kUndefinedCell = {.doubts = kUndefined};
+inline constexpr Cell kUndefinedCell = {.doubts = kUndefined | kArbitrary};
 inline constexpr Cell kPoisonCell = {.doubts = kPoison};
 
 // The doubts that any result computed from a value inherits.

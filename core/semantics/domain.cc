@@ -3,6 +3,20 @@
 #include <cstdint>
 
 namespace morph::semantics {
+namespace {
+
+bool HasArbitraryOperand(const Domain& domain, const Computation& op, const Cell* cells,
+                         uint32_t lane) {
+  for (uint32_t n = 0; n < op.in.size(); ++n) {
+    if (domain.Restricts(n) && lane < op.in[n].count &&
+        (cells[op.in[n].slot + lane].doubts & kArbitrary)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace
 
 bool IsCertainlyInside(const Domain& domain, const Computation& op, const Cell* cells) {
   if (domain.test == nullptr) return domain.operands == 0;
@@ -27,7 +41,11 @@ Enforcement Enforce(const Domain& domain, const Computation& op, Cell* cells) {
     const bool is_fragile = is_inside.doubts == kFragile;
     const bool is_outside =
         (is_inside.doubts & kUndefined) || (!is_inside.bits && (is_fatal || !is_fragile));
-    enforcement.is_undefined_behaviour |= is_outside && is_fatal;
+    if (is_outside && is_fatal) {
+      enforcement.is_undefined_behaviour = true;
+      enforcement.may_be_guarded &=
+          (is_inside.doubts & kPoison) == kUndefined && !HasArbitraryOperand(domain, op, cells, i);
+    }
     enforcement.is_fragile |= is_fragile;
     // A struct's members lie one after the other.
     for (uint32_t cell = i; cell < op.result.count; cell += tests) {

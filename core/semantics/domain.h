@@ -54,6 +54,9 @@ bool IsCertainlyInside(const Domain& domain, const Computation& op, const Cell* 
 
 struct Enforcement {
   bool is_undefined_behaviour = false;
+  // That is only for fear of what was computed from an undefined value, which may have kept it
+  // inside.
+  bool may_be_guarded = true;
   // Whether a driver's operands may be on the other side of the domain's edge.
   bool is_fragile = false;
 };

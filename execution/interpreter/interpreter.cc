@@ -35,7 +35,7 @@ class Runs {
   Runs(const TestCase& test_case, const InterpreterOptions& options, Tracer* tracer)
       : case_(test_case),
         options_(options),
-        setting_{options.freedoms, tracer},
+        setting_{options.freedoms, options.trusts_guards, tracer},
         budget_(options.max_steps, options.max_memory) {}
 
   // The second is whether a traced run would say more of how it ended.

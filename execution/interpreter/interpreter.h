@@ -22,6 +22,9 @@ struct InterpreterOptions {
   uint32_t subgroup_size = 32;
   // Those of the target that the outcome is to judge.
   Freedoms freedoms = {};
+  // For a compiler's output, which must not be blamed on suspicion: dividing by `undef | 1` gives
+  // poison, and is not taken for undefined behaviour.
+  bool trusts_guards = false;
   // These fill in Output::causes and Outcome::values. Either makes a run several times as slow.
   bool explains = false;
   bool record_values = false;

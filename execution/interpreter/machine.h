@@ -33,6 +33,8 @@ struct Hindsight {
 // What outlasts one run of a case.
 struct Setting {
   Freedoms freedoms;
+  // See InterpreterOptions.
+  bool trusts_guards = false;
   // Null unless the runs are traced.
   Tracer* tracer = nullptr;
   // Null unless the results of atomics are taken as tickets, and so as certain.

@@ -45,11 +45,13 @@ void ComputeWithinDomains(const Instruction& op, Invocation& self) {
   Compute(op, self);
   for (const Domain& domain : op.details.In(self.program->domains)) {
     const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
-    if (enforcement.is_undefined_behaviour) ReportLeaving(domain, op, self);
     // A constant is computed before there is a stage.
-    if (enforcement.is_fragile && self.stage != nullptr) {
-      self.stage->machine().setting().took_fragile_branch = true;
+    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
+    if (enforcement.is_undefined_behaviour &&
+        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
+      ReportLeaving(domain, op, self);
     }
+    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
   }
 }
 

@@ -1,3 +1,6 @@
+#include <cstdint>
+#include <string>
+
 #include "execution/interpreter/tests/harness.h"
 
 namespace morph {
@@ -84,6 +87,24 @@ TEST(UndefinedValues, SpreadByComponentUnlessTheOtherOperandSettlesTheResult) {
   EXPECT_EQ(Evaluate("OpSelect %u32x2 %boolx2_1_0 %u32x2_1_1 %u32x2_undef_undef"), "1 _");
   EXPECT_EQ(Evaluate("OpSelect %u32x2 %bool_undef %u32x2_1_2 %u32x2_1_3"), "1 _");
   EXPECT_EQ(Evaluate("OpVectorShuffle %u32x3 %u32x2_1_2 %u32x2_3_4 3 0xFFFFFFFF 0"), "4 _ 1");
+}
+
+TEST(UndefinedValues, BehindAGuardAreNotHeldAgainstACompiler) {
+  const auto run = [](const std::string& divisor, int lane, bool trusts_guards) {
+    const TestCase test_case = AssemblyCase("%d = " + divisor +
+                                            "\n%q = OpUDiv %u32x2 %u32x2_6_6 %d\n"
+                                            "%r = OpCompositeExtract %u32 %q " +
+                                            std::to_string(lane));
+    return Interpreter({.trusts_guards = trusts_guards}).Run(test_case);
+  };
+  const std::string guarded = "OpBitwiseOr %u32x2 %u32x2_2_undef %u32x2_1_1";
+  EXPECT_EQ(run(guarded, 0, false).kind, Outcome::Kind::kUndefinedBehaviour);
+  EXPECT_EQ(ValuesOf<uint32_t>(run(guarded, 0, true).outputs.at(0).bytes)[0], 2);
+  EXPECT_EQ(run(guarded, 1, true).outputs.at(0).certainty.at(0), Certainty::kUndefined);
+  for (const char* bare : {"OpCopyObject %u32x2 %u32x2_2_undef", "OpCopyObject %u32x2 %u32x2_2_0",
+                           "OpShiftLeftLogical %u32x2 %u32x2_1_1 %u32x2_1_32"}) {
+    EXPECT_EQ(run(bare, 0, true).kind, Outcome::Kind::kUndefinedBehaviour) << bare;
+  }
 }
 
 TEST(Poison, IsAbsorbedByNoOperandAndStoppedOnlyByASelection) {
