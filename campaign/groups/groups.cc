@@ -139,7 +139,7 @@ void ClearGroupFields(proto::Finding& finding) {
 }
 
 void Forget(const proto::Finding& finding, proto::Summary& summary) {
-  const std::string id = finding.id();
+  const std::string& id = finding.id();
   for (proto::Bucket& bucket : *summary.mutable_buckets()) {
     for (Member& member : *bucket.mutable_members()) {
       auto& findings = *member.mutable_findings();

@@ -176,8 +176,10 @@ class Minimisation {
     }
     if (!evidence) return absl::OkStatus();
     result_.reduced = *std::move(evidence);
+    const bool is_wrong = probe_.sought.verdict == proto::WRONG_RESULT;
+    const Words emitted = is_wrong ? result_.reduced.judgement.outputs.back().module : Words();
     MORPH_ASSIGN_OR_RETURN(result_.operations,
-                           TellingOperations(result_.reduced.test.words,
+                           TellingOperations(result_.reduced.test.words, emitted,
                                              [&](const Words& other) { return ShowsWith(other); }));
     return absl::OkStatus();
   }

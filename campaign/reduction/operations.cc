@@ -105,28 +105,107 @@ absl::StatusOr<bool> IsReplaceable(
   return false;
 }
 
+// Where a compiler keeps ids, what it left alone can be told from what it did not.
+class Changes {
+ public:
+  explicit Changes(const Module* emitted) : emitted_(emitted) {}
+
+  bool IsChanged(Inst inst) const {
+    if (emitted_ == nullptr || inst.id() == 0) return false;
+    const Inst other = emitted_->def(inst.id());
+    return other.opcode() != inst.opcode() || other.type_id() != inst.type_id() ||
+           other.WordsFrom(0) != inst.WordsFrom(0);
+  }
+  // One that nothing uses is only still there because the bug needs it.
+  bool IsBystander(Inst inst) const {
+    if (emitted_ == nullptr || inst.id() == 0 || inst.uses().empty() || IsChanged(inst))
+      return false;
+    for (Use use : inst.uses()) {
+      if (IsChanged(use.user())) return false;
+    }
+    return true;
+  }
+
+ private:
+  const Module* emitted_;
+};
+
+// Reduction would have put a constant in place of an operand, had the bug not needed that very one.
+void AddWithOperands(Inst inst, std::set<std::string>& names) {
+  names.insert(NameOf(inst));
+  for (uint32_t i = 0; i < inst.word_count(); ++i) {
+    const Inst operand = inst.operand(i);
+    const bool is_loop_value = operand.Is(Op::OpPhi) && operand.block().is_loop_header();
+    if (IsCarrier(operand) && !is_loop_value) names.insert(NameOf(operand));
+  }
+}
+
+absl::StatusOr<std::set<std::string>> Causes(
+    const Module& module, const Words& words, const Changes& changes,
+    absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
+  std::set<std::string> operations, changed_carriers;
+  for (Inst inst : module.instructions()) {
+    if (!inst.function() || IsScaffolding(inst) || changes.IsBystander(inst)) continue;
+    if (IsCarrier(inst)) {
+      if (changes.IsChanged(inst)) AddWithOperands(inst, changed_carriers);
+      continue;
+    }
+    MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, words, still_shows));
+    if (!is_replaceable) AddWithOperands(inst, operations);
+  }
+  return operations.empty() ? changed_carriers : operations;
+}
+
+uint64_t KindOf(Inst inst) {
+  const uint32_t number = inst.Is(Op::OpExtInst) ? inst.word(at::OpExtInst::kInstruction) : 0;
+  return uint64_t{number} << 32 | static_cast<uint32_t>(inst.opcode());
+}
+
 }  // namespace
 
 absl::StatusOr<std::set<std::string>> TellingOperations(
-    const Words& reduced, absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
+    const Words& reduced, const Words& emitted,
+    absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
   MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(reduced));
-  std::set<std::string> operations, carriers, declarations;
+  if (!emitted.empty()) {
+    MORPH_ASSIGN_OR_RETURN(const Module other, Module::Parse(emitted));
+    MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
+                           Causes(module, reduced, Changes(&other), still_shows));
+    if (!causes.empty()) return causes;
+  }
+  MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
+                         Causes(module, reduced, Changes(nullptr), still_shows));
+  if (!causes.empty()) return causes;
+  std::set<std::string> carriers, declarations;
   for (Inst inst : module.instructions()) {
+    if (IsCarrier(inst)) carriers.insert(NameOf(inst));
     if (IsTellingDeclaration(inst)) declarations.insert(NameOf(inst));
-    if (!inst.function() || IsScaffolding(inst)) continue;
-    if (IsCarrier(inst)) {
-      carriers.insert(NameOf(inst));
+  }
+  return carriers.empty() ? declarations : carriers;
+}
+
+Pattern::Pattern(const Module& reduced, const std::set<std::string>& operations) {
+  for (Inst inst : reduced.instructions()) {
+    if (!operations.contains(NameOf(inst)) || (!inst.function() && !IsTellingDeclaration(inst)))
       continue;
-    }
-    MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, reduced, still_shows));
-    if (is_replaceable) continue;
-    operations.insert(NameOf(inst));
-    // Reduction would have put a constant there, had the bug not needed this very operand.
+    least_words_[KindOf(inst)] = inst.word_count();
     for (uint32_t i = 0; i < inst.word_count(); ++i) {
-      if (IsCarrier(inst.operand(i))) operations.insert(NameOf(inst.operand(i)));
+      if (operations.contains(NameOf(inst.operand(i))))
+        pairs_.emplace(KindOf(inst), KindOf(inst.operand(i)));
     }
   }
-  return !operations.empty() ? operations : !carriers.empty() ? carriers : declarations;
+}
+
+int Pattern::CountIn(const Module& module) const {
+  int count = 0;
+  for (Inst inst : module.instructions()) {
+    const auto least = least_words_.find(KindOf(inst));
+    if (least == least_words_.end()) continue;
+    count += pairs_.empty() && (inst.function() || inst.word_count() >= least->second);
+    for (uint32_t i = 0; i < inst.word_count(); ++i)
+      count += pairs_.contains({KindOf(inst), KindOf(inst.operand(i))});
+  }
+  return count;
 }
 
 std::set<std::string> AddedOpcodes(const Module& original, const Module& variant) {

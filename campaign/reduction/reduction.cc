@@ -26,7 +26,7 @@ Reproducer Unreduced(const ReductionRequest& request) {
 }
 
 // Takes one bug after another out of a test: the next wrong output that the last does not explain,
-// and then whatever still goes wrong without the steps that the last needs.
+// and then whatever still goes wrong without the steps that set off those so far.
 class Separation {
  public:
   Separation(const ReductionRequest& request, Target& target)
@@ -113,7 +113,10 @@ class Separation {
           if (same.output) explained.insert(same.output->name);
         }
       }
-      kinds_ = MainKinds(reproducer.variant.test.steps);
+      if (!reproducer.operations.empty()) {
+        patterns_.emplace_back(Module::Parse(reproducer.reduced.test.words).value(),
+                               reproducer.operations);
+      }
       // Only a symptom without a telling message may be hiding another like it.
       const bool is_last = reproducer.is_cut_short || reproducer.is_flaky ||
                            !reproducer.is_shrunk ||
@@ -138,9 +141,12 @@ class Separation {
   }
 
   absl::StatusOr<Judgement> JudgeTheRest() {
-    MORPH_ASSIGN_OR_RETURN(std::optional<Test> rest, WithoutRarestKind(test_, kinds_));
-    if (!rest) return Judgement();
-    test_ = *std::move(rest);
+    const uint32_t before = test_.steps.size();
+    for (const Pattern& pattern : std::exchange(patterns_, {})) {
+      MORPH_ASSIGN_OR_RETURN(std::optional<Test> rest, WithoutPattern(test_, pattern));
+      if (rest) test_ = *std::move(rest);
+    }
+    if (test_.steps.size() == before) return Judgement();
     MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge());
     // A hang is a symptom only once it has outlasted a longer limit.
     std::erase_if(judgement.symptoms, [](const Symptom& symptom) {
@@ -163,8 +169,8 @@ class Separation {
   Probe probe_;
   // What is left of the request's.
   Test test_;
-  // Of the steps that the latest bug needs.
-  std::set<std::string> kinds_;
+  // Of the bugs that have been found, and are still in it.
+  std::vector<Pattern> patterns_;
   std::vector<Reproducer> reproducers_;
 };
 

@@ -100,7 +100,11 @@ TEST(TellingOperations, LeaveOutWhatOnlyCarriesAWrongValue) {
   const auto needs_division = [](const Words& other) {
     return absl::StatusOr<bool>(Has({other}, Op::OpSDiv));
   };
-  EXPECT_THAT(TellingOperations(words, needs_division).value(), ElementsAre("OpSDiv"));
+  EXPECT_THAT(TellingOperations(words, {}, needs_division).value(), ElementsAre("OpSDiv"));
+  const auto needs_all = [](const Words&) { return absl::StatusOr<bool>(false); };
+  EXPECT_THAT(TellingOperations(words, {}, needs_all).value(), ElementsAre("OpIAdd", "OpSDiv"));
+  EXPECT_THAT(TellingOperations(words, Replacing(Op::OpSDiv, Op::OpIMul, words), needs_all).value(),
+              ElementsAre("OpSDiv"));
 }
 
 TEST_F(Reducing, FindsTheSilentCrashThatAnotherHides) {

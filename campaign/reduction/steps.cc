@@ -1,9 +1,8 @@
 #include "campaign/reduction/steps.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <functional>
-#include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <string>
@@ -74,32 +73,36 @@ std::set<std::string> MainKinds(const Recording& steps) {
   return main.empty() ? all : main;
 }
 
-absl::StatusOr<std::optional<Test>> WithoutRarestKind(const Test& test,
-                                                      const std::set<std::string>& kinds) {
+absl::StatusOr<std::optional<Test>> WithoutPattern(const Test& test, const Pattern& pattern) {
   const proto::TransformationSequence sequence = ToSequence(test.steps);
-  std::map<std::string, int> counts;
-  for (const proto::Transformation& step : sequence.transformation()) {
-    if (kinds.contains(KindName(step))) ++counts[KindName(step)];
-  }
-  if (counts.empty()) return std::nullopt;
-  const std::string rarest =
-      std::ranges::min_element(counts, {}, [](const auto& count) { return count.second; })->first;
-
-  proto::TransformationSequence rest;
-  *rest.mutable_provenance() = sequence.provenance();
+  proto::TransformationSequence kept;
+  *kept.mutable_provenance() = sequence.provenance();
+  proto::TransformationSequence one = kept;
+  one.add_transformation();
   std::vector<const Pass*> passes;
+  auto context = std::make_unique<Context>(test.origin->context);
+  int count = pattern.CountIn(context->module());
   for (int i = 0; i < sequence.transformation_size(); ++i) {
-    if (KindName(sequence.transformation(i)) == rarest) continue;
-    *rest.add_transformation() = sequence.transformation(i);
+    *one.mutable_transformation(0) = sequence.transformation(i);
+    auto next = std::make_unique<Context>(*context);
+    MORPH_ASSIGN_OR_RETURN(const Replayed replayed, Replay(*next, one, {.skip_unproven = true}));
+    const int next_count = pattern.CountIn(next->module());
+    if (replayed.applied.size() == 0 || next_count > count) continue;
+    context = std::move(next);
+    count = next_count;
+    *kept.add_transformation() = sequence.transformation(i);
     passes.push_back(test.passes[i]);
   }
-  Context context = test.origin->context;
-  MORPH_ASSIGN_OR_RETURN(Replayed replayed, Replay(context, rest, {.skip_unproven = true}));
+  if (passes.size() == test.passes.size()) return std::nullopt;
+
+  // The whole replay is what counts, since that is how the stored steps will be replayed.
+  Context whole = test.origin->context;
+  MORPH_ASSIGN_OR_RETURN(Replayed replayed, Replay(whole, kept, {.skip_unproven = true}));
   for (const StepNote& note : replayed.notes) {
     if (!note.was_applied) passes[note.number - 1] = nullptr;
   }
   std::erase(passes, nullptr);
-  Test smaller = WithWords(test, context.module().Write());
+  Test smaller = WithWords(test, whole.module().Write());
   smaller.steps = std::move(replayed.applied);
   smaller.passes = std::move(passes);
   return smaller;

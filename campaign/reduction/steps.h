@@ -9,6 +9,7 @@
 #include <string>
 
 #include "absl/status/statusor.h"
+#include "campaign/reduction/operations.h"
 #include "campaign/sources/test.h"
 
 namespace morph::campaign {
@@ -32,10 +33,9 @@ absl::StatusOr<ShrunkTest> ShrinkSteps(
 // others.
 std::set<std::string> MainKinds(const Recording& steps);
 
-// The test without every step of one of those kinds: the one of which it has the fewest. Nothing if
-// it has none.
-absl::StatusOr<std::optional<Test>> WithoutRarestKind(const Test& test,
-                                                      const std::set<std::string>& kinds);
+// The test without the steps that add to the pattern, nor those that need them. Nothing if none
+// does.
+absl::StatusOr<std::optional<Test>> WithoutPattern(const Test& test, const Pattern& pattern);
 
 }  // namespace morph::campaign
 

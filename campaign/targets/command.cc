@@ -98,7 +98,7 @@ class Command final : public Stage {
   // As it was typed, since a variable's value may be a secret.
   std::string PlainCommand(std::string_view stem, std::string_view, const Flags&,
                            const ValidatorOptions& validator) const override {
-    const std::string command =
+    std::string command =
         absl::StrReplaceAll(line_, {{"{in}", absl::StrCat(stem, ".spv")}, {"{out}", "out.spv"}});
     if (product() != Product::kModule) return command;
     return absl::StrCat(

@@ -64,7 +64,7 @@ absl::StatusOr<std::vector<StageOutput>> Target::Run(
   if (is_stopped()) {
     return std::vector<StageOutput>{{.is_unsupported = true, .ending = "its device was lost"}};
   }
-  const absl::Status cancelled = absl::CancelledError("the campaign was stopped");
+  absl::Status cancelled = absl::CancelledError("the campaign was stopped");
   const absl::Duration limit = input.limits.time;
   std::vector<StageOutput> outputs;
   for (const std::unique_ptr<Stage>& stage : stages_) {
