@@ -72,8 +72,7 @@ void DropInherited(const std::vector<Symptom>& of_original, Judgement& judgement
           (known.verdict != proto::WRONG_RESULT && known.verdict != proto::INVALID_OUTPUT)) {
         return false;
       }
-      return symptom.standing != proto::OUR_FAULT &&
-             (!known.output || !symptom.output || known.output->name == symptom.output->name);
+      return symptom.standing != proto::OUR_FAULT && NameOfOutput(known) == NameOfOutput(symptom);
     });
   };
   if (std::erase_if(judgement.symptoms, is_inherited) == 0 || !judgement.symptoms.empty()) return;

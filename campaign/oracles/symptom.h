@@ -40,6 +40,10 @@ struct Symptom {
   bool lost_device = false;
 };
 
+inline std::string NameOfOutput(const Symptom& symptom) {
+  return symptom.output ? symptom.output->name : "";
+}
+
 }  // namespace morph::campaign
 
 #endif  // CAMPAIGN_ORACLES_SYMPTOM_H_

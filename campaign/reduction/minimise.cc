@@ -49,7 +49,8 @@ class Minimisation {
     if (probe_.sought.standing == proto::UNCONFIRMED) return absl::OkStatus();
     // It may only need a longer --timeout.
     if (is_hang() && variant().test.steps.size() == 0) return absl::OkStatus();
-    if (variant().judgement.symptoms.size() > 1) probe_.output = variant().symptom.output;
+    if (variant().judgement.symptoms.size() > 1 || probe_.is_origin_wrong())
+      probe_.output = variant().symptom.output;
     MORPH_RETURN_IF_ERROR(ShortenWaits());
     MORPH_RETURN_IF_ERROR(FindFirstBadPass());
     MORPH_RETURN_IF_ERROR(MaskNames());
@@ -158,7 +159,7 @@ class Minimisation {
     result_.first_overflow_id = shrunk.first_overflow_id;
     result_.is_shrunk = is_shrunk;
     // Whatever is still wrong now is so because of the same steps.
-    probe_.output.reset();
+    if (!probe_.is_origin_wrong()) probe_.output.reset();
     return status;
   }
 

@@ -26,7 +26,8 @@ bool IsCarrier(Inst inst) {
   return ClassOf(inst.opcode()) == OpcodeClass::kConversion ||
          (inst.opcode() >= Op::OpIEqual && inst.opcode() <= Op::OpFUnordGreaterThanEqual) ||
          inst.Is(Op::OpSelect, Op::OpPhi, Op::OpBranchConditional, Op::OpSwitch, Op::OpLoopMerge,
-                 Op::OpFunctionCall, Op::OpCompositeExtract, Op::OpCompositeConstruct);
+                 Op::OpFunctionCall, Op::OpControlBarrier, Op::OpCompositeExtract,
+                 Op::OpCompositeConstruct);
 }
 
 std::string NameOf(Op opcode) {

@@ -3,6 +3,7 @@
 #include <optional>
 #include <utility>
 
+#include "campaign/oracles/baseline.h"
 #include "campaign/oracles/result.h"
 #include "core/io/status_macros.h"
 
@@ -13,6 +14,7 @@ absl::StatusOr<Judgement> Probe::Judge(const Test& test, const Flags& flags) {
   MORPH_ASSIGN_OR_RETURN(
       Judgement judgement,
       campaign::Judge(test, target_, {flags, limits, request_.options.earlier_result}));
+  if (test.origin != nullptr) DropInherited(request_.symptoms_of_origin, judgement);
   if (!target_.is_stopped()) return judgement;
   if (!judgement.symptoms.empty() && judgement.symptoms[0].lost_device) {
     lost_device = {test, flags, judgement.symptoms[0], judgement};
@@ -50,6 +52,7 @@ bool Probe::IsSought(const Symptom& symptom, const Test& test, const Judgement& 
   }
   // Undefined behaviour or an endless loop needs more code to show it than a wrong value does.
   if (sought.output && !symptom.output) return false;
+  if (!sought.output && symptom.output && is_origin_wrong()) return false;
   return !output ||
          (symptom.output && IsWrongAt(*output, test.expectation->inputs()[*symptom.input],
                                       judgement.expected, judgement.actual));

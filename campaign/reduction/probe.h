@@ -27,6 +27,8 @@ class Probe {
     return campaign::SignatureOf(symptom, request_.usual_lines);
   }
   Target& target() const { return target_; }
+  // Its own bug is then in every candidate, and reduction must not slip to that one.
+  bool is_origin_wrong() const { return !request_.symptoms_of_origin.empty(); }
   bool should_stop() const { return request_.should_stop(); }
 
   // Once a wrong result has shown as a wrong value, it must go on doing so.

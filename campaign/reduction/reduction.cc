@@ -66,19 +66,13 @@ class Separation {
     reproducers_.push_back(Unreduced(request));
   }
 
-  absl::StatusOr<Judgement> Judge() {
-    MORPH_ASSIGN_OR_RETURN(Judgement judgement, probe_.Judge(test_, flags()));
-    DropInherited(request_.symptoms_of_origin, judgement);
-    return judgement;
-  }
-
   // Gives no symptoms if it does not happen again.
   absl::StatusOr<Judgement> Repeat() {
     const bool is_hang = request_.symptom.verdict == proto::HANG;
     const Limits limits =
         std::exchange(probe_.limits, LimitsToConfirm(request_.symptom.verdict, probe_.limits));
     for (int chance = 1;; ++chance) {
-      MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge());
+      MORPH_ASSIGN_OR_RETURN(Judgement judgement, probe_.Judge(test_, flags()));
       // One that ends when given longer is merely slow, and keeps the longer limit for the rest.
       if (is_hang && !judgement.symptoms.empty() && judgement.symptoms[0].verdict == proto::HANG) {
         probe_.limits = limits;
@@ -98,7 +92,7 @@ class Separation {
     std::set<std::string> explained;
     while (reproducers_.size() < kMostBugs && repeats < kMostRepeats) {
       const auto symptom = std::ranges::find_if(judgement.symptoms, [&](const Symptom& one) {
-        return !explained.contains(one.output ? one.output->name : "");
+        return !explained.contains(NameOfOutput(one));
       });
       if (symptom == judgement.symptoms.end()) {
         MORPH_ASSIGN_OR_RETURN(judgement, JudgeTheRest());
@@ -107,7 +101,7 @@ class Separation {
         continue;
       }
       MORPH_ASSIGN_OR_RETURN(Reproducer reproducer, ReduceOne(*symptom, judgement));
-      explained.insert(symptom->output ? symptom->output->name : "");
+      explained.insert(NameOfOutput(*symptom));
       if (reproducer.variant.test.steps.size() != 0) {
         for (const Symptom& same : reproducer.variant.judgement.symptoms) {
           if (same.output) explained.insert(same.output->name);
@@ -147,7 +141,7 @@ class Separation {
       if (rest) test_ = *std::move(rest);
     }
     if (test_.steps.size() == before) return Judgement();
-    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge());
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, probe_.Judge(test_, flags()));
     // A hang is a symptom only once it has outlasted a longer limit.
     std::erase_if(judgement.symptoms, [](const Symptom& symptom) {
       return symptom.standing != proto::CONFIRMED || symptom.verdict == proto::HANG;

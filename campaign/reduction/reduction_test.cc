@@ -107,6 +107,20 @@ TEST(TellingOperations, LeaveOutWhatOnlyCarriesAWrongValue) {
               ElementsAre("OpSDiv"));
 }
 
+TEST_F(Reducing, DoesNotSlipToABugThatTheOriginHasToo) {
+  Start("uint x = a; r = x / b; s = x * b;");
+  const Behaviour behaviour = [](const StageInput& input) {
+    const Words words = Replacing(Op::OpUDiv, Op::OpISub, Copy(input).module);
+    return StageOutput{
+        .module = Has(input, Op::OpCopyObject) ? Replacing(Op::OpIMul, Op::OpIAdd, words) : words};
+  };
+  Target target = FakeTarget(Product::kModule, behaviour);
+  request_.symptoms_of_origin = Judge(request_.test, target, {})->symptoms;
+  Vary({"copy_objects"});
+  Reduce(behaviour);
+  EXPECT_THAT(Operations(), ElementsAre("OpCopyObject OpIMul"));
+}
+
 TEST_F(Reducing, FindsTheSilentCrashThatAnotherHides) {
   Start("uint x = a; uint y = b; r = x + y;");
   Vary({"add_copy_memory", "copy_objects"});

@@ -120,9 +120,10 @@ Lines Complaint(const Lines& lines, std::initializer_list<std::string_view> mark
         lines, [&](auto& text) { return absl::StrContainsIgnoreCase(text, mark); });
     if (line == lines.end()) continue;
     Lines complaint = {*line};
-    while (++line != lines.end() && complaint.size() < kMostLines &&
-           (complaint.back().ends_with(':') || IsGeneric(complaint.back()) ||
-            absl::StartsWithIgnoreCase(*line, "caused by"))) {
+    for (++line; line != lines.end() && complaint.size() < kMostLines; ++line) {
+      const bool goes_on = complaint.back().ends_with(':') || IsGeneric(complaint.back()) ||
+                           absl::StartsWithIgnoreCase(*line, "caused by");
+      if (!goes_on) break;
       complaint.push_back(*line);
     }
     return complaint;
