@@ -100,7 +100,25 @@ TEST(TellingOperations, LeaveOutWhatOnlyCarriesAWrongValue) {
   const auto needs_division = [](const Words& other) {
     return absl::StatusOr<bool>(Has({other}, Op::OpSDiv));
   };
-  EXPECT_THAT(TellingOperations(words, needs_division).value(), ElementsAre("OpSDiv"));
+  EXPECT_THAT(TellingOperations(words, {}, needs_division).value(), ElementsAre("OpSDiv"));
+  const auto needs_all = [](const Words&) { return absl::StatusOr<bool>(false); };
+  EXPECT_THAT(TellingOperations(words, {}, needs_all).value(), ElementsAre("OpIAdd", "OpSDiv"));
+  EXPECT_THAT(TellingOperations(words, Replacing(Op::OpSDiv, Op::OpIMul, words), needs_all).value(),
+              ElementsAre("OpSDiv"));
+}
+
+TEST_F(Reducing, DoesNotSlipToABugThatTheOriginHasToo) {
+  Start("uint x = a; r = x / b; s = x * b;");
+  const Behaviour behaviour = [](const StageInput& input) {
+    const Words words = Replacing(Op::OpUDiv, Op::OpISub, Copy(input).module);
+    return StageOutput{
+        .module = Has(input, Op::OpCopyObject) ? Replacing(Op::OpIMul, Op::OpIAdd, words) : words};
+  };
+  Target target = FakeTarget(Product::kModule, behaviour);
+  request_.symptoms_of_origin = Judge(request_.test, target, {})->symptoms;
+  Vary({"copy_objects"});
+  Reduce(behaviour);
+  EXPECT_THAT(Operations(), ElementsAre("OpCopyObject OpIMul"));
 }
 
 TEST_F(Reducing, FindsTheSilentCrashThatAnotherHides) {
