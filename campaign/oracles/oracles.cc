@@ -227,8 +227,8 @@ class Trial {
   }
 
   void JudgeModule(const Test& test, size_t input, const Words& module) {
-    const Reference emitted = test.expectation->On(input, freedoms_).With(module);
-    const Outcome& actual = emitted.outcome();
+    const Reference& reference = test.expectation->On(input, freedoms_);
+    const Outcome actual = reference.RunOutput(module);
     if (actual.kind == Outcome::Kind::kUnsupported) {
       judgement_.shortfall = "on the interpreter the output gives " + Account(actual);
     } else if (actual.kind != Outcome::Kind::kBadCase) {
@@ -236,7 +236,7 @@ class Trial {
     } else if (IsTestValid() && HasFinished(OwnResult(test, input, freedoms_))) {
       // A compiler may be meant to rename an entry point or move a binding. Code that makes no
       // sense on the very inputs of the test is invalid, though the validator does not know those.
-      const bool keeps_interface = CheckCase(emitted.test_case()).ok();
+      const bool keeps_interface = CheckCase(WithModule(reference.test_case(), module)).ok();
       const std::string details = "the output does not run on the inputs: " + actual.message;
       judgement_.shortfall = "the output does not run on the inputs";
       judgement_.symptoms = {{.standing = keeps_interface ? proto::CONFIRMED : proto::UNCONFIRMED,

@@ -50,7 +50,7 @@ absl::Status TryVariant(const campaign::Variants& variants, uint64_t number,
   shares.validating += CpuSecondsOf([&] { Validate(emitted, test.validator).IgnoreError(); });
   if (judgement.reach < campaign::Judgement::Reach::kRun) return absl::OkStatus();
   shares.interpreting +=
-      CpuSecondsOf([&] { test.expectation->On(0, target.profile().freedoms).With(emitted); });
+      CpuSecondsOf([&] { test.expectation->On(0, target.profile().freedoms).RunOutput(emitted); });
   return absl::OkStatus();
 }
 
