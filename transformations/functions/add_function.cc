@@ -22,13 +22,21 @@ Verdict Prepare(const Message& step, Draft& draft) {
   return MakeLivesafe(step, draft);
 }
 
+bool HasAllParameters(const Draft& draft) {
+  const Type type = draft.recipient().module().type(
+      draft.function().definition().word(at::OpFunction::kFunctionType));
+  return draft.function().Parameters().size() + 1 >= type.word_count();
+}
+
 Verdict Check(const Context& context, const Message& step) {
   Draft draft(context);
   const Verdict verdict = Prepare(step, draft);
   if (verdict.is_inapplicable()) return verdict;
   const char* doubt = DoubtAboutValidity(draft);
   if (doubt != nullptr) {
+    // The validator overlooks a parameter that is missing. Stored sequences hold such functions.
     return verdict.Vouch(false, doubt)
+        .Prove(HasAllParameters(draft), "it has fewer parameters than its type")
         .Prove(!step.is_livesafe(), "it holds what cannot be shown to be livesafe");
   }
   return step.is_livesafe() ? verdict.And(CheckLivesafe(draft)) : verdict;

@@ -118,6 +118,12 @@ TEST(AddFunction, AddsDeadCodeAsItIs) {
   EXPECT_FALSE(shader.facts().IsLivesafe(shader["%f"].function()));
 }
 
+TEST(AddFunction, DoesNotVouchForAMissingParameterThatTheValidatorOverlooks) {
+  EXPECT_THAT(Shader().Check(
+                  With(Dead("OpReturnValue %n"), Spell("%p = OpFunctionParameter %ptr_uint"), "")),
+              IsUnproven("fewer parameters"));
+}
+
 TEST(AddFunction, LimitsALoopWithACounterThatStaysRelevant) {
   Fixture shader = Shader();
   EXPECT_TRUE(shader.IsCertain(Live(kLoop, kLimiter)));
@@ -215,8 +221,8 @@ TEST(AddFunction, LivesafeCodeComputesNothingUndefined) {
            "%r = OpShiftLeftLogical %uint %n %n",
            "%r = OpBitFieldUExtract %uint %n %uint_31 %uint_2",
            "%r = OpVectorExtractDynamic %uint %pair %uint_2",
-           "%f = OpConvertSToF %float %n\n %r = OpConvertFToU %uint %f",
-           "%f = OpConvertSToF %float %n\n %r = OpExtInst %float %glsl 31 %f",
+           "%real = OpConvertSToF %float %n\n %r = OpConvertFToU %uint %real",
+           "%real = OpConvertSToF %float %n\n %r = OpExtInst %float %glsl 31 %real",
            "%r = OpDPdx %float %half",
            "%r = OpVariable %ptr_uint 7",
        }) {
