@@ -1,6 +1,7 @@
 #include "reducer/draft.h"
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <utility>
 #include <variant>
@@ -61,6 +62,15 @@ bool HasConstants(Type type) {
     if (!type.component(i).is_scalar() && !type.component(i).is_composite()) return false;
   }
   return true;
+}
+
+uint64_t BitsOfNumber(Type scalar, int value) {
+  if (!scalar.is_float()) return value;
+  if (scalar.width() == 64) return std::bit_cast<uint64_t>(static_cast<double>(value));
+  const uint32_t single = std::bit_cast<uint32_t>(static_cast<float>(value));
+  if (scalar.width() == 32) return single;
+  // A small whole number has the same sign and fraction in 16 bits, under another bias.
+  return (single >> 16 & 0x8000) | (((single & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
 }
 
 NewInst& Draft::Change(Inst inst) {

@@ -32,6 +32,9 @@ struct DraftBase {
 // Whether Draft::Constant can make a zero of it.
 bool HasConstants(Type type);
 
+// A small whole number other than 0, as the bits of an integer or a float.
+uint64_t BitsOfNumber(Type scalar, int value);
+
 class Draft {
  public:
   explicit Draft(const DraftBase& base)

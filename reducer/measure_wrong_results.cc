@@ -63,10 +63,9 @@ Compile Optimising(const std::string& flag) {
 std::optional<TestCase> FailingCase(absl::Span<const uint32_t> words,
                                     const proto::FactSequence& facts, const Compile& compile) {
   for (uint64_t seed = 1; seed <= 4; ++seed) {
-    const TestCase test_case =
-        GenerateTestCase(words, facts, seed,
-                         {.picture_size = 8, .has_wide_integers = seed % 2 == 0})
-            .value();
+    TestCase test_case = GenerateTestCase(words, facts, seed,
+                                          {.picture_size = 8, .has_wide_integers = seed % 2 == 0})
+                             .value();
     if (ShowsWrongResult(test_case, compile)(test_case).value()) return test_case;
   }
   return std::nullopt;

@@ -17,6 +17,44 @@
 
 namespace morph {
 
+inline constexpr ShaderText kSelection = {.body = R"(
+      %c = OpULessThan %bool %x %y
+      OpSelectionMerge %merge None
+      OpBranchConditional %c %then %merge
+      %then = OpLabel
+      %sum = OpIAdd %uint %x %y
+      OpBranch %merge
+      %merge = OpLabel
+      %phi = OpPhi %uint %sum %then %x %entry
+      OpStore %out %phi)"};
+
+inline constexpr ShaderText kLoop = {.body = R"(
+      OpBranch %loop
+      %loop = OpLabel
+      %i = OpPhi %uint %x %entry %next %body
+      %c = OpULessThan %bool %i %y
+      OpLoopMerge %merge %body None
+      OpBranchConditional %c %body %merge
+      %body = OpLabel
+      %next = OpIAdd %uint %i %uint_1
+      OpBranch %loop
+      %merge = OpLabel
+      OpStore %out %i)"};
+
+inline constexpr ShaderText kCall = {.globals = "%unary = OpTypeFunction %uint %uint",
+                                     .body = R"(
+      %r = OpFunctionCall %uint %f %x
+      OpStore %out %r)",
+                                     .functions = R"(
+      %f = OpFunction %uint None %unary
+      %p = OpFunctionParameter %uint
+      %first = OpLabel
+      OpBranch %second
+      %second = OpLabel
+      %not = OpNot %uint %p
+      OpReturnValue %not
+      OpFunctionEnd)"};
+
 struct Turn {
   std::string_view reduction;
   uint32_t choice = 0;

@@ -3,19 +3,8 @@
 namespace morph {
 namespace {
 
-constexpr ShaderText kShader = {.body = R"(
-      %c = OpULessThan %bool %x %y
-      OpSelectionMerge %merge None
-      OpBranchConditional %c %then %merge
-      %then = OpLabel
-      %sum = OpIAdd %uint %x %y
-      OpBranch %merge
-      %merge = OpLabel
-      %phi = OpPhi %uint %sum %then %x %entry
-      OpStore %out %phi)"};
-
 TEST(DropBlock, GoesAroundABlock) {
-  ExpectChange({"drop_block"}, kShader, R"(
+  ExpectChange({"drop_block"}, kSelection, R"(
       OpSelectionMerge %merge None
       - OpBranchConditional %c %then %merge
       - %then = OpLabel
@@ -29,7 +18,7 @@ TEST(DropBlock, GoesAroundABlock) {
 }
 
 TEST(DropBlock, ReturnsEarly) {
-  ExpectChange({"drop_block", 1, "%then"}, kShader, R"(
+  ExpectChange({"drop_block", 1, "%then"}, kSelection, R"(
       %then = OpLabel
       - %sum = OpIAdd %uint %x %y
       - OpBranch %merge

@@ -4,17 +4,7 @@ namespace morph {
 namespace {
 
 TEST(DropConstruct, DropsASelection) {
-  const ShaderText shader = {.body = R"(
-      %c = OpULessThan %bool %x %y
-      OpSelectionMerge %merge None
-      OpBranchConditional %c %then %merge
-      %then = OpLabel
-      %sum = OpIAdd %uint %x %y
-      OpBranch %merge
-      %merge = OpLabel
-      %phi = OpPhi %uint %sum %then %x %entry
-      OpStore %out %phi)"};
-  ExpectChange({"drop_construct"}, shader, R"(
+  ExpectChange({"drop_construct"}, kSelection, R"(
       %uint_0 = OpConstant %uint 0
       - %uint_1 = OpConstant %uint 1
       %x = OpLoad %uint %in_x
@@ -33,19 +23,7 @@ TEST(DropConstruct, DropsASelection) {
 }
 
 TEST(DropConstruct, DropsALoopAndSparesItsCode) {
-  const ShaderText shader = {.body = R"(
-      OpBranch %loop
-      %loop = OpLabel
-      %i = OpPhi %uint %x %entry %next %body
-      %c = OpULessThan %bool %i %y
-      OpLoopMerge %merge %body None
-      OpBranchConditional %c %body %merge
-      %body = OpLabel
-      %next = OpIAdd %uint %i %uint_1
-      OpBranch %loop
-      %merge = OpLabel
-      OpStore %out %i)"};
-  ExpectChange({"drop_construct", 1}, shader, R"(
+  ExpectChange({"drop_construct", 1}, kLoop, R"(
       %loop = OpLabel
       - %i = OpPhi %uint %x %entry %next %body
       - %c = OpULessThan %bool %i %y

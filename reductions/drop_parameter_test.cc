@@ -3,22 +3,8 @@
 namespace morph {
 namespace {
 
-constexpr ShaderText kShader = {.globals = "%unary = OpTypeFunction %uint %uint",
-                                .body = R"(
-      %r = OpFunctionCall %uint %f %x
-      OpStore %out %r)",
-                                .functions = R"(
-      %f = OpFunction %uint None %unary
-      %p = OpFunctionParameter %uint
-      %first = OpLabel
-      OpBranch %second
-      %second = OpLabel
-      %not = OpNot %uint %p
-      OpReturnValue %not
-      OpFunctionEnd)"};
-
 TEST(DropParameter, DropsAParameter) {
-  ExpectChange({"drop_parameter", 0, "%p"}, kShader, R"(
+  ExpectChange({"drop_parameter", 0, "%p"}, kCall, R"(
       %buffer = OpVariable %ptr_Buffer StorageBuffer
       - %unary = OpTypeFunction %uint %uint
       + %new1 = OpTypeFunction %uint
@@ -38,7 +24,7 @@ TEST(DropParameter, DropsAParameter) {
 }
 
 TEST(DropParameter, DropsTheResult) {
-  ExpectChange({"drop_parameter", 0, "%f"}, kShader, R"(
+  ExpectChange({"drop_parameter", 0, "%f"}, kCall, R"(
       %buffer = OpVariable %ptr_Buffer StorageBuffer
       - %unary = OpTypeFunction %uint %uint
       + %new1 = OpTypeFunction %void %uint

@@ -3,19 +3,8 @@
 namespace morph {
 namespace {
 
-constexpr ShaderText kShader = {.body = R"(
-      %c = OpULessThan %bool %x %y
-      OpSelectionMerge %merge None
-      OpBranchConditional %c %then %merge
-      %then = OpLabel
-      %sum = OpIAdd %uint %x %y
-      OpBranch %merge
-      %merge = OpLabel
-      %phi = OpPhi %uint %sum %then %x %entry
-      OpStore %out %phi)"};
-
 TEST(FoldBranch, TakesTheFirstTarget) {
-  ExpectChange({"fold_branch"}, kShader, R"(
+  ExpectChange({"fold_branch"}, kSelection, R"(
       %out = OpAccessChain %buffer_uint %buffer %uint_2
       - %c = OpULessThan %bool %x %y
       - OpSelectionMerge %merge None
@@ -28,7 +17,7 @@ TEST(FoldBranch, TakesTheFirstTarget) {
 }
 
 TEST(FoldBranch, TakesTheWayOfTheReferenceRun) {
-  ExpectChange({"fold_branch", 0, "", {{"%c", {0}}}}, kShader, R"(
+  ExpectChange({"fold_branch", 0, "", {{"%c", {0}}}}, kSelection, R"(
       %uint_0 = OpConstant %uint 0
       - %uint_1 = OpConstant %uint 1
       %x = OpLoad %uint %in_x

@@ -4,20 +4,7 @@ namespace morph {
 namespace {
 
 TEST(InlineCall, MovesTheCalleeIn) {
-  const ShaderText shader = {.globals = "%unary = OpTypeFunction %uint %uint",
-                             .body = R"(
-      %r = OpFunctionCall %uint %f %x
-      OpStore %out %r)",
-                             .functions = R"(
-      %f = OpFunction %uint None %unary
-      %p = OpFunctionParameter %uint
-      %first = OpLabel
-      OpBranch %second
-      %second = OpLabel
-      %not = OpNot %uint %p
-      OpReturnValue %not
-      OpFunctionEnd)"};
-  ExpectChange({"inline_call"}, shader, R"(
+  ExpectChange({"inline_call"}, kCall, R"(
       %buffer = OpVariable %ptr_Buffer StorageBuffer
       - %unary = OpTypeFunction %uint %uint
       %out = OpAccessChain %buffer_uint %buffer %uint_2

@@ -89,8 +89,13 @@ class Promotion {
     draft_.Remove(store);
   }
 
-  // Each block that is asked gets a phi. The draft drops those that have only one value.
+  // Each block where paths meet gets a phi. The draft drops those that have only one value.
   Id ValueSoFar(Block block) {
+    while (!last_stored_.contains(block.id())) {
+      const SmallVector<Block> parents = block.Predecessors();
+      if (parents.size() != 1 || !parents[0].label().IsBefore(block.label())) break;
+      block = parents[0];
+    }
     if (last_stored_.contains(block.id())) return last_stored_[block.id()];
     if (block.Predecessors().empty()) {
       const Id initializer = variable_.word(at::OpVariable::kInitializer);

@@ -3,7 +3,6 @@
 // is negative and has many bits set, as a wrong result of sign or range needs. Choice 3 makes a
 // load undefined, for a crash that needs only some value that the compiler cannot know.
 
-#include <bit>
 #include <cstdint>
 #include <vector>
 
@@ -12,15 +11,6 @@
 
 namespace morph {
 namespace {
-
-uint64_t Bits(Type scalar, int value) {
-  if (!scalar.is_float()) return value;
-  if (scalar.width() == 64) return std::bit_cast<uint64_t>(static_cast<double>(value));
-  const uint32_t single = std::bit_cast<uint32_t>(static_cast<float>(value));
-  if (scalar.width() == 32) return single;
-  // A small whole number has the same sign and fraction in 16 bits, under another bias.
-  return (single >> 16 & 0x8000) | (((single & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
-}
 
 void Find(Opportunities& found) {
   if (found.choice() == 2 && !LastOutputWrite(found.module())) return;
@@ -42,10 +32,10 @@ void Find(Opportunities& found) {
       bits.assign(known.begin(), known.end());
       if (bits.empty()) bits = {0};
     } else if (found.choice() == 1 && scalar.is_scalar()) {
-      bits = {Bits(scalar, 1)};
+      bits = {BitsOfNumber(scalar, 1)};
     } else if (scalar.is_number()) {
       // Two operands of one instruction should differ.
-      bits = {Bits(scalar, -7 - 6 * static_cast<int>(value.id() % 16))};
+      bits = {BitsOfNumber(scalar, -7 - 6 * static_cast<int>(value.id() % 16))};
     } else {
       continue;
     }

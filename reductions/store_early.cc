@@ -1,6 +1,7 @@
 // Stores a value in the output as soon as it is computed, in place of the last store there. If the
 // value is wrong, all that stood between it and the output can go. Choices 0 and 1 return after the
-// store, and choice 0 tries only the first value of each operation, so as to be quick.
+// store, and choice 0 tries only the first value of each operation, so as to be quick. Choice 3
+// tries those again on constant operands, with nothing else left of the entry point.
 //
 //   %q = OpSDiv %int %x %y            %q = OpSDiv %int %x %y
 //   ...                          =>   %bits = OpBitcast %uint %q
@@ -67,22 +68,46 @@ struct Writer {
   Inst point;
 };
 
-void StoreEarly(Draft& draft, Inst value, Inst store, bool returns) {
-  const Block block = value.block();
-  Writer writer = {draft, value.next()};
-  while (writer.point.Is(Op::OpPhi)) writer.point = writer.point.next();
+void StoreAt(Draft& draft, Inst point, Inst value, Inst store, bool returns) {
+  const Block block = point.block();
+  Writer writer = {draft, point};
   const Id object = writer.AsType(value, store.operand(0).type().pointee());
   const Id pointer = writer.CopyOfPointer(store.operand(0));
   draft.InsertBefore(writer.point, {Op::OpStore, 0, 0, {pointer, object}});
   draft.Remove(store);
   if (!returns) return;
-  for (Inst rest = writer.point; rest != block.terminator(); rest = rest.next()) draft.Remove(rest);
+  for (Inst rest = point; rest != block.terminator(); rest = rest.next()) {
+    if (rest != value) draft.Remove(rest);
+  }
   draft.Change(block.terminator()) = {Op::OpReturn};
+}
+
+void StoreEarly(Draft& draft, Inst value, Inst store, bool returns) {
+  Inst point = value.next();
+  while (point.Is(Op::OpPhi)) point = point.next();
+  StoreAt(draft, point, value, store, returns);
+}
+
+void StoreAlone(Draft& draft, Inst value, Inst store) {
+  // These differ, share a bit, have both signs, and are fit to divide and shift by.
+  constexpr int kOperands[] = {-7, 3, 5};
+  size_t count = 0;
+  for (uint32_t i = 0; i < value.word_count(); ++i) {
+    const Type type = value.operand(i).type();
+    if (!type.scalar().is_number()) continue;
+    const uint64_t bits = BitsOfNumber(type.scalar(), kOperands[count++ % std::size(kOperands)]);
+    draft.Change(value).operands[i] = draft.Constant(type, {bits});
+  }
+  const Inst main = value.module().EntryPoints().front().operand(at::OpEntryPoint::kEntryPoint);
+  const Inst top = main.function().entry().label().next();
+  if (value != top) draft.MoveBefore(top, value);
+  StoreAt(draft, value == top ? top.next() : top, value, store, /*returns=*/true);
 }
 
 void Find(Opportunities& found) {
   const Inst store = LastOutputWrite(found.module());
-  if (!store) return;
+  const uint32_t choice = found.choice();
+  if (!store || (choice == 3 && found.module().EntryPoints().empty())) return;
   std::vector<Inst> values;
   std::set<std::pair<Op, uint32_t>> operations;
   for (Inst value : found.module().instructions()) {
@@ -92,21 +117,25 @@ void Find(Opportunities& found) {
         (value.Is(Op::OpLoad) && IsReadOnly(value.operand(at::OpLoad::kPointer)))) {
       continue;
     }
+    if (choice == 3 && value.Is(Op::OpPhi, Op::OpLoad, Op::OpFunctionCall, Op::OpCompositeExtract))
+      continue;
     const uint32_t extended = value.Is(Op::OpExtInst) ? value.word(at::OpExtInst::kInstruction) : 0;
-    if (operations.emplace(value.opcode(), extended).second || found.choice() != 0)
+    if (operations.emplace(value.opcode(), extended).second || choice == 1 || choice == 2)
       values.push_back(value);
   }
-  const bool returns = found.choice() != 2;
+
   // The earliest that is wrong leaves the least, so it is added last.
   for (Inst value : values | std::views::reverse) {
-    found.Add(value, [=](Draft& draft) { StoreEarly(draft, value, store, returns); });
+    found.Add(value, [=](Draft& draft) {
+      choice == 3 ? StoreAlone(draft, value, store) : StoreEarly(draft, value, store, choice != 2);
+    });
   }
 }
 
 const RegisterReduction kRegistered({
     .name = "store_early",
     .summary = "Stores an earlier value in the output, in place of what is computed from it",
-    .turns = {36, 102, 126},
+    .turns = {36, 102, 126, 100},
     .find = Find,
     .is_one_at_a_time = true,
 });

@@ -4,19 +4,7 @@ namespace morph {
 namespace {
 
 TEST(StraightenLoop, RunsTheBodyOnce) {
-  const ShaderText shader = {.body = R"(
-      OpBranch %loop
-      %loop = OpLabel
-      %i = OpPhi %uint %x %entry %next %body
-      %c = OpULessThan %bool %i %y
-      OpLoopMerge %merge %body None
-      OpBranchConditional %c %body %merge
-      %body = OpLabel
-      %next = OpIAdd %uint %i %uint_1
-      OpBranch %loop
-      %merge = OpLabel
-      OpStore %out %i)"};
-  ExpectChange({"straighten_loop"}, shader, R"(
+  ExpectChange({"straighten_loop"}, kLoop, R"(
       %x = OpLoad %uint %in_x
       - %in_y = OpAccessChain %buffer_uint %buffer %uint_1
       - %y = OpLoad %uint %in_y
