@@ -158,6 +158,9 @@ void AddShard(const Summary& shard, Summary& total) {
   Summary::ShardRecord& merged = *total.add_merged();
   merged.set_shard(shard.shard());
   merged.set_variants(shard.variants());
+  const Backlog backlog = BacklogOf(shard);
+  merged.set_due(backlog.due);
+  merged.set_passed_over(backlog.passed_over);
   total.set_variants(total.variants() + shard.variants());
   total.set_seconds(total.seconds() + shard.seconds());
   for (int i = 0; i < total.targets_size(); ++i)

@@ -50,8 +50,7 @@ class Compiler {
 
   // Gives the exit code.
   int Fail(const char* path) const {
-    if (Fires("slow", Op::OpCopyMemory)) usleep(450'000);
-    if (Fires("slow-crash", Op::OpUMulExtended)) {
+    if (Fires("slow-crash", Op::OpISubBorrow) && Find(Op::OpCompositeInsert) != nullptr) {
       sleep(2);
       Abort("assertion failed after a while");
     }
@@ -61,7 +60,6 @@ class Compiler {
       std::abort();
     }
     if (Fires("say", Op::OpCopyMemory)) Abort(std::getenv("SAY"));
-    if (Fires("insert-crash", Op::OpCompositeInsert)) Abort("assertion failed: no inserts");
     if (Fires("reject", Op::OpISubBorrow)) {
       std::fprintf(stderr, "error: no borrows, such as %%%u\n", Find(Op::OpISubBorrow)->words[1]);
       return 1;
@@ -72,18 +70,13 @@ class Compiler {
 
   void Miscompile() {
     if (Fires("invalid", Op::OpCompositeInsert)) header_[3] = 1;
-    const bool is_wrong = Fires("wrong", Op::OpCopyObject),
-               is_local = Fires("local", Op::OpCopyMemory);
+    const bool is_wrong = Fires("wrong", Op::OpCopyObject);
     Op previous = Op::OpNop;
     for (Instruction& inst : code_) {
       const Op opcode = inst.opcode;
       // Every unsigned quotient becomes a bitwise and, and every product of floats a sum.
       if (is_wrong && opcode == Op::OpUDiv) inst.opcode = Op::OpBitwiseAnd;
       if (is_wrong && opcode == Op::OpFMul) inst.opcode = Op::OpFAdd;
-      if (is_local && opcode == Op::OpDecorate &&
-          IsBuiltIn(inst, spv::BuiltIn::GlobalInvocationId)) {
-        inst.words[2] = static_cast<uint32_t>(spv::BuiltIn::LocalInvocationId);
-      }
       ApplyDozen(inst, std::exchange(previous, opcode));
     }
   }
@@ -106,10 +99,6 @@ class Compiler {
   [[noreturn]] static void Abort(const char* message) {
     std::fprintf(stderr, "%s\n", message);
     std::abort();
-  }
-  static bool IsBuiltIn(const Instruction& decoration, spv::BuiltIn built_in) {
-    return decoration.words[1] == static_cast<uint32_t>(spv::Decoration::BuiltIn) &&
-           decoration.words[2] == static_cast<uint32_t>(built_in);
   }
   bool Has(const std::string& fault) const {
     return faults_.find("," + fault + ",") != std::string::npos;

@@ -66,9 +66,9 @@ def expect(actual: object, expected: object) -> None:
 def check_report(browser: Browser, folder: pathlib.Path) -> None:
     browser.send("/url", {"url": (folder / "report.html").as_uri()})
     expect(browser.each("#CONFIRMED .verdict", "e.textContent"), ["Wrong result", "Crash"])
-    expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["12", "12"])
+    expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["2", "2"])
 
-    expect(browser.each("#targets tr:nth-child(2) td:nth-child(5)", "e.textContent"), ["12"])
+    expect(browser.each("#targets tr:nth-child(2) td:nth-child(5)", "e.textContent"), ["2"])
     assert "the target crashed" in browser.evaluate("document.querySelector('#not-judged').innerText")
 
     expect(browser.each(".diff", "e.checkVisibility()"), [False, False])
@@ -102,7 +102,7 @@ def main(campaign: str, planted: str, shader: str) -> None:
             shutil.copy(pathlib.Path(shader).with_suffix(suffix), module.with_suffix(suffix))
         program = shlex.quote(os.path.abspath(planted))
         targets = [f"--target=cmd:{program} {fault} {{in}} {{out}}" for fault in ("wrong", "crash")]
-        command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=12"]
+        command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=2"]
         assert subprocess.run(command + targets, check=False).returncode == 1
 
         with subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:

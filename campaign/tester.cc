@@ -178,7 +178,7 @@ absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
   TestResult result = {variants_.OriginalOf(number)};
   std::optional<Test> test;
   for (size_t target = 0; target < targets.size(); ++target) {
-    const absl::Status status = RunOn(target, number, targets, test, result.targets.emplace_back());
+    absl::Status status = RunOn(target, number, targets, test, result.targets.emplace_back());
     if (status.ok()) continue;
     // The result is still counted, so that it does not hold back the test that lost the device.
     if (!absl::IsUnavailable(status)) return status;

@@ -225,6 +225,7 @@ TEST_F(CampaignTool, MergesShardsToWhatOneRunFinds) {
   EXPECT_THAT(ReadFile(here_ / "out/report.html").value(), HasSubstr("on 1 of 3 shards"));
   Merge({"2", "cut short", "1", "0", "1"});
   EXPECT_THAT(output_, HasSubstr("skipped cut short: 1 is the same shard"));
+  EXPECT_THAT(output_, Not(HasSubstr("still to be reduced")));
   for (const Arguments& less : {Arguments{"0", "2"}, Arguments{"0", "cut short", "2"}}) {
     EXPECT_EQ(Merge(less), 2);
     EXPECT_THAT(output_, HasSubstr("it has more of shard 1/3"));

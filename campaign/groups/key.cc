@@ -20,17 +20,13 @@
 namespace morph::campaign {
 namespace {
 
-// A failure that needs more than this hangs on the module's size, and not on what is in it.
-constexpr uint32_t kMostTellingInstructions = 60;
-
 std::string WhatIsLeft(const proto::Finding& finding) {
   if (finding.standing() == proto::OUR_FAULT) return absl::StrJoin(finding.kinds(), " ");
   if (finding.is_flaky()) return "flaky";
+  if (finding.needs_size()) return "large";
   if (finding.is_cut_short() || (!finding.is_reduced() && finding.operations().empty())) {
     return "not reduced";
   }
-  const bool is_large = finding.reduced_instructions() > kMostTellingInstructions;
-  if (is_large && finding.verdict() != proto::WRONG_RESULT) return "large";
   return absl::StrJoin(finding.operations(), " ");
 }
 
@@ -92,6 +88,7 @@ void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
   finding.mutable_operations()->Assign(reproducer.operations.begin(), reproducer.operations.end());
   finding.set_is_reduced(reproducer.is_reduced);
   finding.set_is_cut_short(reproducer.is_cut_short);
+  finding.set_needs_size(reproducer.needs_size);
   finding.set_is_flaky(reproducer.is_flaky);
   SetKey(reproducer.signature.grouping, finding);
 }

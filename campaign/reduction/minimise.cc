@@ -13,6 +13,7 @@
 #include "campaign/reduction/steps.h"
 #include "campaign/reduction/whole_module.h"
 #include "core/io/status_macros.h"
+#include "reducer/reducer.h"
 
 namespace morph::campaign {
 namespace {
@@ -25,7 +26,7 @@ class Minimisation {
 
   absl::StatusOr<Reproducer> Run() && {
     const Limits limits = probe_.limits;
-    const absl::Status status = RunStages();
+    absl::Status status = RunStages();
     probe_.limits = limits;
     probe_.output.reset();
     if (!status.ok() && !absl::IsCancelled(status)) return status;
@@ -178,6 +179,10 @@ class Minimisation {
     if (!evidence) return absl::OkStatus();
     result_.reduced = *std::move(evidence);
     const bool is_wrong = probe_.sought.verdict == proto::WRONG_RESULT;
+    constexpr uint32_t kMostTellingInstructions = 60;
+    result_.needs_size =
+        !is_wrong && InstructionCount(result_.reduced.test.words) > kMostTellingInstructions;
+    if (result_.needs_size) return absl::OkStatus();
     const Words emitted = is_wrong ? result_.reduced.judgement.outputs.back().module : Words();
     MORPH_ASSIGN_OR_RETURN(result_.operations,
                            TellingOperations(result_.reduced.test.words, emitted,
@@ -196,7 +201,8 @@ class Minimisation {
   // What is left of a flaky failure is a matter of chance, and must not go into its key.
   absl::Status CheckForFlakiness() {
     constexpr int kRepeats = 24;
-    if (probe_.signature.grouping != proto::BY_OPERATIONS || is_hang()) return absl::OkStatus();
+    if (probe_.signature.grouping != proto::BY_OPERATIONS || is_hang() || result_.needs_size)
+      return absl::OkStatus();
     for (int i = 0; i < kRepeats && !result_.is_flaky; ++i) {
       MORPH_ASSIGN_OR_RETURN(const bool shows,
                              probe_.Shows(result_.reduced.test, result_.reduced.flags));

@@ -33,7 +33,7 @@ class Separation {
       : request_(request), probe_(request, target), test_(request.test) {}
 
   absl::StatusOr<Reduction> Run() && {
-    const absl::Status status = Separate();
+    absl::Status status = Separate();
     if (!status.ok() && !absl::IsCancelled(status)) return status;
     if (!status.ok() && reproducers_.empty()) {
       AddUnconfirmed("The campaign stopped before it could be repeated.");

@@ -43,6 +43,8 @@ struct Reproducer {
   // The first of the target's passes after which the symptom shows.
   std::string blamed_pass = {};
   bool is_flaky = false;
+  // A failure that hangs on the module's size, and not on what is in it. It has no operations.
+  bool needs_size = false;
   bool is_cut_short = false;
 };
 

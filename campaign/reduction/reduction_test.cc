@@ -180,6 +180,17 @@ TEST_F(Reducing, KeepsTheShadersNamesAndRandomWordsOutOfTheSignature) {
   EXPECT_THAT(signatures, ElementsAre("died | error: job # cannot inline #"));
 }
 
+TEST_F(Reducing, DoesNotTakeALargeModulesOperationsForTheCause) {
+  std::string body;
+  for (int i = 0; i < 30; ++i) body += "r = r * a + b;";
+  Start(body);
+  Reduce([](const StageInput& input) {
+    return InstructionCount(input.words) > 70 ? Crash() : Copy(input);
+  });
+  EXPECT_THAT(Operations(), ElementsAre(""));
+  EXPECT_TRUE(reduction_.reproducers[0].needs_size);
+}
+
 TEST_F(Reducing, ConfirmsOnlyWhatRepeats) {
   Start("r = a * b;");
   int calls = 0;

@@ -48,8 +48,10 @@ absl::StatusOr<ShrunkTest> ShrinkSteps(
     const Test& test, const std::function<absl::StatusOr<bool>(Test)>& is_interesting,
     const std::function<bool()>& should_stop) {
   constexpr uint32_t kMostCalls = 600;
+  // Even reading a context fills its caches, and other threads share the origin's.
+  const Context context = test.origin->context;
   MORPH_ASSIGN_OR_RETURN(
-      Shrunk shrunk, Shrink(test.origin->context, ToSequence(test.steps),
+      Shrunk shrunk, Shrink(context, ToSequence(test.steps),
                             [&](absl::Span<const uint32_t> words) {
                               return is_interesting(WithWords(test, {words.begin(), words.end()}));
                             },

@@ -137,7 +137,9 @@ std::vector<int> DueMembers(const proto::Bucket& bucket) {
     for (const proto::Finding& finding : member.findings()) {
       is_settled |= finding.standing() == bucket.standing();
       if (keys.insert(finding.key()).second && patience > 1) {
-        limit = std::max(limit, patience + 3 * i);
+        // Where reduction says nothing of the cause, more of it is unlikely to.
+        const bool says_nothing = finding.is_flaky() || finding.needs_size();
+        limit = std::max(limit, says_nothing ? i + 2 : patience + 3 * i);
       }
     }
     // One that was merely slow does not use up a turn, nor at first does one that was not
@@ -149,6 +151,12 @@ std::vector<int> DueMembers(const proto::Bucket& bucket) {
 
 Backlog BacklogOf(const proto::Summary& summary) {
   Backlog backlog;
+  for (const proto::Summary::ShardRecord& shard : summary.merged()) {
+    backlog.due += shard.due();
+    backlog.passed_over += shard.passed_over();
+  }
+  // Each shard chose by its own buckets.
+  if (summary.is_merge()) return backlog;
   for (const proto::Bucket& bucket : summary.buckets()) {
     const uint64_t due = DueMembers(bucket).size();
     const uint64_t rest =

@@ -80,10 +80,15 @@ bool IsShellNotice(const std::string& line) {
   return std::regex_match(line, kNotice);
 }
 
-// Whether it only says that something went wrong, as "Error: compilation failed" does.
+// Whether it only says that something went wrong, as "Error: compilation failed" does. A number may
+// be all that tells two such bugs apart, but it may as well be an id, so they are left to
+// reduction.
 bool IsGeneric(const std::string& line) {
   static const std::regex kStockWords(
-      R"(\b(a|an|the|to|of|in|by|with|during|while|has|was|not|could|cannot|unable|errors?|fatal|internal|fail(s|ed|ure)?|compil\w+|translat\w+|process\w*|generated|shader|module|input|file|spir-?v|caused|occurred|exception|unknown|unexpected|aborting)\b)",
+      R"(\b(a(?= (fatal|compil))|an|the|to|of|at|in|by|on|for|with|during|while|has|was|not|could|cannot)"
+      R"(|unable|errors?|fatal|internal|fail(s|ed|ure)?|compil\w+|translat\w+|process\w*|generated|shader)"
+      R"(|module|input|file|spir-?v|caused|occurred|exception|unknown|unexpected|unsupported|unhandled|invalid)"
+      R"(|unreachable|abort(ed|ing)?|assert(ion)?|false|line|code|opcode|instruction|id)\b)",
       std::regex::icase);
   return std::ranges::none_of(std::regex_replace(WithoutParticulars(line), kStockWords, ""),
                               absl::ascii_isalpha);

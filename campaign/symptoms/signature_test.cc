@@ -61,7 +61,8 @@ TEST(Signature, TellsApartWhatSharesItsFirstLine) {
 TEST(Signature, LeavesToReductionWhatNoMessageNames) {
   EXPECT_EQ(Of("assertion b failed").grouping, proto::BY_SIGNATURE);
   for (const char* printed :
-       {"", "compiling", "Floating point exception (core dumped)", "internal compiler error"}) {
+       {"", "compiling", "Floating point exception (core dumped)", "internal compiler error",
+        "assertion failed at line 120", "error: unsupported opcode 63"}) {
     EXPECT_EQ(Of(printed).grouping, proto::BY_OPERATIONS) << printed;
   }
 }
