@@ -79,8 +79,10 @@ void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
   finding.add_modules(variant.test.origin->name);
   finding.set_occurrences(1);
   DescribeSteps(reproducer, finding);
-  if (finding.steps() == 0 && reproducer.is_reduced && variant.symptom.output) {
-    finding.set_wrong_output(Printable(variant.symptom.output->name));
+  if (reproducer.is_origin_wrong && reproducer.is_reduced &&
+      finding.verdict() == proto::WRONG_RESULT) {
+    finding.set_wrong_output(variant.symptom.output ? Printable(variant.symptom.output->name)
+                                                    : "none");
   }
   finding.set_blamed_pass(reproducer.blamed_pass);
   finding.mutable_reduced_flags()->Assign(reduced.flags.begin(), reduced.flags.end());

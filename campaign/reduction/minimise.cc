@@ -31,6 +31,7 @@ class Minimisation {
     probe_.output.reset();
     if (!status.ok() && !absl::IsCancelled(status)) return status;
     result_.is_cut_short = !status.ok();
+    result_.is_origin_wrong = probe_.is_origin_wrong() || variant().test.steps.size() == 0;
     result_.is_flaky |= probe_.tries > 1;
     result_.signature = probe_.signature;
     result_.signature.message = probe_.SignatureOf(variant().symptom).message;

@@ -34,6 +34,8 @@ struct Reproducer {
   Evidence variant;
   Id first_overflow_id = 0;
   bool is_shrunk = false;
+  // It may then show other bugs too.
+  bool is_origin_wrong = false;
   // The smallest module, which is the variant if it was not reduced.
   Evidence reduced = {};
   bool is_reduced = false;
