@@ -34,6 +34,8 @@ struct Reproducer {
   Evidence variant;
   Id first_overflow_id = 0;
   bool is_shrunk = false;
+  // It may then show other bugs too.
+  bool is_origin_wrong = false;
   // The smallest module, which is the variant if it was not reduced.
   Evidence reduced = {};
   bool is_reduced = false;
@@ -43,6 +45,8 @@ struct Reproducer {
   // The first of the target's passes after which the symptom shows.
   std::string blamed_pass = {};
   bool is_flaky = false;
+  // A failure that hangs on the module's size, and not on what is in it. It has no operations.
+  bool needs_size = false;
   bool is_cut_short = false;
 };
 
