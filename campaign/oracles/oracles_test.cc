@@ -94,6 +94,16 @@ TEST_F(Oracles, BlameAWrongResultOnlyIfTheVariantIsRight) {
   }
 }
 
+TEST_F(Oracles, StillExpectAWordOfWhichSomeBytesAreRight) {
+  for (Product product : {Product::kOutcomes, Product::kModule}) {
+    product_ = product;
+    Start("y = x; f = sin(f);");
+    Miscompile("y = x + 1; f = sin(f);");
+    EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+    EXPECT_THAT(judgement_.expected.outputs.at(0).certainty, testing::Each(Certainty::kCertain));
+  }
+}
+
 TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
   Start("y = x;");
   test_.is_mutant = true;

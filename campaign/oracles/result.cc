@@ -15,6 +15,7 @@
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
 #include "execution/comparison.h"
+#include "execution/format.h"
 #include "execution/places.h"
 #include "execution/shader_interface.h"
 #include "execution/summary.h"
@@ -37,16 +38,31 @@ Symptom WrongResult(proto::Standing standing, std::string cause, std::string det
 }
 
 // Makes fragile whatever `other`, an equally correct run, shows to be no evidence against `actual`.
+// The rest stays certain, since a finding's script expects it.
 void LoosenBy(const Outcome& other, const Outcome& actual, Outcome& expected) {
   for (size_t i = 0; i < expected.outputs.size(); ++i) {
     Output& output = expected.outputs[i];
     output.certainty.resize(output.bytes.size(), Certainty::kCertain);
-    const std::vector<Agreement> verdicts = CompareBytes(other.outputs[i], actual.outputs[i]);
-    for (size_t byte = 0; byte < verdicts.size(); ++byte) {
-      if (verdicts[byte] != Agreement::kDifferent &&
-          CertaintyOf(other.outputs[i], byte, 1) != Certainty::kUndefined) {
-        output.certainty[byte] = std::max(output.certainty[byte], Certainty::kFragile);
+    const auto loosen = [&](uint64_t byte) {
+      output.certainty[byte] = std::max(output.certainty[byte], Certainty::kFragile);
+    };
+    const Output& others = other.outputs[i];
+    for (size_t byte = 0; byte < others.certainty.size(); ++byte) {
+      if (others.certainty[byte] == Certainty::kFragile) loosen(byte);
+    }
+    const std::vector<Agreement> verdicts = CompareBytes(others, actual.outputs[i]);
+    for (const auto& [offset, tolerance] : others.tolerances) {
+      const auto own = output.tolerances.find(offset);
+      const uint32_t size = ComponentSize(tolerance.format);
+      const bool adds_nothing =
+          own != output.tolerances.end() && own->second.error >= tolerance.error &&
+          own->second.step == tolerance.step &&
+          std::memcmp(&output.bytes[offset], &others.bytes[offset], size) == 0;
+      if (adds_nothing || verdicts[offset] == Agreement::kDifferent ||
+          CertaintyOf(others, offset, size) == Certainty::kUndefined) {
+        continue;
       }
+      for (uint32_t byte = 0; byte < size; ++byte) loosen(offset + byte);
     }
   }
 }

@@ -289,7 +289,7 @@ class CaseBuilder {
       std::memcpy(&result_.test_case.resources[resource].bytes[offset + i * shape.size()],
                   &values[i], shape.size());
     }
-    const std::string value = text_.Add("OpLoad", text_.Type(shape.stored()), pointer);
+    std::string value = text_.Add("OpLoad", text_.Type(shape.stored()), pointer);
     if (shape.scalar != "b1") return value;
     return text_.Add("OpINotEqual", text_.Type("b1"), value + " " + text_.Word(0));
   }
