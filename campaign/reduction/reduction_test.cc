@@ -14,6 +14,7 @@
 #include "campaign/sources/originals.h"
 #include "campaign/sources/variants.h"
 #include "campaign/targets/fake_stage.h"
+#include "execution/interpreter/interpreter.h"
 #include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -57,8 +58,9 @@ class Reducing : public testing::Test {
     request_.test = Variants(originals_, options).Make(1);
   }
 
-  const std::vector<Reproducer>& Reduce(const Behaviour& behaviour) {
-    Target target = FakeTarget(Product::kModule, behaviour);
+  const std::vector<Reproducer>& Reduce(const Behaviour& behaviour,
+                                        Product product = Product::kModule) {
+    Target target = FakeTarget(product, behaviour);
     request_.symptom = Judge(request_.test, target, request_.options)->symptoms.at(0);
     request_.signature = SignatureOf(request_.symptom);
     target.stop_on_device_loss = &is_lost_;
@@ -78,6 +80,17 @@ class Reducing : public testing::Test {
   Reduction reduction_ = {};
   std::atomic<bool> is_lost_ = false;
 };
+
+TEST_F(Reducing, KeepsAShaderDefinedThoughTheDriverCrashesInCompiling) {
+  Start("r = a / b;");
+  const auto driver = [](const StageInput& input) {
+    if (Has(input, Op::OpUDiv)) return Crash();
+    return StageOutput{.outcomes = {Interpreter().Run(WithModule(input.inputs[0], input.words))}};
+  };
+  const Reproducer& reproducer = Reduce(driver, Product::kOutcomes).at(0);
+  EXPECT_TRUE(reproducer.is_reduced);
+  EXPECT_TRUE(reproducer.reduced.test.expectation->On(0, {}).is_defined());
+}
 
 TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
   Start("r = (helper() + 1) / b + 2; for (int i = 0; i < 2; ++i) s += a * b;");

@@ -29,6 +29,7 @@ class ModuleReduction {
     max_steps_ = 2 * OwnResult(evidence.test, input, freedoms_).steps + kSpareSteps;
     best_.test = TestOf(WithModule(evidence.test.expectation->inputs()[input], evidence.test.words),
                         validator_, max_steps_);
+    is_defined_ = best_.test.expectation->On(0, freedoms_).is_defined();
   }
 
   absl::StatusOr<ReducedTest> Run() && {
@@ -68,8 +69,9 @@ class ModuleReduction {
 
   absl::StatusOr<bool> Shows(const TestCase& candidate) {
     Test test = TestOf(candidate, validator_, max_steps_);
-    // An undefined candidate cannot have a wrong result, so the target need not be asked.
-    if (probe_.sought.verdict == proto::WRONG_RESULT &&
+    // An undefined candidate cannot have a wrong result, so the target need not be asked. Even if
+    // a driver only crashes in compiling, the finding's script must be fair and safe to run.
+    if ((is_defined_ || probe_.sought.verdict == proto::WRONG_RESULT) &&
         !test.expectation->On(0, freedoms_).is_defined()) {
       return false;
     }
@@ -113,6 +115,7 @@ class ModuleReduction {
   const Freedoms freedoms_;
   const ValidatorOptions validator_;
   uint64_t max_steps_ = 0;
+  bool is_defined_ = false;
   ReducedTest best_;
 };
 
