@@ -130,10 +130,7 @@ void OnBallot(const Lane& lane) {
     ballot |= Ballot{lane.value(lane.index)[i].bits} << 32 * i;
     doubts |= BitDoubts(lane.value(lane.index)[i].doubts);
   }
-  const Cell result = Function(lane, ballot & LanesBelow(lane.size()));
-  // A driver's ballot may have the bit that ours lacks.
-  *lane.self[lane.op.result] =
-      doubts == kFragile ? Result(result.bits, kFragile) : WithDoubts(result, doubts);
+  *lane.self[lane.op.result] = WithDoubts(Function(lane, ballot & LanesBelow(lane.size())), doubts);
 }
 
 Cell OwnBit(const Lane& lane, Ballot ballot) { return Result(ballot >> lane.index & 1, 0); }
