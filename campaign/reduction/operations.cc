@@ -26,7 +26,8 @@ bool IsCarrier(Inst inst) {
   return ClassOf(inst.opcode()) == OpcodeClass::kConversion ||
          (inst.opcode() >= Op::OpIEqual && inst.opcode() <= Op::OpFUnordGreaterThanEqual) ||
          inst.Is(Op::OpSelect, Op::OpPhi, Op::OpBranchConditional, Op::OpSwitch, Op::OpLoopMerge,
-                 Op::OpFunctionCall, Op::OpControlBarrier, Op::OpCompositeExtract,
+                 Op::OpFunctionCall, Op::OpControlBarrier, Op::OpKill, Op::OpTerminateInvocation,
+                 Op::OpDemoteToHelperInvocation, Op::OpImageWrite, Op::OpCompositeExtract,
                  Op::OpCompositeConstruct);
 }
 
@@ -145,6 +146,7 @@ absl::StatusOr<std::set<std::string>> Causes(
     const Module& module, const Words& words, const Changes& changes,
     absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
   std::set<std::string> operations, changed_carriers;
+  bool has_changed_operation = false;
   for (Inst inst : module.instructions()) {
     if (!inst.function() || IsScaffolding(inst) || changes.IsBystander(inst)) continue;
     if (IsCarrier(inst)) {
@@ -152,9 +154,12 @@ absl::StatusOr<std::set<std::string>> Causes(
       continue;
     }
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, words, still_shows));
-    if (!is_replaceable) AddWithOperands(inst, operations);
+    if (is_replaceable) continue;
+    AddWithOperands(inst, operations);
+    has_changed_operation |= changes.IsChanged(inst);
   }
-  return operations.empty() ? changed_carriers : operations;
+  if (!has_changed_operation) operations.merge(changed_carriers);
+  return operations;
 }
 
 uint64_t KindOf(Inst inst) {
