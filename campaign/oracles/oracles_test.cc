@@ -110,6 +110,18 @@ TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
   EXPECT_EQ(VerdictOn("y = 3 * x;"), "");
   Miscompile("y = x;");
   EXPECT_EQ(VerdictOn("y = 3 * x;"), "CONFIRMED WRONG_RESULT");
+  Miscompile("y = v[1000 * x];");
+  EXPECT_EQ(VerdictOn("y = 3 * x;"), "CONFIRMED WRONG_RESULT");
+}
+
+TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutant) {
+  TestCase two_workgroups = Case("y = 3;");
+  std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
+  test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+  Miscompile("y = gl_WorkGroupID.x;");
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+  test_.is_mutant = true;
+  EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
 }
 
 TEST_F(Oracles, ExcuseWhatIsFragile) {

@@ -137,7 +137,8 @@ Symptom UnfinishedOutput(const Test& test, size_t input, const Outcome& right, c
                          const Outcome& actual) {
   // No compiler makes a shader twenty times as slow, so it is taken never to end.
   // A mutant's writes may race as soon as a rounding makes them differ.
-  const bool is_wrong = (actual.kind == Outcome::Kind::kUndefinedBehaviour && !test.is_mutant) ||
+  const bool is_wrong = (actual.kind == Outcome::Kind::kUndefinedBehaviour &&
+                         !(test.is_mutant && actual.is_data_race)) ||
                         actual.steps > 20 * own.steps;
   // The other side of such a branch may be undefined, and a correct compiler may take it.
   const bool is_certain = is_wrong && !right.took_fragile_branch && !own.took_fragile_branch;

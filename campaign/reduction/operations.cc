@@ -26,7 +26,7 @@ bool IsCarrier(Inst inst) {
   return ClassOf(inst.opcode()) == OpcodeClass::kConversion ||
          (inst.opcode() >= Op::OpIEqual && inst.opcode() <= Op::OpFUnordGreaterThanEqual) ||
          inst.Is(Op::OpSelect, Op::OpPhi, Op::OpBranchConditional, Op::OpSwitch, Op::OpLoopMerge,
-                 Op::OpFunctionCall, Op::OpControlBarrier, Op::OpKill, Op::OpTerminateInvocation,
+                 Op::OpFunctionCall, Op::OpKill, Op::OpTerminateInvocation,
                  Op::OpDemoteToHelperInvocation, Op::OpImageWrite, Op::OpCompositeExtract,
                  Op::OpCompositeConstruct);
 }

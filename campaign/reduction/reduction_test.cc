@@ -107,6 +107,14 @@ TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
   EXPECT_THAT(Operations(), ElementsAre("OpUDiv", "OpIMul"));
 }
 
+TEST(TellingOperations, HaveABarrierThatReductionLeft) {
+  const Words words =
+      ComputeModule("layout(binding = 0) buffer B { int a; }; void main() { barrier(); a = ~a; }");
+  const auto needs_all = [](const Words&) { return absl::StatusOr<bool>(false); };
+  EXPECT_THAT(TellingOperations(words, {}, needs_all).value(),
+              ElementsAre("OpControlBarrier", "OpNot"));
+}
+
 TEST(TellingOperations, LeaveOutWhatOnlyCarriesAWrongValue) {
   const Words words = ComputeModule(
       "layout(binding = 0) buffer B { int a, b; }; void main() { b = int(a / b + a > 3); }");

@@ -18,10 +18,15 @@ struct Halt {
   std::string message;
   // The undefined value that is to blame, if one is.
   std::optional<Cell> culprit;
+  bool is_data_race = false;
 };
 
 [[noreturn]] inline void UndefinedBehaviour(std::string_view what) {
   throw Halt{Outcome::Kind::kUndefinedBehaviour, std::string(what)};
+}
+
+[[noreturn]] inline void DataRace(std::string_view where) {
+  throw Halt{Outcome::Kind::kUndefinedBehaviour, "a data race on " + std::string(where), {}, true};
 }
 
 [[noreturn]] inline void UndefinedValueDecides(std::string_view what, const Cell& value) {

@@ -100,9 +100,9 @@ void Memory::Conflict(const Accesses& earlier, const char* what, const Agent& ag
     return;
   }
   const bool has_layout = description_.grain <= 4;
-  UndefinedBehaviour(absl::StrCat(
-      "a data race on ", has_layout ? "byte " : "scalar ", has_layout ? offset : FirstGrain(offset),
-      " of ", name(), " with ", what, " by ", ordering_->name_of(earlier.OtherThan(agent))));
+  DataRace(absl::StrCat(has_layout ? "byte " : "scalar ", has_layout ? offset : FirstGrain(offset),
+                        " of ", name(), " with ", what, " by ",
+                        ordering_->name_of(earlier.OtherThan(agent))));
 }
 
 Cell Memory::Load(uint32_t offset, uint32_t size, const Agent& agent) {
