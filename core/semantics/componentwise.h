@@ -16,7 +16,7 @@ using Rules = const FloatRules&;
 
 // Calls the function with `first` and as many of in(0), in(1) and in(2) as it takes.
 template <auto Function, typename In, typename... First>
-auto CallWithOperands(const In& in, const First&... first) {
+[[gnu::always_inline]] inline auto CallWithOperands(const In& in, const First&... first) {
   using F = decltype(Function);
   using T = decltype(in(0));
   if constexpr (std::is_invocable_v<F, const First&..., T>) {

@@ -23,6 +23,8 @@ class Budget {
     }
   }
 
+  void TakeBackStep() { --steps_; }
+
   // Pays for work on many cells or pixels, which would otherwise make a step take unbounded time.
   void Work(uint64_t items) {
     const uint64_t cost = items / kItemsPerStep;

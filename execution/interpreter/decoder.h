@@ -59,6 +59,7 @@ class Decoder {
   Budget& budget() { return budget_; }
   const Types& types() const { return types_; }
   const Freedoms& freedoms() const { return freedoms_; }
+  bool is_traced() const { return origins_ != nullptr; }
   // Whether anything in the module is RelaxedPrecision.
   bool has_relaxed_precision() const { return has_relaxed_precision_; }
 

@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "execution/interpreter/decoder.h"
+#include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/machine.h"
 #include "spirv/unified1/GLSL.std.450.h"
@@ -158,6 +159,8 @@ const FragileRegion& FragileRegions::After(Block branching) {
   for (Block block : blocks) {
     for (Inst inst : block.instructions()) {
       AddEffects(inst, region.effects);
+      // Its place may be the variable's own, and no other block uses it.
+      if (inst.Is(Op::OpLoad) && CanReadInPlace(inst)) continue;
       // A pointer that is worked out before the run is never written again.
       const Value& result = program_.values[inst.id()];
       if (inst.IsValue() && (program_.registers[result.slot].doubts & kUndefined)) {

@@ -34,7 +34,9 @@ Cell Memory::Peek(uint32_t offset, uint32_t size) const {
   Cell cell = {.doubts = FragileIf(is_fragile_)};
   if (size == 4) {
     // The common size, as a constant, saves a call.
-    std::memcpy(&cell.bits, &bytes_[offset], 4);
+    uint32_t word = 0;
+    std::memcpy(&word, &bytes_[offset], sizeof(word));
+    cell.bits = word;
   } else {
     std::memcpy(&cell.bits, &bytes_[offset], size);
   }

@@ -52,6 +52,9 @@ Value RelaxedCopy(Decoder& decoder, Inst pointer, Type type, Value object);
 // in its place, this is a copy that remembers so.
 Value AsChosen(Decoder& decoder, Inst user, Inst operand);
 
+// Whether the variable that it loads keeps its value until every user has read that.
+bool CanReadInPlace(Inst load);
+
 // Before an access, emits checks of the indices that Vulkan wants to be dynamically uniform.
 void EmitUniformityChecks(Decoder& decoder, Inst inst);
 

@@ -17,6 +17,12 @@ void StartVariable(const Instruction& op, Invocation& self) {
   self.Initialize(self.program->variables[op.literal]);
 }
 
+// A traced run must see the load, and yet count the same steps as one that leaves it out.
+void CopyForTracing(const Instruction& op, Invocation& self) {
+  std::copy_n(self[op.in[0]], op.result.count, self[op.result]);
+  self.budget->TakeBackStep();
+}
+
 void LoadRegisters(const Instruction& op, Invocation& self) {
   const Cell& pointer = *self[op.in[0]];
   self.Copy(op.result.slot, SlotAt(pointer, op.result.count, self), op.result.count);
@@ -176,9 +182,17 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
     case Op::OpUntypedVariableKHR:
       op.literal = VariableOf(decoder.program().registers[op.result.slot]);
       return StartVariable;
-    case Op::OpLoad:
-      return DecodeLoad(decoder, pointer, operation.inst.type(),
-                        operation.word(at::OpLoad::kMemoryAccess), op);
+    case Op::OpLoad: {
+      const Handler load = DecodeLoad(decoder, pointer, operation.inst.type(),
+                                      operation.word(at::OpLoad::kMemoryAccess), op);
+      if (load != CopyObject || decoder.has_relaxed_precision() ||
+          !CanReadInPlace(operation.inst)) {
+        return load;
+      }
+      if (decoder.is_traced()) return CopyForTracing;
+      decoder.program().values[operation.inst.id()].slot = op.in[0].slot;
+      return IsDoneInDecoding;
+    }
     case Op::OpStore: {
       const Type pointee = pointer.type().pointee();
       const Inst object = operation.operand(at::OpStore::kObject);

@@ -23,6 +23,16 @@ std::string RunCase(const TestCase& test_case, const Format& format = kUints) {
   return Spell(Interpreter().Run(test_case), format);
 }
 
+TEST(Loads, KeepTheirValueWhenTheVariableChanges) {
+  const std::string body =
+      "uint x = zero + 5, y = 1; o[0] = x * x++; o[1] = x + (y = 2) + x; o[2] = x * Bump(x);";
+  const Compute compute = {.outputs = 3, .globals = "uint Bump(inout uint n) { return ++n; }"};
+  EXPECT_EQ(RunGlsl(body, compute), "25 14 42");
+  const TestCase test_case = GlslCase(body, compute);
+  EXPECT_EQ(Interpreter({.explains = true}).Run(test_case).steps,
+            Interpreter().Run(test_case).steps);
+}
+
 TEST(ControlFlow, PhisReadBeforeAnyOfThemWrites) {
   EXPECT_EQ(Evaluate(R"(
       OpBranch %loop
