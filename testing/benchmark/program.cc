@@ -84,6 +84,7 @@ absl::Status MeasureRow(const Inputs& inputs, absl::Span<const fs::path> modules
                            RunBatch(inputs, module, folder->path(), kVariants, 1, has_donors));
     seconds += cost.cpu_seconds;
     for (const fs::path& file : ListFolder(folder->path())) {
+      if (file.extension() == ".facts") continue;
       if (file.extension() == ".spv") {
         growth += static_cast<double>(static_cast<int64_t>(file_size(file) - file_size(module)));
         continue;
