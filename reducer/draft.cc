@@ -1,12 +1,12 @@
 #include "reducer/draft.h"
 
 #include <algorithm>
-#include <bit>
 #include <cstdint>
 #include <utility>
 #include <variant>
 #include <vector>
 
+#include "core/semantics/real.h"
 #include "reducer/repair.h"
 
 namespace morph {
@@ -65,12 +65,7 @@ bool HasConstants(Type type) {
 }
 
 uint64_t BitsOfNumber(Type scalar, int value) {
-  if (!scalar.is_float()) return value;
-  if (scalar.width() == 64) return std::bit_cast<uint64_t>(static_cast<double>(value));
-  const uint32_t single = std::bit_cast<uint32_t>(static_cast<float>(value));
-  if (scalar.width() == 32) return single;
-  // A small whole number has the same sign and fraction in 16 bits, under another bias.
-  return (single >> 16 & 0x8000) | (((single & 0x7FFFFFFF) >> 13) - ((127 - 15) << 10));
+  return scalar.is_float() ? semantics::FloatToBits(value, scalar.width()) : value;
 }
 
 NewInst& Draft::Change(Inst inst) {
@@ -130,10 +125,9 @@ Id Draft::Constant(Type type, absl::Span<const uint64_t> bits) {
     return Declare({bits[0] ? Op::OpConstantTrue : Op::OpConstantFalse, type.id()});
   if (type.is_number()) {
     // A narrow constant fills its word with its sign if its type has one, and else with zeros.
-    const uint32_t spare = 64 - std::min(type.width(), 64u);
-    const uint64_t raised = bits[0] << spare;
+    const uint32_t width = std::min(type.width(), 64u);
     const uint64_t value =
-        type.is_signed() ? static_cast<int64_t>(raised) >> spare : raised >> spare;
+        type.is_signed() ? semantics::SignExtend(bits[0], width) : bits[0] & semantics::Mask(width);
     NewInst constant = {Op::OpConstant, type.id(), 0, {Literal(value)}};
     if (type.width() > 32) constant.operands.emplace_back(value >> 32, WordKind::kContinuation);
     return Declare(constant);

@@ -21,6 +21,7 @@
 #include "core/engine/fuzzer.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
+#include "reducer/reducer.h"
 #include "testing/load.h"
 #include "tools/command_line.h"
 
@@ -32,18 +33,12 @@ struct Sizes {
   double after;
 };
 
-double InstructionsIn(absl::Span<const uint32_t> words) {
-  constexpr size_t kHeaderWords = 5;
-  int count = 0;
-  for (size_t i = kHeaderWords; i < words.size(); i += words[i] >> 16) ++count;
-  return count;
-}
-
 std::optional<Sizes> Optimise(campaign::Target& optimiser, const Context& context) {
   const std::vector<uint32_t> words = context.module().Write();
   const auto outputs = optimiser.Run({words, {}, context.target(), {"-O"}});
   if (!outputs.ok() || !outputs->back().went_well()) return std::nullopt;
-  return Sizes{InstructionsIn(words), InstructionsIn(outputs->back().module)};
+  return Sizes{static_cast<double>(InstructionCount(words)),
+               static_cast<double>(InstructionCount(outputs->back().module))};
 }
 
 absl::Status Measure(absl::Span<const std::string> arguments) {

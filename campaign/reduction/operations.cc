@@ -1,5 +1,6 @@
 #include "campaign/reduction/operations.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <map>
 #include <set>
@@ -8,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
+#include "reducer/listing.h"
 #include "spirv-tools/libspirv.h"
 
 namespace morph::campaign {
@@ -93,15 +95,11 @@ std::vector<Op> SubstitutesFor(Op opcode) {
 absl::StatusOr<bool> IsReplaceable(
     Inst inst, const Words& words,
     absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
-  constexpr size_t kHeaderWords = 5;
   for (Op substitute : SubstitutesFor(inst.opcode())) {
-    Words other = words;
-    for (size_t i = kHeaderWords; i < other.size(); i += other[i] >> 16) {
-      if (static_cast<Op>(other[i] & 0xFFFF) != inst.opcode() || other[i + 2] != inst.id())
-        continue;
-      other[i] = (other[i] & ~0xFFFFU) | static_cast<uint32_t>(substitute);
-    }
-    MORPH_ASSIGN_OR_RETURN(const bool shows, still_shows(other));
+    Listing other = ListingOf(inst.module());
+    std::ranges::find(other, inst.id(), &NewInst::result)->opcode = substitute;
+    MORPH_ASSIGN_OR_RETURN(const bool shows,
+                           still_shows(WordsOf(other, words, inst.module().id_bound())));
     if (shows) return true;
   }
   return false;
