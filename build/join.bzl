@@ -8,7 +8,9 @@ def _joined_source_impl(ctx):
         command = """exec >"$1"; root="$2"; shift 2
             grep -h '^#include' "$@" </dev/null | sort -u
             for source; do
-              printf '#define morph morph::file%d\\n#include "%s"\\n#undef morph\\n' $((++n)) "${source#"$root"/}"
+              n=$((n + 1))
+              sed -n "s/^namespace morph::\\(.*\\) {$/namespace morph::file$n::\\1 { using namespace ::morph::\\1; }/p" "$source"
+              printf '#define morph morph::file%d\\n#include "%s"\\n#undef morph\\n' $n "${source#"$root"/}"
             done""",
         arguments = [joined.path, ctx.label.workspace_root or "."] + [file.path for file in ctx.files.srcs],
         inputs = ctx.files.srcs,

@@ -1,4 +1,4 @@
-"""Transformations, passes and reductions: each is one target, with its test, that registers itself."""
+"""Transformations, passes, generators and reductions: each is one target, with its test, that registers itself."""
 
 load(":cc.bzl", "morph_library", "morph_test", "morph_test_library")
 load(":clang_tidy.bzl", "TOGETHER", "linted_together")
@@ -46,6 +46,10 @@ def reduction(name):
     """NAME.cc and NAME_test.cc, for the whole-module reducer."""
     _plugin(name, [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")], test_tags = ["manual"])
 
+def generator(name, deps = []):
+    """NAME.cc and NAME_test.cc, which add probes to generated programs."""
+    _plugin(name, deps + [Label("//generator:plugin")], [Label("//generator:fixture")], test_tags = ["manual"])
+
 def _family_test(name, plugins, fixture):
     tests = [plugin + "_test.cc" for plugin in plugins]
     joined_source(name = name + "_joined", srcs = tests)
@@ -80,6 +84,8 @@ def plugin_family(name):
         _family_test("family_test", plugins, Label("//testing:transformation_fixture"))
     elif native.package_name() == "reductions":
         _family_test("family_test", plugins, Label("//reducer:reduction_fixture"))
+    elif native.package_name().startswith("generators/"):
+        _family_test("family_test", plugins, Label("//generator:fixture"))
 
     linted_together(name = name + "_sources", libraries = plugins)
     linted_together(name = name + "_tests", libraries = [plugin + "_test_cases" for plugin in plugins], testonly = True)

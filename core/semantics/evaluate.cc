@@ -40,8 +40,10 @@ Value ShapeOf(Type type) {
 }  // namespace
 
 Evaluation::Evaluation(const Row& row, Type result, absl::Span<const Argument> arguments,
-                       Inst decorated)
-    : row_(row), decorated_(decorated) {
+                       Inst decorated, const Setting& setting)
+    : row_(row),
+      decorated_(decorated),
+      domains_(DomainsOf(row, decorated.module(), decorated, setting.freedoms)) {
   op_.result = Place(result);
   is_supported_ &= !arguments.empty() && arguments.size() <= op_.in.size();
   for (size_t n = 0; is_supported_ && n < arguments.size(); ++n) {
@@ -53,7 +55,12 @@ Evaluation::Evaluation(const Row& row, Type result, absl::Span<const Argument> a
   }
   // An evaluator reads no further than this, even if a message has given it the wrong types.
   cells_.resize(cells_.size() + std::max(op_.result.count, op_.in[0].count), kUndefinedCell);
-  if (is_supported_) op_.floats = FloatControls().RulesFor(row.opcode, decorated, op_);
+  if (is_supported_) op_.floats = setting.floats.RulesFor(row.opcode, decorated, op_);
+}
+
+void Evaluation::Set(uint32_t argument, absl::Span<const Cell> cells) {
+  if (argument >= op_.in.size() || cells.size() != op_.in[argument].count) return;
+  std::ranges::copy(cells, cells_.begin() + op_.in[argument].slot);
 }
 
 Value Evaluation::Place(Type type) {
@@ -72,7 +79,7 @@ std::optional<SmallVector<Cell>> Evaluation::Run() const {
   if (!is_supported_) return std::nullopt;
   Cells cells = cells_;
   row_.evaluate(op_, cells.data());
-  for (const Domain& domain : DomainsOf(row_, decorated_.module(), decorated_)) {
+  for (const Domain& domain : domains_) {
     const Enforcement enforcement = Enforce(domain, op_, cells.data());
     if (domain.outside == Outside::kUndefinedBehaviour &&
         (enforcement.is_undefined_behaviour || enforcement.is_fragile)) {

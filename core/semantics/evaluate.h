@@ -9,6 +9,7 @@
 #include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "core/ir/module.h"
+#include "core/semantics/float_controls.h"
 #include "core/semantics/table.h"
 
 namespace morph::semantics {
@@ -19,11 +20,21 @@ struct Argument {
   SmallVector<uint64_t> bits = {};
 };
 
-// The types must be right for the opcode, or there may be no result. Results hold on every target.
+// Where an operation runs. By default, in any entry point and on any target.
+struct Setting {
+  FloatControls floats = {};
+  Freedoms freedoms = {};
+};
+
+// The types must be right for the opcode, or there may be no result.
 class Evaluation {
  public:
   // `decorated` is the instruction, or null if there is none yet.
-  Evaluation(const Row& row, Type result, absl::Span<const Argument> arguments, Inst decorated);
+  Evaluation(const Row& row, Type result, absl::Span<const Argument> arguments, Inst decorated,
+             const Setting& setting = {});
+
+  // Gives an argument another value, which may have doubts.
+  void Set(uint32_t argument, absl::Span<const Cell> cells);
 
   // Whatever the arguments that are not known.
   bool IsInside(const Domain& domain) const;
@@ -41,6 +52,7 @@ class Evaluation {
   const Row& row_;
   Inst decorated_;
   Computation op_;
+  SmallVector<Domain> domains_;
   Cells cells_;
   // Whether it has types that the evaluators take.
   bool is_supported_ = true;

@@ -1,0 +1,68 @@
+// A generated program: an empty shader, and the probes that are linked into it.
+
+#ifndef GENERATOR_PROGRAM_H_
+#define GENERATOR_PROGRAM_H_
+
+#include <cstdint>
+#include <optional>
+#include <vector>
+
+#include "absl/types/span.h"
+#include "core/context.h"
+#include "core/engine/recording.h"
+#include "execution/test_case.h"
+#include "generator/generator.h"
+
+namespace morph::generator {
+
+struct ProgramOptions {
+  uint64_t seed = 0;
+  Support support = {};
+  // If empty, the seed draws a few of all.
+  std::vector<const Generator*> generators = {};
+  // About how many instructions its functions have.
+  uint32_t size = 6000;
+};
+
+// Indices of a program's probes, in order.
+using Selection = std::vector<uint32_t>;
+
+class Program {
+ public:
+  // The same options give the same program on any machine.
+  explicit Program(const ProgramOptions& options);
+
+  const Features& features() const { return features_; }
+  const std::vector<Probe>& probes() const { return probes_; }
+  Selection all() const;
+  // It is valid for these options, with any of its probes.
+  static Target validator() { return {.env = SPV_ENV_VULKAN_1_3}; }
+  const std::vector<uint32_t>& empty_shader() const { return empty_shader_; }
+
+  // The program with only those probes, which keep their slots.
+  std::vector<uint32_t> Link(const Selection& selection) const;
+  // The steps that make the same words of the empty shader.
+  Recording Steps(const Selection& selection) const;
+  // One for each run, with that module.
+  std::vector<TestCase> Inputs(const Selection& selection) const;
+
+  // The probe that writes a byte of a resource of those cases.
+  std::optional<uint32_t> WriterOf(const TestCase& test_case, uint32_t resource,
+                                   uint64_t offset) const;
+
+ private:
+  Context EmptyContext() const;
+  bool AddProbe(const Generator& generator, Random& random, uint64_t serial);
+  uint32_t words_per_slot() const { return features_.rows_are == Rows::kRuns ? 1 : features_.rows; }
+  TestCase InputsOfRun(const Selection& selection, uint32_t run) const;
+
+  Features features_;
+  std::vector<uint32_t> empty_shader_;
+  std::optional<Module> empty_module_;
+  Allotment allotment_;
+  std::vector<Probe> probes_;
+};
+
+}  // namespace morph::generator
+
+#endif  // GENERATOR_PROGRAM_H_

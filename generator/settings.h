@@ -1,0 +1,22 @@
+// From what a user asks for, by name, to a program's options.
+
+#ifndef GENERATOR_SETTINGS_H_
+#define GENERATOR_SETTINGS_H_
+
+#include <cstdint>
+
+#include "absl/status/statusor.h"
+#include "generator/program.h"
+#include "proto/programs.pb.h"
+
+namespace morph::generator {
+
+inline constexpr uint32_t kLargestProgram = 50'000;
+
+// For a target with those freedoms. The error names what is unknown, and what is known.
+absl::StatusOr<ProgramOptions> OptionsOf(const proto::ProgramSettings& settings,
+                                         const Freedoms& freedoms);
+
+}  // namespace morph::generator
+
+#endif  // GENERATOR_SETTINGS_H_
