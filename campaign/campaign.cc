@@ -30,6 +30,8 @@ namespace {
 
 // How far threads may run ahead of a slow test.
 constexpr size_t kMostWaiting = 20'000;
+// And ahead of the reductions, which bounds the size of the summary.
+constexpr size_t kMostWaitingProbes = 4'000;
 // After the time is up: when reductions stop at their best so far, when their last calls must end,
 // and when those must that repeat the symptoms for which nothing has been filed.
 constexpr absl::Duration kReductionsStop = absl::Seconds(20);
@@ -39,13 +41,13 @@ constexpr absl::Duration kLastCallsEnd = absl::Seconds(27);
 // The calling thread alone touches the summary and the folder. The others only compute.
 class Run {
  public:
-  Run(const Variants& variants, const CampaignOptions& options, Folder& folder,
+  Run(const Sources& sources, const CampaignOptions& options, Folder& folder,
       proto::Summary& summary)
-      : variants_(variants),
+      : sources_(sources),
         options_(options),
         folder_(folder),
         summary_(summary),
-        tester_(variants, summary, options.continues_after_device_loss),
+        tester_(sources, summary, options.continues_after_device_loss),
         share_(options.jobs, [this] { return Elapsed(); }),
         shard_(summary.shard()),
         shards_(summary.shards()),
@@ -108,7 +110,7 @@ class Run {
     if (!takes_variants.ok() && !absl::IsCancelled(takes_variants.status()))
       return takes_variants.status();
     // If there are only the originals' own failures to report, each is met within so many variants.
-    const uint64_t originals = variants_.originals().size();
+    const uint64_t originals = std::max<size_t>(sources_.originals().size(), 1) * sources_.size();
     const uint64_t variants = takes_variants.value_or(true)
                                   ? options_.variants
                                   : std::min<uint64_t>(options_.variants, originals * shards_);
@@ -152,7 +154,7 @@ class Run {
     Fail(targets.status());
     while (targets.ok() && !IsAborted() && has_usable_target_ && next_ < end_ &&
            Overtime() < absl::ZeroDuration()) {
-      if (results_.size() >= kMostWaiting) {
+      if (results_.size() >= kMostWaiting || waiting_probes_ >= kMostWaitingProbes) {
         has_jobs_.wait_for(lock, std::chrono::milliseconds(50));
         continue;
       }
@@ -162,8 +164,8 @@ class Run {
       lock.lock();
       Fail(result.ok() ? result->stop : result.status());
       if (!result.ok()) break;
-      const bool has_symptom = std::ranges::any_of(
-          result->targets, [](const auto& on) { return on.symptom.has_value(); });
+      const bool has_symptom =
+          std::ranges::any_of(result->targets, [](const auto& on) { return !on.symptoms.empty(); });
       results_.emplace(index, *std::move(result));
       ++tried_;
       if (has_symptom) Announce();
@@ -245,6 +247,9 @@ class Run {
       lock.lock();
       Fail(status);
       has_usable_target_ = HasUsableTarget();
+      waiting_probes_ = 0;
+      for (const proto::Bucket& bucket : summary_.buckets())
+        waiting_probes_ += bucket.waiting_size();
       Queue(due);
       is_idle = was_idle && jobs_.empty();
     }
@@ -299,7 +304,7 @@ class Run {
   }
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
-  const Variants& variants_;
+  const Sources& sources_;
   const CampaignOptions& options_;
   Folder& folder_;
   proto::Summary& summary_;
@@ -321,6 +326,7 @@ class Run {
   uint32_t testers_ = 0, reducers_ = 0;
   uint64_t next_;
   uint64_t tried_ = 0;
+  size_t waiting_probes_ = 0;
   // By index, until their turn.
   std::map<uint64_t, TestResult> results_;
   std::deque<ReductionJob> jobs_;
@@ -332,14 +338,15 @@ class Run {
 
 }  // namespace
 
-absl::Status RunCampaign(const Variants& variants, const CampaignOptions& options, Folder& folder,
+absl::Status RunCampaign(const Sources& sources, const CampaignOptions& options, Folder& folder,
                          proto::Summary& summary) {
   for (const Pass& pass : Pass::All()) {
-    if (std::ranges::count(summary.passes(), pass.name, &proto::Summary::PassRecord::name) == 0) {
+    if (NeedsOriginals(summary) &&
+        std::ranges::count(summary.passes(), pass.name, &proto::Summary::PassRecord::name) == 0) {
       summary.add_passes()->set_name(pass.name);
     }
   }
-  return Run(variants, options, folder, summary).Go();
+  return Run(sources, options, folder, summary).Go();
 }
 
 }  // namespace morph::campaign

@@ -15,7 +15,7 @@
 #include "absl/status/status.h"
 #include "absl/time/time.h"
 #include "campaign/folder/folder.h"
-#include "campaign/sources/variants.h"
+#include "campaign/sources/sources.h"
 #include "proto/campaign.pb.h"
 
 namespace morph::campaign {
@@ -48,7 +48,7 @@ struct CampaignOptions {
 
 // Goes on from the summary, whose settings are filled in, until the options are met or
 // WasInterrupted(). It keeps the folder up to date. A target that cannot be used is an error.
-absl::Status RunCampaign(const Variants& variants, const CampaignOptions& options, Folder& folder,
+absl::Status RunCampaign(const Sources& sources, const CampaignOptions& options, Folder& folder,
                          proto::Summary& summary);
 
 }  // namespace morph::campaign

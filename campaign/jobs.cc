@@ -12,6 +12,7 @@
 #include "campaign/groups/key.h"
 #include "campaign/report/finding_files.h"
 #include "campaign/symptoms/buckets.h"
+#include "campaign/symptoms/causes.h"
 #include "core/io/status_macros.h"
 
 namespace morph::campaign {
@@ -26,10 +27,12 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
   ReductionResult result = {job.position, reduction.is_done};
   for (const Reproducer& reproducer : reduction.reproducers) {
     proto::Finding finding = job.finding;
-    finding.set_reproducer(absl::StrCat(job.member.is_original() ? "original-" : "variant-",
-                                        job.member.test(), "-", job.bucket.target(), "-",
-                                        result.findings.size()));
-    finding.set_steps_before_shrinking(request.test.steps.size());
+    finding.set_reproducer(absl::StrCat(
+        job.member.is_original() ? "original-" : "variant-", job.member.test(), "-",
+        job.bucket.target(), "-", result.findings.size(),
+        request.test.program ? absl::StrCat("-probe-", job.member.first_probe()) : ""));
+    finding.set_steps_before_shrinking(request.test.program ? request.test.program->probes().size()
+                                                            : request.test.steps.size());
     DescribeFinding(reproducer, finding);
     result.findings.emplace_back(finding, FindingFiles(finding, reproducer, target));
     result.lost_device |= reproducer.variant.symptom.lost_device;
@@ -50,6 +53,7 @@ ReductionJob JobAt(std::pair<int, int> position, const proto::Summary& summary) 
   const proto::Bucket& bucket = summary.buckets(position.first);
   ReductionJob job = {position, bucket, bucket.members(position.second), {}};
   job.bucket.clear_members();
+  job.bucket.clear_waiting();
   *job.finding.mutable_target() = summary.targets(static_cast<int>(bucket.target())).target();
   *job.finding.mutable_limits() = summary.limits();
   *job.finding.mutable_validator() = summary.validator();
@@ -78,6 +82,7 @@ absl::StatusOr<std::vector<proto::Finding>> FileResult(ReductionResult result, F
   if (result.is_done || !result.findings.empty()) member.clear_findings();
   member.set_is_done(result.is_done);
   for (const auto& [finding, files] : result.findings) *member.add_findings() = finding;
+  AdmitNextProbe(bucket);
   Regroup(draft);
 
   std::vector<proto::Finding> added;

@@ -22,6 +22,7 @@
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
+#include "generator/tally.h"
 
 namespace morph::campaign {
 namespace {
@@ -43,7 +44,10 @@ std::string_view DifferenceBetween(const Summary& a, const Summary& b) {
   const auto checksum = &Summary::Original::checksum;
   if (a.seed() != b.seed()) return "another seed";
   if (a.shards() != b.shards()) return "another number of shards";
-  if (a.mutate() != b.mutate()) return "another setting of --mutate";
+  if (!std::ranges::equal(a.sources(), b.sources())) return "other sources";
+  if (a.program_settings().SerializeAsString() != b.program_settings().SerializeAsString()) {
+    return "other flags for programs";
+  }
   if (!std::ranges::equal(a.targets(), b.targets(), {}, name, name)) return "other targets";
   if (!std::ranges::equal(a.originals(), b.originals(), {}, checksum, checksum)) {
     return "other modules";
@@ -128,6 +132,8 @@ Summary EmptyMerge(Summary summary) {
   summary.set_tool_version(kToolVersion);
   summary.clear_shard();
   summary.clear_variants();
+  summary.clear_programs();
+  summary.clear_generators();
   summary.clear_seconds();
   summary.clear_passes();
   summary.clear_findings();
@@ -147,6 +153,8 @@ void AddRecord(const Summary::TargetRecord& shard, Summary::TargetRecord& total)
   total.set_compiled(total.compiled() + shard.compiled());
   total.set_run(total.run() + shard.run());
   total.set_judged(total.judged() + shard.judged());
+  total.set_programs_compiled(total.programs_compiled() + shard.programs_compiled());
+  total.set_programs_judged(total.programs_judged() + shard.programs_judged());
   total.set_gives_results(total.gives_results() || shard.gives_results());
   total.set_lost_device(total.lost_device() || shard.lost_device());
   for (const Summary::Shortfall& shortfall : shard.shortfalls()) {
@@ -162,6 +170,8 @@ void AddShard(const Summary& shard, Summary& total) {
   merged.set_due(backlog.due);
   merged.set_passed_over(backlog.passed_over);
   total.set_variants(total.variants() + shard.variants());
+  total.set_programs(total.programs() + shard.programs());
+  generator::Merge(shard.generators(), *total.mutable_generators());
   total.set_seconds(total.seconds() + shard.seconds());
   for (int i = 0; i < total.targets_size(); ++i)
     AddRecord(shard.targets(i), *total.mutable_targets(i));

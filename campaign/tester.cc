@@ -8,8 +8,10 @@
 
 #include "absl/strings/str_cat.h"
 #include "campaign/folder/reading.h"
+#include "campaign/probe_symptoms.h"
 #include "campaign/report/counts.h"
 #include "campaign/report/words.h"
+#include "campaign/sources/programs.h"
 #include "campaign/symptoms/buckets.h"
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
@@ -27,16 +29,21 @@ void CountOn(int target, const TestResult& result, proto::Summary& summary) {
     CountSymptom(*symptom, summary);
     if (symptom->lost_device()) record.set_lost_device(true);
   };
-  auto& records = *summary.mutable_originals(static_cast<int>(result.original))->mutable_records();
-  if (records.size() <= target) {
-    records.Add();
-    count(on.symptom_of_original);
-  } else if (records[target].signature() != on.original.signature()) {
-    // The target has changed since an earlier run.
-    count(on.symptom_of_original);
+  if (result.original) {
+    auto& records =
+        *summary.mutable_originals(static_cast<int>(*result.original))->mutable_records();
+    const bool is_first = records.size() <= target;
+    if (is_first) records.Add();
+    // The target may have changed since an earlier run.
+    if (is_first || records[target].signature() != on.original.signature())
+      count(on.symptom_of_original);
+    records[target] = on.original;
+  } else {
+    if (summary.programs() == 1) count(on.symptom_of_original);
+    record.set_programs_compiled(record.programs_compiled() + (on.reach >= Reach::kCompiled));
+    record.set_programs_judged(record.programs_judged() + (on.reach == Reach::kJudged));
   }
-  records[target] = on.original;
-  count(on.symptom);
+  for (const proto::Bucket& symptom : on.symptoms) count(symptom);
   record.set_variants(record.variants() + (on.reach >= Reach::kGiven));
   record.set_compiled(record.compiled() + (on.reach >= Reach::kCompiled));
   record.set_run(record.run() + (on.reach >= Reach::kRun));
@@ -44,22 +51,32 @@ void CountOn(int target, const TestResult& result, proto::Summary& summary) {
   if (on.reach != Reach::kJudged) CountShortfall(on.shortfall, 1, record);
 }
 
+// Another release may make another program of the number, with fewer probes.
+Test PartOf(const Test& test, const proto::Bucket::Member& member, bool has_one_run) {
+  generator::Selection probes = test.probes;
+  std::erase_if(probes,
+                [&](uint32_t probe) { return probe - member.first_probe() >= member.probes(); });
+  return WithProbes(test, probes, has_one_run ? std::optional(member.input()) : std::nullopt);
+}
+
 }  // namespace
 
 void Count(const TestResult& result, proto::Summary& summary) {
   summary.set_variants(summary.variants() + 1);
+  summary.set_programs(summary.programs() + !result.original);
+  generator::Count(result.probes, *summary.mutable_generators());
   for (int i = 0; i < summary.targets_size(); ++i) CountOn(i, result, summary);
   for (proto::Summary::PassRecord& pass : *summary.mutable_passes()) {
     pass.set_variants(pass.variants() + result.passes.contains(pass.name()));
   }
 }
 
-Tester::Tester(const Variants& variants, const proto::Summary& settings,
+Tester::Tester(const Sources& sources, const proto::Summary& settings,
                bool continues_after_device_loss)
-    : variants_(variants),
+    : sources_(sources),
       limits_(LimitsOf(settings.limits())),
       has_lost_device_(continues_after_device_loss ? 0 : settings.targets_size()),
-      baselines_(variants.originals().size() * settings.targets_size()) {
+      baselines_((sources.originals().size() + 1) * settings.targets_size()) {
   for (const proto::Summary::TargetRecord& record : settings.targets()) {
     if (!continues_after_device_loss) has_lost_device_[named_.size()] = record.lost_device();
     named_.push_back(record.target());
@@ -76,13 +93,27 @@ absl::StatusOr<Targets> Tester::MakeTargets() {
   return targets;
 }
 
+size_t Tester::OriginalOf(uint64_t number) const {
+  return sources_.IsProgram(number) ? sources_.originals().size() : sources_.OriginalOf(number);
+}
+
+Test Tester::OriginalAt(size_t original) const {
+  const Originals& originals = sources_.originals();
+  return original < originals.size() ? originals[original]->AsTest() : PlainEmptyShader();
+}
+
+std::string Tester::NameAt(size_t original) const {
+  const Originals& originals = sources_.originals();
+  return original < originals.size() ? originals[original]->origin().name : kGeneratedProgram;
+}
+
 absl::StatusOr<const Tester::KnownBaseline*> Tester::BaselineOf(size_t original, size_t target,
                                                                 Targets& targets) {
   KnownBaseline& known = baselines_[original * named_.size() + target];
   const std::scoped_lock lock(known.mutex);
   if (known.baseline) return &known;
   MORPH_ASSIGN_OR_RETURN(known.baseline,
-                         JudgeBaseline(variants_.originals()[original]->AsTest(), targets[target],
+                         JudgeBaseline(OriginalAt(original), targets[target],
                                        {targets[target].first().UsualFlags(), limits_}));
   known.usual_lines = UsualLinesOf(known.baseline->printed);
   return &known;
@@ -92,13 +123,14 @@ absl::StatusOr<bool> Tester::CheckTarget(uint64_t number, size_t target, Targets
   constexpr int kMostHangs = 3;
   std::string cause;
   bool has_finding = false;
-  const size_t count = variants_.originals().size();
+  const size_t count = sources_.originals().size();
   for (size_t i = 0, hangs = 0; i <= count && hangs < kMostHangs; ++i) {
-    const size_t original = variants_.OriginalOf(i == 0 ? number : i - 1);
+    const size_t original =
+        count == 0 ? 0 : sources_.OriginalOf(i == 0 ? number : (i - 1) * sources_.size());
     MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(original, target, targets));
     const Baseline& baseline = *known->baseline;
     if (baseline.takes_variants || targets[target].is_stopped()) return true;
-    const std::string& name = variants_.originals()[original]->origin().name;
+    const std::string name = count == 0 ? "an empty shader" : NameAt(original);
     if (baseline.symptoms.empty()) {
       if (cause.empty())
         cause = absl::StrCat("it can run none of the modules, such as ", name, ": ",
@@ -111,8 +143,10 @@ absl::StatusOr<bool> Tester::CheckTarget(uint64_t number, size_t target, Targets
     cause = absl::StrCat("it fails on every original that was tried, such as ", name, ":\n",
                          NameOf(symptom.verdict), ": ", symptom.details);
   }
-  if (has_finding) return false;
-  return absl::InvalidArgumentError(Printable(cause));
+  if (!has_finding) return absl::InvalidArgumentError(Printable(cause));
+  if (!sources_.has_programs()) return false;
+  MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(count, target, targets));
+  return known->baseline->takes_variants;
 }
 
 absl::StatusOr<bool> Tester::CheckTargets(uint64_t number, Targets& targets) {
@@ -130,7 +164,7 @@ absl::StatusOr<bool> Tester::CheckTargets(uint64_t number, Targets& targets) {
 
 absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
                            std::optional<Test>& test, TestResult::OnTarget& result) {
-  const size_t original = variants_.OriginalOf(number);
+  const size_t original = OriginalOf(number);
   MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(original, target, targets));
   const Baseline& baseline = *known->baseline;
   const auto bucket_of = [&](const Symptom& symptom, bool is_original) {
@@ -143,8 +177,7 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
     if (signature.grouping == proto::BY_PASS && baseline.options.flags.empty()) {
       signature.grouping = proto::BY_SIGNATURE;
     }
-    return BucketOf(symptom, signature, target, member,
-                    variants_.originals()[original]->origin().name);
+    return BucketOf(symptom, signature, target, member, NameAt(original));
   };
   result.original.set_shortfall(Printable(baseline.shortfall));
   if (!baseline.symptoms.empty()) {
@@ -160,9 +193,23 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
     return absl::OkStatus();
   }
 
-  if (!test) test = variants_.Make(number);
+  const Freedoms& freedoms = targets[target].profile().freedoms;
+  if (!test || (test->program && test->program->features().freedoms != freedoms)) {
+    MORPH_ASSIGN_OR_RETURN(test, sources_.Make(number, freedoms));
+  }
   JudgeOptions options = baseline.options;
-  options.flags = targets[target].first().FlagsFor(test->seed);
+  options.flags = targets[target].first().FlagsFor(*test);
+  if (test->program) {
+    MORPH_ASSIGN_OR_RETURN(ProgramJudgement judgement,
+                           JudgeProgram(*test, targets[target], options));
+    result.reach = judgement.whole.reach;
+    result.shortfall = judgement.whole.shortfall;
+    if (judgement.symptoms.empty()) return absl::OkStatus();
+    result.symptoms = BucketsOfProbes(
+        *test, std::move(judgement.symptoms), targets[target].first().Spelled(options.flags),
+        [&](const Symptom& symptom) { return bucket_of(symptom, /*is_original=*/false); });
+    return absl::OkStatus();
+  }
   // A mutant does not compute what its original does.
   if (test->is_mutant) options.earlier_result = nullptr;
   MORPH_ASSIGN_OR_RETURN(Judgement judgement, Judge(*test, targets[target], options));
@@ -170,12 +217,13 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
   result.reach = judgement.reach;
   result.shortfall = judgement.shortfall;
   if (!judgement.symptoms.empty())
-    result.symptom = bucket_of(judgement.symptoms[0], /*is_original=*/false);
+    result.symptoms = {bucket_of(judgement.symptoms[0], /*is_original=*/false)};
   return absl::OkStatus();
 }
 
 absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
-  TestResult result = {variants_.OriginalOf(number)};
+  TestResult result;
+  if (!sources_.IsProgram(number)) result.original = OriginalOf(number);
   std::optional<Test> test;
   for (size_t target = 0; target < targets.size(); ++target) {
     absl::Status status = RunOn(target, number, targets, test, result.targets.emplace_back());
@@ -187,6 +235,7 @@ absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
   }
   if (test) {
     for (const Pass* pass : test->passes) result.passes.insert(pass->name);
+    if (test->program) result.probes = generator::NotesOf(*test->program);
   }
   return result;
 }
@@ -194,11 +243,18 @@ absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
 absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
                                                     const proto::Bucket::Member& member,
                                                     Targets& targets) {
-  const size_t original = variants_.OriginalOf(member.test());
+  const size_t original = OriginalOf(member.test());
   const Stage& first = targets[bucket.target()].first();
+  MORPH_ASSIGN_OR_RETURN(
+      Test test, member.is_original()
+                     ? OriginalAt(original)
+                     : sources_.Make(member.test(), targets[bucket.target()].profile().freedoms));
+  const Flags flags = member.is_original() ? first.UsualFlags() : first.FlagsFor(test);
+  const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
+                    targets[bucket.target()].product() == Product::kOutcomes;
+  if (test.program) test = WithSteps(PartOf(test, member, runs));
   ReductionRequest request = {
-      .test = member.is_original() ? variants_.originals()[original]->AsTest()
-                                   : variants_.Make(member.test()),
+      .test = std::move(test),
       .options = {.limits = limits_},
       .symptom = {.standing = bucket.standing(),
                   .verdict = bucket.verdict(),
@@ -207,10 +263,8 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
                   .stage = bucket.stage(),
                   .lost_device = bucket.lost_device()},
       .signature = {bucket.message(), bucket.signature(), bucket.grouping()}};
-  const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
-                    targets[bucket.target()].product() == Product::kOutcomes;
-  if (runs && member.input() < request.test.expectation->inputs().size())
-    request.symptom.input = member.input();
+  const size_t input = request.test.program ? 0 : member.input();
+  if (runs && input < request.test.expectation->inputs().size()) request.symptom.input = input;
 
   const absl::StatusOr<const KnownBaseline*> known = BaselineOf(original, bucket.target(), targets);
   // With no time left, the reduction will not call the target either.
@@ -221,8 +275,7 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
     if (!member.is_original()) request.symptoms_of_origin = (*known)->baseline->symptoms;
   }
   if (request.test.is_mutant) request.options.earlier_result = nullptr;
-  request.options.flags =
-      member.is_original() ? first.UsualFlags() : first.FlagsFor(request.test.seed);
+  request.options.flags = flags;
   return request;
 }
 

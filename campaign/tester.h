@@ -15,8 +15,9 @@
 #include "absl/status/statusor.h"
 #include "campaign/oracles/baseline.h"
 #include "campaign/reduction/reduction.h"
-#include "campaign/sources/variants.h"
+#include "campaign/sources/sources.h"
 #include "campaign/targets/target.h"
+#include "generator/tally.h"
 #include "proto/campaign.pb.h"
 
 namespace morph::campaign {
@@ -32,12 +33,15 @@ struct TestResult {
 
     Judgement::Reach reach = Judgement::Reach::kNotGiven;
     std::string shortfall = {};
-    std::optional<proto::Bucket> symptom = {};
+    // Only a program has several.
+    std::vector<proto::Bucket> symptoms = {};
   };
 
-  size_t original = 0;
+  // Nothing for a program.
+  std::optional<size_t> original = {};
   std::vector<OnTarget> targets = {};
   std::set<std::string_view> passes = {};
+  std::vector<generator::ProbeNote> probes = {};
   // A device has gone for good, so the campaign must stop.
   absl::Status stop = {};
 };
@@ -48,13 +52,13 @@ void Count(const TestResult& result, proto::Summary& summary);
 // Threads may share one.
 class Tester {
  public:
-  Tester(const Variants& variants, const proto::Summary& settings,
-         bool continues_after_device_loss);
+  Tester(const Sources& sources, const proto::Summary& settings, bool continues_after_device_loss);
 
   absl::StatusOr<Targets> MakeTargets();
 
-  // Whether any target takes the variants of any original, starting with this test's. A target that
-  // takes none, and has no finding to show for that, is set up wrongly, which is an error.
+  // Whether any target takes programs, or the variants of any original, starting with this test's.
+  // A target that takes no variants, or no programs when there are no originals, and has no finding
+  // to show for that, is set up wrongly, which is an error.
   absl::StatusOr<bool> CheckTargets(uint64_t number, Targets& targets);
 
   absl::StatusOr<TestResult> Run(uint64_t number, Targets& targets);
@@ -71,12 +75,17 @@ class Tester {
     UsualLines usual_lines;
   };
 
+  // Programs come after the last original, and have the empty shader for theirs.
+  size_t OriginalOf(uint64_t number) const;
+  Test OriginalAt(size_t original) const;
+  std::string NameAt(size_t original) const;
   absl::StatusOr<const KnownBaseline*> BaselineOf(size_t original, size_t target, Targets& targets);
   absl::StatusOr<bool> CheckTarget(uint64_t number, size_t target, Targets& targets);
+  // `test` is that of the target before, if it was made.
   absl::Status RunOn(size_t target, uint64_t number, Targets& targets, std::optional<Test>& test,
                      TestResult::OnTarget& result);
 
-  const Variants& variants_;
+  const Sources& sources_;
   std::vector<proto::CampaignTarget> named_;
   const Limits limits_;
   // One for each target, or none if a lost device does not stop it.

@@ -25,6 +25,9 @@ struct Generator {
 
   std::string_view name;
   std::string_view summary;
+  // Generators that make much the same code name one family, and a campaign then takes a bug that
+  // it has found in the probes of one to explain those of the others.
+  std::string_view family = {};
   // How often a program draws it.
   uint32_t weight = 10;
   // Whether a program with those features can have its probes.
@@ -33,6 +36,8 @@ struct Generator {
   bool (*generate)(ProbeBuilder&);
   // Its probes may end the invocation, so a program has one at most, and that is last.
   bool is_last = false;
+  // If it walks a table, how many aims that has.
+  uint32_t (*count_aims)() = [] { return 0U; };
 };
 
 struct RegisterGenerator {

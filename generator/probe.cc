@@ -31,6 +31,14 @@ uint32_t ScalarsIn(Type type) {
   return count;
 }
 
+SmallVector<uint32_t> WordsOf(Type scalar, uint64_t bits) {
+  if (scalar.is_float() && scalar.width() == 16) {
+    return {std::bit_cast<uint32_t>(static_cast<float>(semantics::FloatFromBits(bits, 16)))};
+  }
+  if (scalar.width() < 64) return {static_cast<uint32_t>(bits)};
+  return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
+}
+
 }  // namespace
 
 ProbeBuilder::ProbeBuilder(const Module& empty_shader, const Features& features,
@@ -80,14 +88,6 @@ Inst ProbeBuilder::Word(Inst buffer, uint32_t slot) {
   return AccessChain(buffer, indices);
 }
 
-SmallVector<uint32_t> ProbeBuilder::WordsOf(Type scalar, uint64_t bits) {
-  if (scalar.is_float() && scalar.width() == 16) {
-    return {std::bit_cast<uint32_t>(static_cast<float>(semantics::FloatFromBits(bits, 16)))};
-  }
-  if (scalar.width() < 64) return {static_cast<uint32_t>(bits)};
-  return {static_cast<uint32_t>(bits), static_cast<uint32_t>(bits >> 32)};
-}
-
 Inst ProbeBuilder::FromWords(Type scalar, absl::FunctionRef<Inst()> next_word) {
   const Inst word = next_word();
   if (scalar.is_bool()) return Compare(Op::OpINotEqual, word, U32(0));
@@ -100,39 +100,35 @@ Inst ProbeBuilder::FromWords(Type scalar, absl::FunctionRef<Inst()> next_word) {
   return Emit(scalar.is_signed() ? Op::OpSConvert : Op::OpUConvert, scalar, {word});
 }
 
-Inst ProbeBuilder::LoadInput(Type type, absl::FunctionRef<void(Inst)> on_load) {
+Inst ProbeBuilder::LoadInput(Type type) {
+  const size_t first_slot = inputs_.size();
   Args lanes;
-  Inst lane = none();
+  Inst value = none();
   for (uint32_t i = 0; i < LanesOf(type); ++i) {
-    lane = FromWords(type.scalar(), [&] {
+    value = FromWords(type.scalar(), [&] {
       inputs_.emplace_back(features_.rows);
-      const Inst word = Load(Word(in_, allotment_.inputs++));
-      on_load(word);
-      return word;
+      return Load(Word(in_, allotment_.inputs++));
     });
-    lanes.emplace_back(lane);
+    lanes.emplace_back(value);
   }
-  if (!type.is_vector()) return lane;
-  // Compilers look through a construction, which would leave nothing for their rules on vectors.
-  if (random_.Percent(25) || !type.scalar().is_number()) {
-    return Emit(Op::OpCompositeConstruct, type, lanes);
-  }
-  Inst vector = Null(type);
-  for (uint32_t i = 0; i < lanes.size(); ++i) {
-    vector = Emit(Op::OpCompositeInsert, type, {lanes[i], vector, Literal(i)});
-  }
-  return vector;
+  if (type.is_vector()) value = Emit(Op::OpCompositeConstruct, type, lanes);
+  first_slots_[value.id()] = first_slot;
+  return value;
 }
 
-Inst ProbeBuilder::Hidden(Type type, absl::FunctionRef<uint64_t(uint32_t, uint32_t)> bits) {
-  const size_t first = inputs_.size();
-  const Inst value = LoadInput(type, [](Inst) {});
+void ProbeBuilder::SetInput(Inst loaded, absl::FunctionRef<uint64_t(uint32_t, uint32_t)> bits) {
+  const Type type = loaded.type();
   for (uint32_t row = 0; row < features_.rows; ++row) {
-    size_t slot = first;
+    size_t slot = first_slots_.at(loaded.id());
     for (uint32_t lane = 0; lane < LanesOf(type); ++lane) {
       for (uint32_t word : WordsOf(type.scalar(), bits(row, lane))) inputs_[slot++][row] = word;
     }
   }
+}
+
+Inst ProbeBuilder::Hidden(Type type, absl::FunctionRef<uint64_t(uint32_t, uint32_t)> bits) {
+  const Inst value = LoadInput(type);
+  SetInput(value, bits);
   return value;
 }
 
@@ -232,7 +228,7 @@ Inst ProbeBuilder::Specialized(Type type, uint32_t default_value, uint32_t value
   return constant;
 }
 
-std::optional<Probe> ProbeBuilder::Finish(std::string_view generator, Allotment& allotment) && {
+std::optional<Probe> ProbeBuilder::Finish(const Generator& generator, Allotment& allotment) && {
   for (Inst inst : module().instructions()) {
     if (!inst.IsVariable()) continue;
     const StorageClass storage = inst.type().storage_class();
@@ -247,7 +243,7 @@ std::optional<Probe> ProbeBuilder::Finish(std::string_view generator, Allotment&
     return std::nullopt;
   }
   allotment = allotment_;
-  return Probe{generator,
+  return Probe{&generator,
                std::move(*this).Take(),
                before_.inputs,
                std::move(inputs_),

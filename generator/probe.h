@@ -26,8 +26,10 @@ struct OwnBuffer {
   std::vector<Bytes> contents;
 };
 
+struct Generator;
+
 struct Probe {
-  std::string_view generator;
+  const Generator* generator;
   // The empty shader with only this probe.
   Module module;
   // Its slots of the input are from `first_input` on. They hold a word for each row.
@@ -69,7 +71,10 @@ class ProbeBuilder : public Builder {
   // A scalar or vector that is loaded from the input here, so no compiler knows it. `bits` gives
   // each lane for each row. A 16-bit float must not be a denormal.
   Inst Hidden(Type type, absl::FunctionRef<uint64_t(uint32_t row, uint32_t lane)> bits);
-  // The same for any type, with the bits from DrawInput, but for floats, which are whole numbers
+  // The same in two steps, for a generator that chooses the inputs once it has seen the code.
+  Inst LoadInput(Type type);
+  void SetInput(Inst loaded, absl::FunctionRef<uint64_t(uint32_t row, uint32_t lane)> bits);
+  // One of any type, with the bits from DrawInput, but for floats, which are whole numbers
   // from -8 to 8 so that arithmetic on them is exact.
   Inst Hidden(Type type);
   // An integer that is less than the bound.
@@ -98,20 +103,13 @@ class ProbeBuilder : public Builder {
 
   void Aim(uint32_t aim) { aim_ = aim; }
 
-  // For Expression, which chooses the inputs once it has seen the code. The words of a hidden value
-  // are those of its lanes in turn.
-  Inst LoadInput(Type type, absl::FunctionRef<void(Inst word)> on_load);
-  static SmallVector<uint32_t> WordsOf(Type scalar, uint64_t bits);
-  std::vector<std::vector<uint32_t>>& inputs() { return inputs_; }
-  // The 32-bit words that stand for a scalar in the output.
-  SmallVector<Inst> ToWords(Inst scalar);
-
   // Nothing if the program has no memory left for its variables.
-  std::optional<Probe> Finish(std::string_view generator, Allotment& allotment) &&;
+  std::optional<Probe> Finish(const Generator& generator, Allotment& allotment) &&;
 
  private:
   Inst Word(Inst buffer, uint32_t slot);
   Inst FromWords(Type scalar, absl::FunctionRef<Inst()> next_word);
+  SmallVector<Inst> ToWords(Inst scalar);
 
   const Features& features_;
   const Allotment before_;
@@ -123,6 +121,8 @@ class ProbeBuilder : public Builder {
   Inst row_;
   std::map<spv::BuiltIn, Inst> built_ins_;
   std::vector<std::vector<uint32_t>> inputs_;
+  // Where in those each loaded value starts.
+  std::map<Id, size_t> first_slots_;
   std::vector<OwnBuffer> buffers_;
   std::map<uint32_t, Bytes> specialization_;
   std::optional<uint32_t> aim_;

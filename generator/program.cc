@@ -123,7 +123,7 @@ bool Program::AddProbe(const Generator& generator, Random& random, uint64_t seri
   if (!is_made) return false;
   builder.Close();
   if (!random.Percent(features_.variables_percent)) PromoteVariables(builder, random);
-  std::optional<Probe> probe = std::move(builder).Finish(generator.name, allotment_);
+  std::optional<Probe> probe = std::move(builder).Finish(generator, allotment_);
   if (probe) probes_.push_back(*std::move(probe));
   return probe.has_value();
 }
@@ -153,7 +153,7 @@ Recording Program::Steps(const Selection& selection) const {
     proto::TransformationAddProbe step;
     const std::vector<uint32_t> words = probes_[probe].module.Write();
     step.mutable_word()->Assign(words.begin(), words.end());
-    step.set_generator(probes_[probe].generator);
+    step.set_generator(probes_[probe].generator->name);
     recording.Apply(context, *Kind::Of(step), step, Verdict().Mutate(), recording.size() + 1);
   }
   return recording;

@@ -37,7 +37,7 @@ absl::Status CheckProgram(const Program& program) {
     const absl::Status alone = ExpectedResults(program.Inputs({probe}), freedoms).status();
     if (alone.ok()) continue;
     return absl::InternalError(
-        absl::StrCat("probe ", probe, ", from ", program.probes()[probe].generator, ": ",
+        absl::StrCat("probe ", probe, ", from ", program.probes()[probe].generator->name, ": ",
                      alone.message(), "\n", Disassemble(program.Link({probe})).value_or("")));
   }
   return whole;

@@ -28,7 +28,7 @@ namespace {
 constexpr int kExitOurFault = 3;
 
 std::string Line(const campaign::Progress& progress) {
-  std::string line = absl::StrFormat("%d variants, %.1f a second, %d findings", progress.variants,
+  std::string line = absl::StrFormat("%d tests, %.1f a second, %d findings", progress.variants,
                                      progress.variants_per_second, progress.findings);
   if (progress.time_left < absl::InfiniteDuration()) {
     absl::StrAppend(&line, ", ", absl::Trunc(progress.time_left, absl::Seconds(1)), " left");
@@ -80,16 +80,16 @@ int Conclude(const proto::Summary& summary, const campaign::Folder& folder, cons
        is_empty ? std::vector<std::string>() : campaign::Caveats(summary)) {
     console.err << "warning: " << caveat << '\n';
   }
-  console.out << absl::StrFormat(
-      "seed %d: %d variants of %d modules, %d findings, %d set apart; see %s\n", summary.seed(),
-      summary.variants(), summary.originals_size(), summary.findings_size(),
-      summary.set_apart_size(), (folder.path() / "report.html").string());
+  console.out << absl::StrFormat("seed %d: %s, %d findings, %d set apart; see %s\n", summary.seed(),
+                                 campaign::DescribeTests(summary), summary.findings_size(),
+                                 summary.set_apart_size(),
+                                 (folder.path() / "report.html").string());
   if (!summary.findings().empty()) return kExitFindings;
   if (std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing) != 0) {
     return kExitOurFault;
   }
-  const auto falls_short = [](const proto::Summary::TargetRecord& record) {
-    return campaign::HasJudgedNothing(record) || record.lost_device();
+  const auto falls_short = [&](const proto::Summary::TargetRecord& record) {
+    return campaign::HasJudgedNothing(record, summary) || record.lost_device();
   };
   return !is_empty && std::ranges::any_of(summary.targets(), falls_short) ? kExitBadInput : 0;
 }
@@ -108,12 +108,11 @@ absl::StatusOr<int> Hunt(const CampaignCommand& command, const Console& console)
   MORPH_RETURN_IF_ERROR(originals.status());
   MORPH_RETURN_IF_ERROR(donors.status());
   campaign::ForgetLostFindings(folder->path(), summary, console.err);
-  const campaign::Variants variants(
-      *originals, {.seed = summary.seed(), .donors = donors->modules, .mutate = summary.mutate()});
+  const campaign::Sources sources(*originals, donors->modules, summary);
   const campaign::CampaignOptions options = OptionsFor(command, console);
 
   const InterruptionScope interruptions;
-  const absl::Status status = campaign::RunCampaign(variants, options, *folder, summary);
+  const absl::Status status = campaign::RunCampaign(sources, options, *folder, summary);
   console.ShowStatus("");
   MORPH_RETURN_IF_ERROR(status);
   const int code =

@@ -8,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
@@ -17,12 +18,14 @@
 #include "core/engine/sequence_file.h"
 #include "core/io/status_macros.h"
 #include "tools/command_line.h"
+#include "tools/program_flags.h"
 
 namespace morph {
 namespace {
 
 constexpr std::string_view kUsage =
-    R"(Makes variants of shaders, gives them to compilers, and reduces each distinct failure.
+    R"(Generates programs and varies shaders, gives them to compilers,
+and reduces each distinct failure.
 
   campaign [MODULE_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
   campaign --out=DIR                       goes on with the campaign in DIR
@@ -30,7 +33,7 @@ constexpr std::string_view kUsage =
   campaign --out=DIR --merge SHARD_DIR...
   campaign --reproduce=FINDING_DIR [--target=T] [MODULE]
 
-Inputs are modules and .amber scripts; with none, the bundled examples. T is one of:
+Inputs are modules and .amber scripts; with none, it only generates programs. T is one of:
 
 )";
 
@@ -41,7 +44,7 @@ Open DIR/report.html for the findings. Each has a folder in DIR/findings.
 
 constexpr std::string_view kExitCodes = R"(
 Exit codes:
-  0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad variant
+  0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad test
   1  confirmed findings                         6    out of memory
   2  bad input or set-up, or nothing judged     130  interrupted
 )";
@@ -81,6 +84,19 @@ std::vector<Flag> ValidatorFlagsFor(proto::ValidatorFlags& flags) {
   };
 }
 
+absl::Status AddSources(std::string_view text, CampaignCommand& command) {
+  for (std::string_view name : absl::StrSplit(text, ',')) {
+    proto::Source source = proto::SOURCE_UNKNOWN;
+    if (!proto::Source_Parse(absl::AsciiStrToUpper(absl::StripAsciiWhitespace(name)), &source) ||
+        source == proto::SOURCE_UNKNOWN) {
+      return absl::InvalidArgumentError(
+          absl::StrCat("'", name, "' is not variants, mutants or programs"));
+    }
+    command.sources.insert(source);
+  }
+  return absl::OkStatus();
+}
+
 absl::Status SetShard(std::string_view text, CampaignCommand& command) {
   const std::pair<std::string_view, std::string_view> parts =
       absl::StrSplit(text, absl::MaxSplits('/', 1));
@@ -109,20 +125,23 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
          command.versions.emplace_back(text);
          return absl::OkStatus();
        }},
-      {"--variants", "N", "Stop at N, counting earlier runs and all shards.",
+      {"--variants", "N", "Stop at N tests, counting earlier runs and all shards.",
        SetNumber<uint32_t>(command.variants, 0, std::numeric_limits<uint32_t>::max())},
       {"--time", "TIME", "Stop this run after so long. By default 10m, without --variants.",
        SetDuration(command.time)},
       {"--jobs", "J", "Threads. By default one for each core.",
        SetNumber<uint32_t>(command.jobs, 1, 1024)},
-      {"--seed", "S", "That of the first variant. By default a random one.",
+      {"--seed", "S", "That of the first test. By default a random one.",
        SetNumber<uint64_t>(command.seed, 0, std::numeric_limits<uint64_t>::max())},
-      {"--shard", "I/N", "Take only every Nth variant, from number I, which counts from 0.",
+      {"--shard", "I/N", "Take only every Nth test, from number I, which counts from 0.",
        [&](std::string_view text) { return SetShard(text, command); }},
       {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
        SetText(command.donors)},
-      {"--mutate", "", "Let variants change results, and judge each by the interpreter's.",
-       SetTrue(command.mutate)},
+      {"--sources", "A,B",
+       "Of variants, mutants and programs. By default all, or without inputs only programs.",
+       [&](std::string_view text) { return AddSources(text, command); }},
+      {"--mutate", "", "The same as --sources=mutants.",
+       [&](std::string_view) { return AddSources("mutants", command); }},
       {"--timeout", "TIME", "A target's time for one module. By default 10s.",
        SetDuration(command.timeout)},
       {"--memory", "MB", "A target's resident memory. By default 4096.",
@@ -141,6 +160,9 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
       {"--help", "", "Print this.", SetTrue(help)},
       {"-h", "", "The same.", SetTrue(help)},
   };
+  const std::vector<Flag> programs = ProgramFlags(command.programs);
+  flags.insert(std::ranges::find(flags, "--timeout", &Flag::name), programs.begin(),
+               programs.end());
   const std::vector<Flag> validator = ValidatorFlagsFor(command.validator);
   flags.insert(std::ranges::find(flags, "--merge", &Flag::name), validator.begin(),
                validator.end());

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <utility>
 #include <vector>
@@ -27,6 +28,8 @@ struct CampaignCommand {
   std::vector<std::string> targets;
   std::vector<std::string> versions;
   proto::ValidatorFlags validator;
+  std::set<proto::Source> sources;
+  proto::ProgramSettings programs;
   std::optional<std::string> out;
   std::optional<std::string> donors;
   std::optional<uint64_t> seed;
@@ -39,7 +42,6 @@ struct CampaignCommand {
   absl::Duration timeout;
   absl::Duration time;
 
-  bool mutate = false;
   bool continues_after_device_loss = false;
   bool merge = false;
   bool recheck = false;

@@ -6,6 +6,7 @@
 #include <memory>
 #include <optional>
 #include <random>
+#include <set>
 #include <string>
 #include <system_error>
 #include <utility>
@@ -15,12 +16,14 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "campaign/folder/reading.h"
+#include "campaign/sources/sources.h"
 #include "campaign/text.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
+#include "generator/settings.h"
 
 namespace morph {
 namespace {
@@ -43,6 +46,13 @@ absl::Status HasChanged(const CampaignCommand& command, std::string_view what,
                                               "; undo that, or choose another folder"));
 }
 
+std::set<proto::Source> SourcesOf(const CampaignCommand& command) {
+  if (!command.sources.empty()) return command.sources;
+  // Donors are only of use to variants, which are then made of the bundled examples.
+  if (command.inputs.empty() && !command.donors) return {proto::PROGRAMS};
+  return {proto::VARIANTS, proto::MUTANTS, proto::PROGRAMS};
+}
+
 proto::Summary NewSummary(const CampaignCommand& command) {
   proto::Summary summary;
   summary.set_format_version(campaign::kCampaignFormatVersion);
@@ -52,7 +62,8 @@ proto::Summary NewSummary(const CampaignCommand& command) {
   summary.set_shards(command.shard ? command.shard->second : 1);
   summary.mutable_limits()->set_milliseconds(10'000);
   summary.mutable_limits()->set_megabytes(4096);
-  summary.set_mutate(command.mutate);
+  for (proto::Source source : SourcesOf(command)) summary.add_sources(source);
+  *summary.mutable_program_settings() = command.programs;
   *summary.mutable_validator() = command.validator;
   if (command.donors) summary.set_donors(Absolute(*command.donors));
   for (const std::string& name :
@@ -90,7 +101,19 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   if (command.seed && summary.seed() != asked.seed()) return Mismatch(command, "another seed");
   if (command.donors && summary.donors() != asked.donors())
     return Mismatch(command, "other donors");
-  if (command.mutate && !summary.mutate()) return Mismatch(command, "no --mutate");
+  if (!command.sources.empty() && !std::ranges::equal(summary.sources(), asked.sources())) {
+    return Mismatch(command, "other sources");
+  }
+  if (command.programs.ByteSizeLong() != 0 &&
+      summary.program_settings().SerializeAsString() != command.programs.SerializeAsString()) {
+    return Mismatch(command, "other flags for programs");
+  }
+  if (!campaign::NeedsOriginals(summary) && !command.inputs.empty()) {
+    return stored ? Mismatch(command, "only generated programs, and takes no modules")
+                  : absl::InvalidArgumentError(
+                        "programs take no modules; add variants or mutants to --sources");
+  }
+  MORPH_RETURN_IF_ERROR(generator::OptionsOf(summary.program_settings(), {}).status());
   if (command.shard && (summary.shard() != asked.shard() || summary.shards() != asked.shards())) {
     return Mismatch(command, "another shard");
   }
@@ -122,6 +145,7 @@ proto::TargetLimits LimitsGiven(const CampaignCommand& command) {
 absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& command,
                                                     proto::Summary& summary,
                                                     std::ostream& warnings) {
+  if (!campaign::NeedsOriginals(summary)) return campaign::Originals();
   std::vector<std::string> paths = command.inputs;
   for (int i = 0; command.inputs.empty() && i < summary.inputs_size(); ++i) {
     paths.push_back(campaign::BytesOfStored(summary.inputs(i)));

@@ -3,7 +3,6 @@
 #include <cstdint>
 #include <filesystem>
 #include <limits>
-#include <set>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -19,6 +18,7 @@
 #include "execution/amber/writer.h"
 #include "generator/settings.h"
 #include "generator/soundness.h"
+#include "generator/tally.h"
 #include "tools/command_line.h"
 #include "tools/program_flags.h"
 
@@ -58,19 +58,19 @@ struct Options {
 
 std::vector<Flag> FlagsOf(Options& options) {
   std::vector<Flag> flags = {
-      {"--out", "DIR", "the folder to write to", SetText(options.out)},
-      {"--count", "N", "how many programs (default 1)",
+      {"--out", "DIR", "The folder to write to.", SetText(options.out)},
+      {"--count", "N", "How many programs (default 1).",
        SetNumber<uint32_t>(options.count, 1, std::numeric_limits<uint32_t>::max())},
-      {"--seed", "N", "the first program's seed (default 0)",
+      {"--seed", "N", "The first program's seed (default 0).",
        SetNumber<uint64_t>(options.seed, 0, std::numeric_limits<uint64_t>::max())},
-      {"--for-optimizers", "", "larger programs, with results that a Vulkan driver need not give",
+      {"--for-optimizers", "", "Larger programs, with results that a Vulkan driver need not give.",
        SetTrue(options.is_for_optimizers)},
-      {"--steps", "", "also write N.empty.spv, and the N.transformations that replay on it",
+      {"--steps", "", "Also write N.empty.spv, and the N.transformations that replay on it.",
        SetTrue(options.has_steps)},
-      {"--check", "", "only check the programs, and write nothing", SetTrue(options.only_checks)}};
+      {"--check", "", "Only check the programs, and write nothing.", SetTrue(options.only_checks)}};
   for (Flag& flag : ProgramFlags(options.settings)) flags.push_back(std::move(flag));
-  flags.push_back({"--list", "", "name the generators", SetTrue(options.lists)});
-  flags.push_back({"--help", "", "show this text", SetTrue(options.helps)});
+  flags.push_back({"--list", "", "Name the generators.", SetTrue(options.lists)});
+  flags.push_back({"--help", "", "Show this text.", SetTrue(options.helps)});
   return flags;
 }
 
@@ -111,6 +111,7 @@ absl::Status Generate(const Options& options, const Console& console) {
   if (error) return FileError(options.out, error.message());
 
   uint64_t probes = 0;
+  generator::Tally tally;
   for (uint32_t i = 0; i < options.count; ++i) {
     console.ShowStatus(absl::StrCat("program ", i + 1, " of ", options.count));
     program_options.seed = options.seed + i;
@@ -119,9 +120,13 @@ absl::Status Generate(const Options& options, const Console& console) {
       return {status.code(), absl::StrCat("seed ", program_options.seed, ": ", status.message())};
     }
     probes += program.probes().size();
+    generator::Count(generator::NotesOf(program), tally);
   }
   console.ShowStatus("");
   console.out << options.count << " programs with " << probes << " probes\n";
+  for (const proto::GeneratorRecord& record : tally) {
+    if (record.aims() != 0) console.out << generator::DescribeAims(record) << '\n';
+  }
   return absl::OkStatus();
 }
 

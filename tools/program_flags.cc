@@ -21,11 +21,11 @@ std::vector<Flag> ProgramFlags(proto::ProgramSettings& settings) {
     };
   };
   return {
-      {"--generators", "A,B", "use only these generators; `generate --list` names them all",
+      {"--generators", "A,B", "Use only these generators. `generate --list` names them all.",
        set_names(*settings.mutable_generators())},
-      {"--avoid", "A,B", "capabilities that programs must not use, such as Int64,Float16",
+      {"--avoid", "A,B", "Capabilities that programs must not use, such as Int64,Float16.",
        set_names(*settings.mutable_avoided())},
-      {"--program-size", "N", "about how many instructions a program has",
+      {"--program-size", "N", "About how many instructions a program has.",
        [&settings](std::string_view text) {
          uint32_t size = 0;
          MORPH_RETURN_IF_ERROR(SetNumber<uint32_t>(size, 1, generator::kLargestProgram)(text));

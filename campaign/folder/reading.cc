@@ -40,6 +40,8 @@ absl::StatusOr<Message> ReadVersioned(const fs::path& path) {
 
 void MigrateFromVersion1(proto::Summary& summary) {
   summary.set_format_version(kCampaignFormatVersion);
+  summary.add_sources(summary.mutate() ? proto::MUTANTS : proto::VARIANTS);
+  summary.clear_mutate();
   for (const proto::Finding* finding : AllFindings(summary)) {
     proto::Finding& earlier = *summary.add_earlier_findings() = *finding;
     earlier.set_format_version(kCampaignFormatVersion);
@@ -61,11 +63,15 @@ bool IsConsistent(const proto::Summary& summary) {
            std::ranges::all_of(
                bucket.members(),
                [&](const proto::Bucket::Member& member) {
-                 return member.module() < static_cast<uint32_t>(summary.originals_size());
+                 return member.module() <= static_cast<uint32_t>(summary.originals_size());
                });
   };
-  return summary.shard() < summary.shards() && !summary.targets().empty() &&
-         std::ranges::all_of(summary.buckets(), fits);
+  const auto can_make = [&](int source) {
+    return source == proto::PROGRAMS || source == proto::VARIANTS || source == proto::MUTANTS;
+  };
+  return (summary.format_version() == 1 || !summary.sources().empty()) &&
+         std::ranges::all_of(summary.sources(), can_make) && summary.shard() < summary.shards() &&
+         !summary.targets().empty() && std::ranges::all_of(summary.buckets(), fits);
 }
 
 // So that the test is reduced, whatever it shows now.

@@ -54,6 +54,11 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
                          Original::Create(its_folder / "original.spv", std::move(words),
                                           finding.validator(), facts, std::move(inputs)));
   StoredTests tests = {original->AsTest(), original->AsTest(), {}};
+  // A program's inputs hold the program, and its origin computes nothing.
+  if (finding.modules_size() > 0 && finding.modules(0) == kGeneratedProgram &&
+      NeedsInputs(finding)) {
+    tests.original = WithOwnReference(tests.original, tests.original.words);
+  }
   MORPH_ASSIGN_OR_RETURN(tests.variant.words, ReadOwnModuleFile(its_folder / "variant.spv"));
   tests.variant.is_mutant = finding.mutate();
   if (finding.reduced_instructions() == 0) return tests;

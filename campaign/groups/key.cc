@@ -14,6 +14,7 @@
 #include "campaign/folder/layout.h"
 #include "campaign/reduction/operations.h"
 #include "campaign/reduction/steps.h"
+#include "campaign/symptoms/traits.h"
 #include "campaign/text.h"
 #include "reducer/reducer.h"
 
@@ -59,6 +60,10 @@ void DescribeSteps(const Reproducer& reproducer, proto::Finding& finding) {
       finding.add_opcodes(opcode);
     }
   }
+  for (uint32_t probe : variant.probes) {
+    const std::string_view name = variant.program->probes()[probe].generator->name;
+    if (std::ranges::count(finding.generators(), name) == 0) finding.add_generators(name);
+  }
   for (const Pass* pass : variant.passes) {
     if (std::ranges::count(finding.passes(), pass->name) == 0) finding.add_passes(pass->name);
   }
@@ -84,7 +89,12 @@ void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
     finding.set_wrong_output(variant.symptom.output ? Printable(variant.symptom.output->name)
                                                     : "none");
   }
-  finding.set_blamed_pass(reproducer.blamed_pass);
+  // A pass is the same whatever its argument.
+  finding.set_blamed_pass(reproducer.blamed_pass.substr(0, reproducer.blamed_pass.find('=')));
+  if (const absl::StatusOr<Module> module = Module::Parse(reduced.test.words);
+      variant.test.program && module.ok()) {
+    finding.set_traits(TraitsOf(*module, {finding.blamed_pass()}));
+  }
   finding.mutable_reduced_flags()->Assign(reduced.flags.begin(), reduced.flags.end());
   finding.set_reduced_instructions(InstructionCount(reduced.test.words));
   finding.mutable_operations()->Assign(reproducer.operations.begin(), reproducer.operations.end());

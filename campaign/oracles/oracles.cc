@@ -45,6 +45,16 @@ std::string FirstLine(std::string_view text) {
   return std::string(text.substr(0, text.find('\n')));
 }
 
+bool HasOutput(const Symptom& symptom) { return symptom.output.has_value(); }
+
+// Leaves none in `from`, and one for each output in `to`.
+void MoveNew(std::vector<Symptom>& from, std::vector<Symptom>& to) {
+  for (Symptom& symptom : std::exchange(from, {})) {
+    if (std::ranges::count(to, NameOfOutput(symptom), NameOfOutput) == 0)
+      to.push_back(std::move(symptom));
+  }
+}
+
 class Trial {
  public:
   Trial(const Test& test, Target& target, const JudgeOptions& options)
@@ -104,7 +114,8 @@ class Trial {
 
   // Most tests go well, so a test is itself validated only once something else is wrong.
   bool IsTestValid() {
-    const absl::Status valid = Validate(test_.words, test_.validator);
+    if (!validity_) validity_ = Validate(test_.words, test_.validator);
+    const absl::Status& valid = *validity_;
     if (valid.ok()) return true;
     const std::string details = absl::StrCat("the variant is invalid: ", valid.message());
     judgement_.symptoms = {{proto::OUR_FAULT, proto::INVALID_OUTPUT, FirstLine(details), details}};
@@ -189,13 +200,18 @@ class Trial {
       judgement_.symptoms = CompareRoughly(Input(0), *options_.earlier_result, judgement_.actual);
       if (!judgement_.symptoms.empty()) IsTestValid();
     }
+    std::vector<Symptom> earlier;
     for (size_t i = 0; i < defined_.size() && judgement_.symptoms.empty(); ++i) {
       if (is_driver()) {
         JudgeResult(test_, defined_[i], last.outcomes[i]);
       } else {
         JudgeModule(defined_[i], last.module);
       }
+      if (options_.judges_every_input && std::ranges::all_of(judgement_.symptoms, HasOutput)) {
+        MoveNew(judgement_.symptoms, earlier);
+      }
     }
+    judgement_.symptoms.insert(judgement_.symptoms.end(), earlier.begin(), earlier.end());
     if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
     for (Symptom& symptom : judgement_.symptoms) {
       if (symptom.standing == proto::OUR_FAULT) continue;
@@ -210,10 +226,12 @@ class Trial {
     std::optional<TestCase> shared = WithSharedSpecialization(Input(input), module);
     if (!shared) return JudgeModule(test_, input, module);
     // A compiler may freeze a specialization constant, so both sides leave that one at its default.
-    const Test frozen = {test_.words, test_.validator,
-                         std::make_shared<Expectation>(std::vector{*std::move(shared)},
-                                                       test_.expectation->max_steps()),
-                         test_.is_mutant};
+    const Test frozen = {.words = test_.words,
+                         .validator = test_.validator,
+                         .expectation = std::make_shared<Expectation>(
+                             std::vector{*std::move(shared)}, test_.expectation->max_steps()),
+                         .is_mutant = test_.is_mutant,
+                         .program = test_.program};
     const Reference& reference = frozen.expectation->On(0, freedoms_);
     if (!reference.is_defined()) {
       judgement_.shortfall = "with the constants that the target froze, the module gives " +
@@ -278,6 +296,7 @@ class Trial {
   const Freedoms freedoms_;
   // The inputs on which the reference finishes.
   std::vector<size_t> defined_;
+  std::optional<absl::Status> validity_;
   Judgement judgement_;
 };
 

@@ -119,6 +119,24 @@ std::vector<WrongOutput> WrongOutputs(const TestCase& test_case, const Outcome& 
   return outputs;
 }
 
+std::vector<WrongOutput> WrongProbes(const generator::Program& program, const TestCase& test_case,
+                                     const Outcome& expected, const Outcome& actual) {
+  std::vector<WrongOutput> outputs;
+  std::set<std::optional<uint32_t>> probes;
+  for (uint32_t index = 0; index < test_case.resources.size(); ++index) {
+    const std::vector<Agreement> verdicts =
+        CompareBytes(expected.outputs[index], actual.outputs[index]);
+    for (uint64_t offset = 0; offset < verdicts.size(); ++offset) {
+      if (verdicts[offset] != Agreement::kDifferent) continue;
+      const std::optional<uint32_t> probe = program.WriterOf(test_case, index, offset);
+      if (!probes.insert(probe).second) continue;
+      const std::string role = RoleOf(test_case, index);
+      outputs.push_back({probe ? absl::StrCat("probe ", *probe) : role, role, offset, probe});
+    }
+  }
+  return outputs;
+}
+
 bool IsRoughlyEqual(const Resource& resource, const Bytes& a, const Bytes& b) {
   const bool has_bytes = resource.format && resource.format->component_bits == 8;
   for (size_t i = 0; i < a.size(); ++i) {
@@ -201,7 +219,9 @@ ResultVerdict WeighResult(const Test& test, size_t input, const Freedoms& freedo
   const auto comparison = Compare(test_case, verdict.expected, actual);
   if (comparison.agrees()) return verdict;
   const Symptom symptom = WrongResult(proto::CONFIRMED, kWrongResult, Describe(comparison), input);
-  for (WrongOutput& output : WrongOutputs(test_case, verdict.expected, actual)) {
+  for (WrongOutput& output : test.program
+                                 ? WrongProbes(*test.program, test_case, verdict.expected, actual)
+                                 : WrongOutputs(test_case, verdict.expected, actual)) {
     verdict.symptoms.emplace_back(symptom).output = std::move(output);
   }
   return verdict;

@@ -19,6 +19,8 @@ struct WrongOutput {
   // Of its first wrong scalar: the resource, as RoleOf gives it, and the byte.
   std::string role;
   uint64_t offset;
+  // In a generated program, all that one probe writes is one output.
+  std::optional<uint32_t> probe = {};
 };
 
 struct Symptom {

@@ -1,9 +1,10 @@
 #include "campaign/reduction/flags.h"
 
-#include <algorithm>
 #include <cstddef>
 #include <iterator>
 #include <utility>
+
+#include "campaign/reduction/fewest.h"
 
 namespace morph::campaign {
 
@@ -17,22 +18,6 @@ Flags ShortestPrefix(const Flags& flags, FlagsTest holds) {
   return {flags.begin(), flags.begin() + enough};
 }
 
-Flags FewestFlags(Flags flags, FlagsTest holds) {
-  for (ptrdiff_t chunk = std::ssize(flags) - 1; chunk > 0;) {
-    const size_t before = flags.size();
-    for (ptrdiff_t start = 0; start < std::ssize(flags);) {
-      Flags fewer = flags;
-      fewer.erase(fewer.begin() + start,
-                  fewer.begin() + std::min(start + chunk, std::ssize(fewer)));
-      if (!fewer.empty() && holds(fewer)) {
-        flags = std::move(fewer);
-      } else {
-        start += chunk;
-      }
-    }
-    if (chunk > 1 || flags.size() == before) chunk /= 2;
-  }
-  return flags;
-}
+Flags FewestFlags(Flags flags, FlagsTest holds) { return Fewest(std::move(flags), holds); }
 
 }  // namespace morph::campaign

@@ -14,6 +14,7 @@
 #include "campaign/reduction/minimise.h"
 #include "campaign/reduction/probe.h"
 #include "campaign/reduction/steps.h"
+#include "campaign/sources/programs.h"
 #include "core/io/status_macros.h"
 
 namespace morph::campaign {
@@ -82,9 +83,24 @@ class Separation {
     }
   }
 
+  // The probes that showed it most often do so alone, but they may need the code around them.
+  absl::StatusOr<Judgement> RepeatProbes() {
+    if (test_.probes.size() != test_.program->probes().size()) {
+      MORPH_ASSIGN_OR_RETURN(Judgement alone, probe_.Judge(test_, flags()));
+      if (!alone.symptoms.empty()) return alone;
+      test_ = WithSteps(WithProbes(test_, test_.program->all()));
+    }
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Repeat());
+    std::erase_if(judgement.symptoms, [&](const Symptom& symptom) {
+      return symptom.output && symptom.output->probe &&
+             std::ranges::count(request_.test.probes, *symptom.output->probe) == 0;
+    });
+    return judgement;
+  }
+
   absl::Status Separate() {
     constexpr size_t kMostBugs = 8, kMostRepeats = 2;
-    MORPH_ASSIGN_OR_RETURN(Judgement judgement, Repeat());
+    MORPH_ASSIGN_OR_RETURN(Judgement judgement, test_.program ? RepeatProbes() : Repeat());
     if (judgement.symptoms.empty() && request_.symptom.verdict != proto::HANG) {
       AddUnconfirmed("It did not happen again.");
     }
@@ -111,8 +127,9 @@ class Separation {
         patterns_.emplace_back(Module::Parse(reproducer.reduced.test.words).value(),
                                reproducer.operations);
       }
-      // Only a symptom without a telling message may be hiding another like it.
-      const bool is_last = reproducer.is_cut_short || reproducer.is_flaky ||
+      // Only a symptom without a telling message may be hiding another like it. A program's other
+      // probes are symptoms of their own.
+      const bool is_last = test_.program || reproducer.is_cut_short || reproducer.is_flaky ||
                            !reproducer.is_shrunk ||
                            reproducer.signature.grouping != proto::BY_OPERATIONS;
       if (!IsRepeat(reproducer)) {

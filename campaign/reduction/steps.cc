@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "campaign/reduction/fewest.h"
+#include "campaign/sources/programs.h"
 #include "core/engine/replayer.h"
 #include "core/engine/sequence_file.h"
 #include "core/engine/shrinker/shrinker.h"
@@ -36,9 +38,24 @@ Test WithWords(const Test& test, Words words) {
           test.is_mutant,   test.origin,    test.seed};
 }
 
+// No probe needs another, so nothing has to be replayed.
+ShrunkTest ShrinkProbes(const Test& test,
+                        const std::function<absl::StatusOr<bool>(Test)>& is_interesting) {
+  absl::Status interruption;
+  const generator::Selection probes =
+      Fewest<uint32_t>(test.probes, [&](const generator::Selection& fewer) {
+        if (!interruption.ok()) return false;
+        const absl::StatusOr<bool> shows = is_interesting(WithProbes(test, fewer));
+        interruption = shows.status();
+        return shows.value_or(false);
+      });
+  return {WithSteps(WithProbes(test, probes)), 0, interruption};
+}
+
 }  // namespace
 
 Test WithoutSteps(const Test& test) {
+  if (test.program) return WithProbes(test, {});
   Test bare = WithWords(test, test.origin->words);
   bare.is_mutant = false;
   return bare;
@@ -47,6 +64,7 @@ Test WithoutSteps(const Test& test) {
 absl::StatusOr<ShrunkTest> ShrinkSteps(
     const Test& test, const std::function<absl::StatusOr<bool>(Test)>& is_interesting,
     const std::function<bool()>& should_stop) {
+  if (test.program) return ShrinkProbes(test, is_interesting);
   constexpr uint32_t kMostCalls = 600;
   // Even reading a context fills its caches, and other threads share the origin's.
   const Context context = test.origin->context;

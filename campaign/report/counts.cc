@@ -14,6 +14,7 @@
 #include "campaign/symptoms/buckets.h"
 #include "campaign/symptoms/signature.h"
 #include "campaign/text.h"
+#include "generator/tally.h"
 
 namespace morph::campaign {
 namespace {
@@ -43,9 +44,26 @@ void CountShortfall(std::string_view reason, uint32_t variants, TargetRecord& re
   shortfall.set_variants(shortfall.variants() + variants);
 }
 
-bool HasJudgedNothing(const TargetRecord& record) {
+bool HasJudgedNothing(const TargetRecord& record, const proto::Summary& summary) {
   if (std::ranges::count(record.shortfalls(), kNotRecorded, &Shortfall::reason) != 0) return false;
-  return (record.gives_results() ? record.judged() : record.compiled()) == 0;
+  const uint32_t all = record.gives_results() ? record.judged() : record.compiled();
+  const uint32_t programs =
+      record.gives_results() ? record.programs_judged() : record.programs_compiled();
+  return all == (summary.programs() == summary.variants() ? 0 : programs);
+}
+
+std::string_view NounForTests(const proto::Summary& summary) {
+  if (std::ranges::count(summary.sources(), proto::PROGRAMS) == 0) return "variant";
+  return summary.sources_size() == 1 ? "program" : "test";
+}
+
+std::string DescribeTests(const proto::Summary& summary) {
+  const std::string_view noun = NounForTests(summary);
+  const std::string programs = Counted(summary.programs(), "program");
+  if (noun == "program") return programs;
+  return absl::StrCat(Counted(summary.variants() - summary.programs(), "variant"), " of ",
+                      Counted(summary.originals_size(), "module"),
+                      noun == "test" ? " and " + programs : "");
 }
 
 std::string DescribeCounts(const proto::Summary& summary) {
@@ -57,11 +75,15 @@ std::string DescribeCounts(const proto::Summary& summary) {
         std::ranges::count_if(summary.originals(), [&](const auto& original) {
           return i < original.records_size() && original.records(i).shortfall().empty();
         });
-    absl::StrAppendFormat(
-        &text, "%s: of %s, %d compiled, %d run and %d judged; results judged for %d of %s\n",
-        Printable(record.target().name()), Counted(summary.variants(), "variant"),
-        record.compiled(), record.run(), record.judged(), judged_modules,
-        Counted(summary.originals_size(), "module"));
+    absl::StrAppendFormat(&text, "%s: of %s, %d compiled, %d run and %d judged",
+                          Printable(record.target().name()),
+                          Counted(summary.variants(), NounForTests(summary)), record.compiled(),
+                          record.run(), record.judged());
+    if (!summary.originals().empty()) {
+      absl::StrAppend(&text, "; results judged for ", judged_modules, " of ",
+                      Counted(summary.originals_size(), "module"));
+    }
+    text += '\n';
     std::vector<Shortfall> shortfalls(record.shortfalls().begin(), record.shortfalls().end());
     std::ranges::stable_sort(shortfalls, std::greater(), &Shortfall::variants);
     for (size_t n = 0; n < std::min(shortfalls.size(), kReasonsListed); ++n) {
@@ -69,6 +91,10 @@ std::string DescribeCounts(const proto::Summary& summary) {
                             shortfalls[n].reason());
     }
     if (shortfalls.size() > kReasonsListed) text += "  the report has the other reasons\n";
+  }
+  for (const proto::GeneratorRecord& record : summary.generators()) {
+    if (record.aims() != 0)
+      absl::StrAppend(&text, Printable(generator::DescribeAims(record)), "\n");
   }
   return text;
 }
@@ -86,10 +112,13 @@ std::vector<std::string> Caveats(const proto::Summary& summary) {
       if (shortfall.reason().starts_with(kUnsupported)) unsupported += shortfall.variants();
     }
     if (unsupported != 0) {
-      caveats.push_back(
-          absl::StrCat("skipped ", Counted(unsupported, "variant"), " as unsupported on ", name));
+      caveats.push_back(absl::StrCat("skipped ", Counted(unsupported, NounForTests(summary)),
+                                     " as unsupported on ", name));
     }
-    if (HasJudgedNothing(record)) caveats.push_back("no variant could be judged on " + name);
+    if (HasJudgedNothing(record, summary)) {
+      caveats.push_back(absl::StrCat("no ", summary.originals().empty() ? "program" : "variant",
+                                     " could be judged on ", name));
+    }
   }
   const Backlog backlog = BacklogOf(summary);
   if (backlog.due != 0) {

@@ -171,7 +171,8 @@ std::string IssueText(const proto::Finding& finding, const Reproducer& reproduce
   if (files["reduced.spvasm"].size() < kLongestListing) {
     absl::StrAppend(&text, "\n#### reduced.spvasm\n\n", MarkdownBlock(files["reduced.spvasm"]));
   }
-  if (finding.steps() != 0 && files["difference.diff"].size() < kLongestListing) {
+  if (finding.steps() != 0 && finding.generators().empty() &&
+      files["difference.diff"].size() < kLongestListing) {
     absl::StrAppend(&text, "\n#### How it was found: from original.spv to variant.spv\n\n",
                     MarkdownBlock(files["difference.diff"], "diff"), "\n",
                     MarkdownBlock(files["steps.txt"]));

@@ -19,6 +19,7 @@
 #include "campaign/text.h"
 #include "core/io/files.h"
 #include "core/io/line_diff.h"
+#include "generator/tally.h"
 
 namespace morph::campaign {
 namespace {
@@ -143,7 +144,7 @@ std::string Entry(const fs::path& folder, const proto::Finding& finding, bool is
     absl::StrAppend(&html, "<p>Reduced to ", Counted(finding.reduced_instructions(), "instruction"),
                     ":</p>\n", block("reduced.spvasm"));
   }
-  if (finding.steps() != 0) {
+  if (finding.steps() != 0 && finding.generators().empty()) {
     absl::StrAppend(&html, "<table class=diff>\n",
                     SideBySide(read("original.spvasm"), read("variant.spvasm")), "</table>\n",
                     block("steps.txt"));
@@ -157,11 +158,10 @@ std::string Overview(const proto::Summary& summary) {
           ? absl::StrCat(", on ", summary.merged_size(), " of ", Counted(summary.shards(), "shard"))
           : "";
   std::string html = absl::StrFormat(
-      "<p><b>%s</b> and %d set apart, from %s of %s in %s%s. <small>Seed %d, spirv-morph "
+      "<p><b>%s</b> and %d set apart, from %s in %s%s. <small>Seed %d, spirv-morph "
       "%s.</small></p>\n"
-      "<table class=counts id=targets><tr><th>Target<th>Variants<th>Compiled<th>Run<th>Judged",
-      Counted(summary.findings_size(), "finding"), summary.set_apart_size(),
-      Counted(summary.variants(), "variant"), Counted(summary.originals_size(), "module"),
+      "<table class=counts id=targets><tr><th>Target<th>Tests<th>Compiled<th>Run<th>Judged",
+      Counted(summary.findings_size(), "finding"), summary.set_apart_size(), DescribeTests(summary),
       absl::FormatDuration(absl::Trunc(absl::Seconds(summary.seconds()), absl::Seconds(1))), shards,
       summary.seed(), Html(summary.tool_version()));
   for (proto::Failure verdict : kVerdicts) absl::StrAppend(&html, "<th>", NameOf(verdict));
@@ -190,7 +190,7 @@ std::string NotJudged(const proto::Summary& summary) {
   for (int i = 0; i < summary.targets_size(); ++i) {
     std::string items;
     for (const proto::Summary::Shortfall& shortfall : summary.targets(i).shortfalls()) {
-      absl::StrAppend(&items, "<li>", Counted(shortfall.variants(), "variant"), ": ",
+      absl::StrAppend(&items, "<li>", Counted(shortfall.variants(), NounForTests(summary)), ": ",
                       Html(shortfall.reason()), "\n");
     }
     for (const proto::Summary::Original& original : summary.originals()) {
@@ -232,20 +232,52 @@ std::string Section(const fs::path& folder, const proto::Summary& summary, proto
                          proto::Standing_Name(standing), title, Explanation(standing), html);
 }
 
-std::string Passes(const proto::Summary& summary) {
-  std::string fruitful, others;
-  for (const proto::Summary::PassRecord& pass : summary.passes()) {
+// A row for a pass or a generator. Those that led to findings come first.
+class YieldTable {
+ public:
+  using NamesOf =
+      const google::protobuf::RepeatedPtrField<std::string>& (proto::Finding::*)() const;
+
+  YieldTable(const proto::Summary& summary, NamesOf names) : summary_(summary), names_(names) {}
+
+  void Add(const std::string& name, uint64_t count) {
     std::string links;
-    for (const proto::Finding& finding : summary.findings()) {
-      if (std::ranges::count(finding.passes(), pass.name()) == 0) continue;
+    for (const proto::Finding& finding : summary_.findings()) {
+      if (std::ranges::count((finding.*names_)(), name) == 0) continue;
       absl::StrAppendFormat(&links, R"(<a href="#%1$s">%1$s</a><br>)", Html(finding.id()));
     }
-    absl::StrAppendFormat(links.empty() ? &others : &fruitful, "<tr><td>%s<td>%d<td>%s\n",
-                          Html(pass.name()), pass.variants(), links);
+    absl::StrAppendFormat(links.empty() ? &others_ : &fruitful_, "<tr><td>%s<td>%d<td>%s\n",
+                          Html(name), count, links);
   }
-  return absl::StrCat(
-      "<h2>Passes</h2>\n<table class=counts id=passes><tr><th>Pass<th>Variants<th>Led to\n",
-      fruitful, others, "</table>\n");
+  std::string Rows() const { return absl::StrCat(fruitful_, others_, "</table>\n"); }
+
+ private:
+  const proto::Summary& summary_;
+  NamesOf names_;
+  std::string fruitful_, others_;
+};
+
+std::string Passes(const proto::Summary& summary) {
+  if (summary.passes().empty()) return "";
+  YieldTable table(summary, &proto::Finding::passes);
+  for (const proto::Summary::PassRecord& pass : summary.passes())
+    table.Add(pass.name(), pass.variants());
+  return "<h2>Passes</h2>\n<table class=counts id=passes><tr><th>Pass<th>Variants<th>Led to\n" +
+         table.Rows();
+}
+
+std::string Generators(const proto::Summary& summary) {
+  if (summary.generators().empty()) return "";
+  YieldTable table(summary, &proto::Finding::generators);
+  std::string html = "<h2>Generators</h2>\n";
+  for (const proto::GeneratorRecord& record : summary.generators()) {
+    table.Add(record.name(), record.probes());
+    if (record.aims() != 0)
+      absl::StrAppend(&html, "<p>", Html(generator::DescribeAims(record)), "</p>\n");
+  }
+  return absl::StrCat(html,
+                      "<table class=counts id=generators><tr><th>Generator<th>Probes<th>Led to\n",
+                      table.Rows());
 }
 
 }  // namespace
@@ -258,7 +290,7 @@ absl::Status WriteReport(const fs::path& folder, const proto::Summary& summary) 
                      Section(folder, summary, proto::OUR_FAULT, "Faults of spirv-morph"),
                      Section(folder, summary, proto::ORIGINAL_FAILS, "Originals that already fail"),
                      Section(folder, summary, proto::UNCONFIRMED, "Unconfirmed"),
-                     NotJudged(summary), Passes(summary), "</html>\n")}});
+                     NotJudged(summary), Generators(summary), Passes(summary), "</html>\n")}});
 }
 
 }  // namespace morph::campaign

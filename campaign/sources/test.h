@@ -7,6 +7,7 @@
 #include <map>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <utility>
 #include <vector>
@@ -17,6 +18,7 @@
 #include "core/ir/validator.h"
 #include "execution/reference.h"
 #include "execution/test_case.h"
+#include "generator/program.h"
 #include "proto/facts.pb.h"
 
 namespace morph::campaign {
@@ -52,6 +54,9 @@ class Expectation {
   mutable std::map<Key, std::string> uncertainties_;
 };
 
+// The name of every program's origin.
+inline constexpr char kGeneratedProgram[] = "a generated program";
+
 // The module that a test's steps start from.
 struct Origin {
   std::string name;
@@ -62,9 +67,9 @@ struct Origin {
 };
 
 struct Test {
-  Words words;
+  Words words = {};
   ValidatorOptions validator;
-  std::shared_ptr<const Expectation> expectation;
+  std::shared_ptr<const Expectation> expectation = {};
   // It is meant to compute something else than its inputs' module, so the interpreter's run of
   // this very module is what is expected.
   bool is_mutant = false;
@@ -76,6 +81,10 @@ struct Test {
   Recording steps = Recording();
   // The one that took each step.
   std::vector<const Pass*> passes = {};
+  // For a generated program: which of its probes this has, and which of its runs if not all.
+  std::shared_ptr<const generator::Program> program = {};
+  generator::Selection probes = {};
+  std::optional<size_t> run = {};
 };
 
 // A module that is its own reference.

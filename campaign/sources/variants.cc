@@ -8,15 +8,16 @@
 
 namespace morph::campaign {
 
-Variants::Variants(const Originals& originals, FuzzOptions options)
-    : originals_(originals), options_(std::move(options)), order_(originals.size()) {
+Variants::Variants(const Originals& originals, FuzzOptions options, size_t turn)
+    : originals_(originals), options_(std::move(options)), turn_(turn), order_(originals.size()) {
   std::iota(order_.begin(), order_.end(), 0);
   Random(options_.seed).Shuffle(order_);
 }
 
 // Each round starts one further on, so that every shard meets every original.
 size_t Variants::OriginalOf(uint64_t number) const {
-  return order_[(number + number / order_.size()) % order_.size()];
+  const uint64_t turn = number / turn_;
+  return order_[(turn + turn / order_.size()) % order_.size()];
 }
 
 Test Variants::Make(uint64_t number) const {

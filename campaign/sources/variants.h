@@ -15,17 +15,19 @@ namespace morph::campaign {
 // Threads may share one.
 class Variants {
  public:
-  // Variant N is what //tools:fuzz makes with these options, and their seed plus N.
-  Variants(const Originals& originals, FuzzOptions options);
+  // Variant N is what //tools:fuzz makes with these options, and their seed plus N. An original
+  // has `turn` numbers in a row, so that each of several sources meets it.
+  Variants(const Originals& originals, FuzzOptions options, size_t turn = 1);
 
   const Originals& originals() const { return originals_; }
-  // An index into those. The first so many numbers have one each.
+  // An index into those. The first so many numbers have a turn each.
   size_t OriginalOf(uint64_t number) const;
   Test Make(uint64_t number) const;
 
  private:
   const Originals& originals_;
   FuzzOptions options_;
+  size_t turn_;
   // Shuffled, so that a short campaign samples all of a large folder.
   std::vector<size_t> order_;
 };

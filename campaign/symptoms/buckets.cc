@@ -8,6 +8,8 @@
 #include <utility>
 #include <vector>
 
+#include "campaign/symptoms/causes.h"
+
 namespace morph::campaign {
 namespace {
 
@@ -38,7 +40,7 @@ proto::Bucket* Find(const proto::Bucket& like, proto::Summary& summary) {
   for (proto::Bucket& bucket : *summary.mutable_buckets()) {
     if (bucket.target() == like.target() && bucket.standing() == like.standing() &&
         bucket.verdict() == like.verdict() && bucket.stage() == like.stage() &&
-        bucket.signature() == like.signature()) {
+        bucket.signature() == like.signature() && bucket.family() == like.family()) {
       return &bucket;
     }
   }
@@ -81,8 +83,12 @@ void CountSymptom(const proto::Bucket& one, proto::Summary& summary) {
     return;
   }
   const bool is_new_module = AddModules(one, *bucket);
-  if (bucket->members_size() < KeptInFull(*bucket) || IsSampled(*bucket, bucket->occurrences()) ||
-      (is_new_module && bucket->grouping() == proto::BY_OPERATIONS)) {
+  if (!bucket->family().empty()) {
+    *bucket->add_waiting() = one.members(0);
+    AdmitNextProbe(*bucket);
+  } else if (bucket->members_size() < KeptInFull(*bucket) ||
+             IsSampled(*bucket, bucket->occurrences()) ||
+             (is_new_module && bucket->grouping() == proto::BY_OPERATIONS)) {
     *bucket->add_members() = one.members(0);
   }
   bucket->set_occurrences(bucket->occurrences() + 1);
@@ -128,7 +134,8 @@ std::vector<int> DueMembers(const proto::Bucket& bucket) {
   for (int i = 0; i < bucket.members_size(); ++i) {
     const Member& member = bucket.members(i);
     const bool is_new_module = modules.insert(member.module()).second;
-    const bool is_sampled = i >= KeptInFull(bucket) || IsSampled(bucket, i);
+    const bool is_sampled =
+        i >= KeptInFull(bucket) || IsSampled(bucket, i) || !bucket.family().empty();
     if (i >= limit && !is_sampled && !(is_new_module && tries_each_module)) continue;
     if (!member.is_done()) due.push_back(i);
     // Whether this one is new is not known until those before it are done.
@@ -161,6 +168,11 @@ Backlog BacklogOf(const proto::Summary& summary) {
     const uint64_t due = DueMembers(bucket).size();
     const uint64_t rest =
         bucket.occurrences() - std::ranges::count_if(bucket.members(), &Member::is_done);
+    if (!bucket.family().empty()) {
+      backlog.due += due + bucket.waiting_size();
+      backlog.passed_over += rest - due - bucket.waiting_size();
+      continue;
+    }
     const bool may_be_new = bucket.grouping() == proto::BY_OPERATIONS;
     // While some are due, the others may yet become so.
     if (due != 0) backlog.due += may_be_new ? rest : due;

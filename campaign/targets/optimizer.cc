@@ -5,7 +5,6 @@
 
 #include <unistd.h>
 
-#include <array>
 #include <cstdint>
 #include <cstdio>
 #include <cstdlib>
@@ -20,9 +19,9 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
 #include "campaign/targets/exchange.h"
+#include "campaign/targets/pass_lists.h"
 #include "campaign/targets/target.h"
 #include "campaign/text.h"
-#include "core/engine/random.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
@@ -32,21 +31,6 @@ namespace morph::campaign {
 namespace {
 
 constexpr char kChildMark[] = "SPIRV_MORPH_IS_OPTIMIZER_PROCESS";
-
-// Passes outside -O that claim to keep both behaviour and interface.
-constexpr std::array kOtherPasses = {
-    "--cfg-cleanup",
-    "--code-sink",
-    "--eliminate-dead-const",
-    "--eliminate-dead-variables",
-    "--local-redundancy-elimination",
-    "--loop-invariant-code-motion",
-    "--loop-peeling",
-    "--loop-unswitch",
-    "--strength-reduction",
-    "--unify-const",
-    "--fold-spec-const-op-composite",
-};
 
 // Its arguments are the environment's number, the two files, and the flags.
 [[gnu::constructor]] void BecomeOptimizerIfChild(int argc, char** argv) {
@@ -82,9 +66,9 @@ absl::StatusOr<Flags> PassesOf(const Flags& flags) {
 class Optimizer final : public Stage {
  public:
   Optimizer(Flags flags, Exchange exchange)
-      : flags_(std::move(flags)), pool_(PassesOf({"-O"}).value()), exchange_(std::move(exchange)) {
-    pool_.insert(pool_.end(), kOtherPasses.begin(), kOtherPasses.end());
-  }
+      : flags_(std::move(flags)),
+        usual_(PassesOf({"-O"}).value()),
+        exchange_(std::move(exchange)) {}
 
   std::string_view name() const override { return "spirv-opt"; }
   Product product() const override { return Product::kModule; }
@@ -107,19 +91,8 @@ class Optimizer final : public Stage {
 
   Flags UsualFlags() const override { return flags_.empty() ? Flags{"-O"} : flags_; }
 
-  Flags FlagsFor(uint64_t seed) const override {
-    // Other bits than those that choose the variant's passes.
-    Random random(~seed);
-    if (!flags_.empty() || random.Percent(30)) return UsualFlags();
-    if (random.Percent(15)) return {"-Os"};
-    Flags flags;
-    for (uint32_t count = random.Between(2, 24); count > 0; --count) {
-      const std::string flag = random.Pick(pool_);
-      // It says that it needs this, so refusing to run without it is no fault.
-      if (flag == "--merge-return") flags.emplace_back("--eliminate-dead-branches");
-      flags.push_back(flag);
-    }
-    return flags;
+  Flags FlagsFor(const Test& test) const override {
+    return flags_.empty() ? DrawPassList(test.seed, test.words, usual_) : flags_;
   }
 
   Flags Spelled(const Flags& flags) const override {
@@ -138,7 +111,8 @@ class Optimizer final : public Stage {
 
  private:
   Flags flags_;
-  Flags pool_;
+  // The passes of -O.
+  Flags usual_;
   Exchange exchange_;
 };
 
@@ -153,7 +127,7 @@ absl::StatusOr<Target> Make(std::string_view flags, const std::filesystem::path&
 const RegisterTarget kTarget({
     .name = "spirv-opt",
     .usage = "spirv-opt[:FLAGS]",
-    .summary = "the linked library (the default); without flags, also in random orders",
+    .summary = "the linked library (the default); without flags, also other lists of passes",
     .make = Make,
 });
 

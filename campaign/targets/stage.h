@@ -67,7 +67,7 @@ class Stage {
                                    const Flags& flags, const ValidatorOptions& validator) const = 0;
 
   virtual Flags UsualFlags() const { return {}; }
-  virtual Flags FlagsFor(uint64_t /*seed*/) const { return UsualFlags(); }
+  virtual Flags FlagsFor(const Test& /*test*/) const { return UsualFlags(); }
   // The same passes, one to a flag.
   virtual Flags Spelled(const Flags& flags) const { return flags; }
 };

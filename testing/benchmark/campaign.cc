@@ -41,7 +41,7 @@ absl::Status TryVariant(const campaign::Variants& variants, uint64_t number,
   const campaign::Test test = variants.Make(number);
   shares.generating += CpuSeconds() - start;
   campaign::JudgeOptions options = baseline.options;
-  options.flags = target.first().FlagsFor(test.seed);
+  options.flags = target.first().FlagsFor(test);
   MORPH_ASSIGN_OR_RETURN(const campaign::Judgement judgement, Judge(test, target, options));
   shares.own += CpuSeconds() - start;
 

@@ -1,0 +1,64 @@
+#include "campaign/sources/programs.h"
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "execution/inputs/generator.h"
+
+namespace morph::campaign {
+namespace {
+
+using generator::Program;
+
+std::shared_ptr<const Origin> OriginOf(const Words& empty_shader) {
+  return std::make_shared<Origin>(
+      Origin{kGeneratedProgram,
+             empty_shader,
+             {},
+             Context(Module::Parse(empty_shader).value(), Program::validator())});
+}
+
+}  // namespace
+
+Test TestOfProgram(const generator::ProgramOptions& options) {
+  const auto program = std::make_shared<const Program>(options);
+  return WithProbes({.validator = Program::validator(),
+                     .origin = OriginOf(program->empty_shader()),
+                     .seed = options.seed,
+                     .program = program},
+                    program->all());
+}
+
+Test WithProbes(const Test& test, generator::Selection probes, std::optional<size_t> run) {
+  if (!run) run = test.run;
+  std::vector<TestCase> inputs = test.program->Inputs(probes);
+  if (run && *run < inputs.size()) inputs = {inputs[*run]};
+  Words words = inputs[0].shaders.back().words;
+  // A compiler's output may loop for ever, and is to be found out quickly.
+  const uint64_t max_steps = 200'000 + 100 * words.size();
+  return {.words = std::move(words),
+          .validator = test.validator,
+          .expectation = std::make_shared<Expectation>(std::move(inputs), max_steps),
+          .origin = test.origin,
+          .seed = test.seed,
+          .program = test.program,
+          .probes = std::move(probes),
+          .run = run};
+}
+
+Test WithSteps(Test test) {
+  test.steps = test.program->Steps(test.probes);
+  return test;
+}
+
+Test PlainEmptyShader() {
+  const Words words = generator::EmptyShader({.version = Version(1, 0)});
+  Test test = TestOf(GenerateTestCase(words, {}, 0).value(), Program::validator());
+  test.origin = OriginOf(words);
+  return test;
+}
+
+}  // namespace morph::campaign

@@ -1,0 +1,57 @@
+#include "campaign/symptoms/causes.h"
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+
+#include "campaign/symptoms/traits.h"
+
+namespace morph::campaign {
+namespace {
+
+using Cause = proto::Bucket::Cause;
+
+// What two probes with one bug do not share is no part of it.
+void LearnFrom(const proto::Bucket::Member& member, proto::Bucket& bucket) {
+  for (const proto::Finding& finding : member.findings()) {
+    const std::string traits = CommonTraits(member.traits(), finding.traits());
+    auto known = std::ranges::find(*bucket.mutable_causes(), finding.key(), &Cause::key);
+    if (known != bucket.mutable_causes()->end()) {
+      known->set_traits(CommonTraits(known->traits(), traits));
+      continue;
+    }
+    Cause& cause = *bucket.add_causes();
+    cause.set_key(finding.key());
+    cause.set_traits(traits);
+  }
+}
+
+bool IsWorthReducing(const proto::Bucket::Member& probe, proto::Bucket& bucket) {
+  for (Cause& cause : *bucket.mutable_causes()) {
+    if (!HasAllTraits(probe.traits(), cause.traits())) continue;
+    cause.set_probes(cause.probes() + 1);
+    // The 4th, the 16th, the 64th and so on, since another bug may have the same traits.
+    return cause.probes() > 1 && std::has_single_bit(cause.probes()) &&
+           std::countr_zero(cause.probes()) % 2 == 0;
+  }
+  return true;
+}
+
+}  // namespace
+
+void AdmitNextProbe(proto::Bucket& bucket) {
+  if (bucket.family().empty()) return;
+  if (!bucket.members().empty()) {
+    const proto::Bucket::Member& last = *bucket.members().rbegin();
+    if (!last.is_done()) return;
+    // Learning from it again changes nothing.
+    LearnFrom(last, bucket);
+  }
+  auto& waiting = *bucket.mutable_waiting();
+  auto next =
+      std::ranges::find_if(waiting, [&](const auto& one) { return IsWorthReducing(one, bucket); });
+  if (next != waiting.end()) *bucket.add_members() = *next++;
+  waiting.erase(waiting.begin(), next);
+}
+
+}  // namespace morph::campaign
