@@ -1,0 +1,13 @@
+#include "generator/fixture.h"
+
+namespace morph::generator {
+namespace {
+
+TEST(Derivatives, AreTakenAfterMergesAndInCallees) {
+  const Sample sample("derivatives", 8);
+  EXPECT_TRUE(sample.Feeds(Op::OpPhi, Op::OpDPdx));
+  EXPECT_TRUE(sample.Feeds(Op::OpFunctionParameter, Op::OpFwidth));
+}
+
+}  // namespace
+}  // namespace morph::generator
