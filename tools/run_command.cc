@@ -113,19 +113,21 @@ class Runner {
 
   std::string Where() const { return driver_ ? driver_->device_name() : "the interpreter"; }
 
-  Interpreter InterpreterFor(const Freedoms& freedoms, bool explains = false) const {
+  InterpreterOptions OptionsFor(const Freedoms& freedoms) const {
     InterpreterOptions options = options_.interpreter;
     options.freedoms = freedoms;
-    options.explains = explains;
-    return Interpreter(options);
+    return options;
   }
 
   // Explaining is slow, and most runs leave nothing in doubt.
-  Outcome Interpret(const TestCase& test_case, const Freedoms& freedoms) const {
-    Outcome outcome = InterpreterFor(freedoms).Run(test_case);
+  Outcome Interpret(const TestCase& test_case, bool is_compiler_output) const {
+    InterpreterOptions options = OptionsFor(FreedomsOfTarget());
+    options.trusts_guards = is_compiler_output;
+    Outcome outcome = Interpreter(options).Run(test_case);
     const bool is_certain = std::ranges::all_of(
         outcome.outputs, [](const Output& output) { return output.certainty.empty(); });
-    return is_certain ? outcome : InterpreterFor(freedoms, true).Run(test_case);
+    options.explains = true;
+    return is_certain ? outcome : Interpreter(options).Run(test_case);
   }
 
   // A second module is taken to be what a compiler of SPIR-V made of the first.
@@ -142,7 +144,7 @@ class Runner {
     for (const std::string& warning : script.warnings) err_ << warning << "\n";
     MORPH_RETURN_IF_ERROR(StartDriver());
     // A script says for itself what it expects, so the interpreter stands in for one driver.
-    Interpreter interpreter = InterpreterFor(Freedoms::OfOptimizer());
+    Interpreter interpreter(OptionsFor(Freedoms::OfOptimizer()));
     Executor& executor = driver_ ? static_cast<Executor&>(*driver_) : interpreter;
     amber::ScriptResult result = amber::RunScript(std::move(script), executor);
     for (size_t i = 0; i < result.failures.size() && i < kFailuresListed; ++i) {
@@ -202,7 +204,7 @@ class Runner {
     std::vector<Side> sides;
     sides.reserve(cases.size());
     for (size_t i = 0; i < cases.size(); ++i) {
-      sides.push_back({options_.files[i], Interpret(cases[i], FreedomsOfTarget())});
+      sides.push_back({options_.files[i], Interpret(cases[i], /*is_compiler_output=*/i > 0)});
     }
     const Outcome interpreted = sides[0].outcome;
     const bool is_judged = interpreted.kind == Kind::kFinished;
@@ -263,7 +265,7 @@ class Runner {
   // It runs the last case and expects the results of the first, and may be taken to any driver.
   absl::Status AddScript(const std::vector<TestCase>& cases) {
     if (!options_.amber_file) return absl::OkStatus();
-    const Outcome expected = InterpreterFor({}).Run(cases.front());
+    const Outcome expected = Interpreter(OptionsFor({})).Run(cases.front());
     const absl::StatusOr<std::string> script =
         amber::WriteScript(cases.back(), expected.kind == Kind::kFinished ? &expected : nullptr);
     if (!script.ok()) return InFile(*options_.amber_file, script.status());

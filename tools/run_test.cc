@@ -142,6 +142,52 @@ TEST_F(RunTool, ComparesTwoModules) {
   }
 }
 
+TEST_F(RunTool, TrustsAGuardInAnUnusedLaneOfACompilersOutput) {
+  const auto dividing = [](std::string_view name, std::string_view divisor) {
+    return Save(name, ModuleBytes(Assemble(absl::StrCat(R"(
+        OpCapability Shader
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        OpDecorate %B Block
+        OpMemberDecorate %B 0 Offset 0
+        OpDecorate %b DescriptorSet 0
+        OpDecorate %b Binding 0
+        %void = OpTypeVoid
+        %fn = OpTypeFunction %void
+        %uint = OpTypeInt 32 0
+        %pair = OpTypeVector %uint 2
+        %B = OpTypeStruct %uint
+        %ptr_B = OpTypePointer StorageBuffer %B
+        %ptr_uint = OpTypePointer StorageBuffer %uint
+        %b = OpVariable %ptr_B StorageBuffer
+        %zero = OpConstant %uint 0
+        %one = OpConstant %uint 1
+        %undef = OpUndef %uint
+        %ones = OpConstantComposite %pair %one %one
+        %main = OpFunction %void None %fn
+        %entry = OpLabel
+        %partly = OpCompositeConstruct %pair %one %undef
+        %guarded = OpBitwiseOr %pair %partly %ones
+        %quotients = OpUDiv %pair %ones )",
+                                                        divisor, R"(
+        %first = OpCompositeExtract %uint %quotients 0
+        %out = OpAccessChain %ptr_uint %b %zero
+        OpStore %out %first
+        OpReturn
+        OpFunctionEnd)"),
+                                           0x00010300)
+                                      .value()));
+  };
+  const std::string original = dividing("a.spv", "%ones");
+  const std::string guarded = dividing("b.spv", "%guarded");
+  EXPECT_EQ(Tool({original, guarded}), 0) << err_;
+  EXPECT_EQ(Tool({original, dividing("c.spv", "%partly")}), 3);
+  // The first module is the user's own, and gets no such trust.
+  EXPECT_EQ(Tool({guarded, original}), 3);
+  EXPECT_THAT(err_, HasSubstr("b.spv: undefined behaviour"));
+}
+
 TEST_F(RunTool, SavesAScriptThatShowsTheMismatch) {
   const std::string script = Path("finding.amber");
   const std::string original = Compute("a.spv", "b.x[1] = 7;");
