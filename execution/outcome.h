@@ -64,6 +64,8 @@ struct Outcome {
   std::vector<Output> outputs;
   // The instructions that the interpreter ran.
   uint64_t steps = 0;
+  // The invocations that it started, of every stage.
+  uint64_t invocations = 0;
   // Whether a fragile value decided a branch or an address, or whether an operation is defined. A
   // correct compiler's output may then have undefined behaviour that this run did not meet.
   bool took_fragile_branch = false;

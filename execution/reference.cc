@@ -13,6 +13,9 @@ namespace morph {
 namespace {
 
 constexpr uint64_t kMostSlowdown = 50;
+// Every invocation runs what a variant adds, however short the original is. Passes keep to about
+// this much: see CodeAllowance.
+constexpr uint64_t kMostAddedPerInvocation = 30'000;
 
 }  // namespace
 
@@ -40,7 +43,10 @@ Outcome Reference::RunOutput(absl::Span<const uint32_t> words) const {
       .Run(WithModule(case_, words));
 }
 
-uint64_t Reference::steps_for_others() const { return kMostSlowdown * outcome_.steps + max_steps_; }
+uint64_t Reference::steps_for_others() const {
+  return kMostSlowdown * outcome_.steps + kMostAddedPerInvocation * outcome_.invocations +
+         max_steps_;
+}
 
 std::optional<TestCase> WithSharedSpecialization(const TestCase& test_case,
                                                  absl::Span<const uint32_t> other_module) {

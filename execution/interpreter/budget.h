@@ -16,6 +16,9 @@ class Budget {
       : max_steps_(max_steps), steps_allowed_(max_steps), max_memory_(max_memory) {}
 
   uint64_t steps() const { return steps_; }
+  uint64_t invocations() const { return invocations_; }
+
+  void CountInvocation() { ++invocations_; }
 
   void Step() {
     if (++steps_ > steps_allowed_) [[unlikely]] {
@@ -50,6 +53,7 @@ class Budget {
   uint64_t max_steps_;
   uint64_t steps_allowed_;
   uint64_t steps_ = 0;
+  uint64_t invocations_ = 0;
   uint64_t max_memory_;
   uint64_t memory_ = 0;
 };

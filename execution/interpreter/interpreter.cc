@@ -54,6 +54,7 @@ class Runs {
       }
     }
     outcome.steps = budget_.steps();
+    outcome.invocations = budget_.invocations();
     outcome.took_fragile_branch = setting_.took_fragile_branch;
     return {std::move(outcome), lacks_origin};
   }

@@ -44,6 +44,7 @@ void Invocation::Restart(const Agent& new_agent) {
       Initialize(variable);
     }
   }
+  budget->CountInvocation();
   budget->Work(program->variables.size());
 }
 
