@@ -95,9 +95,7 @@ bool Connect(PassRun& run, Inst value, Use sink) {
     step.set_replacement_id(value.id());
     if (run.Try(step)) return true;
   }
-  return (old.type().scalar().is_int() && run.random().Coin() &&
-          MixIntoInteger(run, sink, value)) ||
-         SelectOver(run, value, sink);
+  return SelectOver(run, value, sink);
 }
 
 bool StoreInDeadCode(PassRun& run, Inst value, Inst point) {

@@ -15,7 +15,8 @@ bool Matters(const Context& context, Inst inst);
 // after it, or null.
 Use PickSink(PassRun& run, Inst first, absl::FunctionRef<bool(Use)> fits);
 
-// Makes the operand depend on the value, without changing behaviour.
+// Makes the operand depend on the value, without changing behaviour. That keeps the value alive,
+// but a wrong one changes nothing: only a known value can be checked, as add_known_chains does.
 bool Connect(PassRun& run, Inst value, Use sink);
 
 // Stores the value to an output, a buffer or shared memory, in a dead block that is added if

@@ -89,6 +89,16 @@ bool HideBool(PassRun& run, Use use) {
   return TryFormula(run, step, use);
 }
 
+bool HideInteger(PassRun& run, Use use) {
+  using Step = proto::TransformationWrapOperandInOpaqueIdentity;
+  const Inst point = InsertionPointFor(use);
+  const Inst unknown = PickUnknown(run, point);
+  Step step;
+  step.set_form(static_cast<Step::Form>(run.random().Between(0, Step::Form_MAX)));
+  step.set_other_id(Coerce(run, point, unknown, use.value().type()).id());
+  return TryFormula(run, step, use);
+}
+
 bool HideFloat(PassRun& run, Use use) {
   const Inst constant = use.value();
   if (constant.type().width() != 32 || !IsOrdinaryFloat(constant.ConstantBits(), constant.type()))
@@ -125,21 +135,13 @@ Inst PickDivergentCondition(PassRun& run, Inst point) {
       BoolType(run));
 }
 
-bool MixIntoInteger(PassRun& run, Use use, Inst other) {
-  using Step = proto::TransformationWrapOperandInOpaqueIdentity;
-  Step step;
-  step.set_form(static_cast<Step::Form>(run.random().Between(0, Step::Form_MAX)));
-  step.set_other_id(Coerce(run, InsertionPointFor(use), other, use.value().type()).id());
-  return TryFormula(run, step, use);
-}
-
 bool MakeOpaque(PassRun& run, Use use) {
   const Inst value = use.value();
   if (!CheckComputedOperand(run.context(), use).is_certain()) return false;
   if (value.Is(Op::OpConstantTrue, Op::OpConstantFalse)) return HideBool(run, use);
   if (value.Is(Op::OpConstant) && value.type().is_float()) return HideFloat(run, use);
   return value.type().scalar().is_int() && CanBeInEquations(run.context(), value) &&
-         MixIntoInteger(run, use, PickUnknown(run, InsertionPointFor(use)));
+         HideInteger(run, use);
 }
 
 void MakeBranchOpaque(PassRun& run, Block block) {

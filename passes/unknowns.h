@@ -13,9 +13,6 @@ Inst PickUnknown(PassRun& run, Inst point);
 // A bool that is likely to differ between neighbouring invocations, or null.
 Inst PickDivergentCondition(PassRun& run, Inst point);
 
-// Makes an integer operand depend on the other value, to no effect.
-bool MixIntoInteger(PassRun& run, Use use, Inst other);
-
 // Hides a constant bool or float, or any integer, behind an unknown value.
 bool MakeOpaque(PassRun& run, Use use);
 

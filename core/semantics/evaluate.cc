@@ -46,6 +46,9 @@ Evaluation::Evaluation(const Row& row, Type result, absl::Span<const Argument> a
   is_supported_ &= !arguments.empty() && arguments.size() <= op_.in.size();
   for (size_t n = 0; is_supported_ && n < arguments.size(); ++n) {
     const Value value = op_.in[n] = Place(arguments[n].type);
+    if (arguments[n].cells.size() == value.count) {
+      std::ranges::copy(arguments[n].cells, cells_.begin() + value.slot);
+    }
     if (arguments[n].bits.size() != value.count) continue;
     for (uint32_t i = 0; i < value.count; ++i) {
       cells_[value.slot + i] = {arguments[n].bits[i] & Mask(value.width)};

@@ -17,6 +17,9 @@ struct Argument {
   Type type;
   // Its scalars in order, or none if it is not known.
   SmallVector<uint64_t> bits = {};
+  // In place of `bits`, what an earlier evaluation gave. A driver may regroup float operations that
+  // feed each other, which bits alone do not show.
+  SmallVector<Cell> cells = {};
 };
 
 // The types must be right for the opcode, or there may be no result. Results hold on every target.

@@ -10,6 +10,7 @@ TEST(ConnectUnusedValues, MakesTheOutputDependOnThem) {
               Fixture({.body = "%unused = OpConvertUToF %float %y \n OpStore %out %x"}));
   EXPECT_GT(runs.Count("wrap_operand_in_select"), 0);
   EXPECT_GT(runs.Count("replace_bool_with_opaque_predicate"), 0);
+  EXPECT_EQ(runs.Count("wrap_operand_in_opaque_identity"), 0);
 }
 
 TEST(ConnectUnusedValues, StoresThemInDeadCode) {

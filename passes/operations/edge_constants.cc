@@ -6,7 +6,6 @@
 #include "core/analysis/constant_values.h"
 
 namespace morph {
-namespace {
 
 uint64_t EdgeBits(Random& random, Type scalar) {
   if (scalar.is_bool()) return random.Coin();
@@ -30,8 +29,6 @@ uint64_t EdgeBits(Random& random, Type scalar) {
                                                 infinity | least_normal / 2});
   return random.Percent(35) ? magnitude | sign : magnitude;
 }
-
-}  // namespace
 
 Inst EdgeConstant(PassRun& run, Type type) {
   constexpr uint32_t kMostParts = 4;

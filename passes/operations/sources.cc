@@ -20,7 +20,6 @@ Type Words(PassRun& run, Operands chosen) { return PerhapsLanes(run, Word(run, c
 Type Floats(PassRun& run, Operands /*chosen*/) { return PerhapsLanes(run, FloatType(run, 32)); }
 Type FloatVector(PassRun& run, Operands /*chosen*/) { return Lanes(run, FloatType(run, 32)); }
 Type First(Operands chosen) { return chosen.front().type(); }
-uint32_t LaneCount(Type type) { return type.is_vector() ? type.component_count() : 1; }
 
 template <Type (*TypeOf)(Operands)>
 constexpr Source kExactly = {[](Operands chosen, Type type) { return type == TypeOf(chosen); },

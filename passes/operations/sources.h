@@ -21,6 +21,8 @@ extern const Source kSame, kItsScalar, kItsBools, kItsPart, kItsColumn, kItsRow,
 
 }  // namespace sources
 
+inline uint32_t LaneCount(Type type) { return type.is_vector() ? type.component_count() : 1; }
+
 // The paths into a composite that take a first, middle or last index at each of up to three levels.
 std::vector<SmallVector<uint32_t>> OfferedPaths(Type type);
 

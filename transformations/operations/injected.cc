@@ -59,7 +59,7 @@ bool IsReadFromOutside(Inst value) {
 
 }  // namespace
 
-Verdict CheckInjected(const Context& context, const NewInst& inst, Inst point) {
+Verdict CheckComputation(const Context& context, const NewInst& inst, Inst point) {
   const Module& module = context.module();
   const auto def = [&](Id id) { return module.def(id); };
   Verdict verdict =
@@ -78,7 +78,13 @@ Verdict CheckInjected(const Context& context, const NewInst& inst, Inst point) {
                    "an operand may be undefined")
             .And(CheckNewUse(value));
   }
-  return verdict.Prove(HasGuards(context, inst, is_dead),
+  return verdict;
+}
+
+Verdict CheckInjected(const Context& context, const NewInst& inst, Inst point) {
+  const Verdict verdict = CheckComputation(context, inst, point);
+  if (verdict.is_inapplicable()) return verdict;
+  return verdict.Prove(HasGuards(context, inst, context.IsDead(point)),
                        "a divisor, a count, an index or a number may be out of range");
 }
 

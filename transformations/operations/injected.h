@@ -12,7 +12,10 @@ namespace morph {
 // The largest integer that may become a float and then an integer again. It fits every width.
 inline constexpr uint64_t kMostToConvertBack = 127;
 
-// That it is a valid computation on values, which is defined before `point` whatever they hold.
+// That it is a valid computation on values that may be used before `point`.
+Verdict CheckComputation(const Context& context, const NewInst& inst, Inst point);
+
+// The same, and that it is defined whatever they hold.
 Verdict CheckInjected(const Context& context, const NewInst& inst, Inst point);
 
 // Float arithmetic may give an infinity or a NaN, which a compiler may assume away. So it is
