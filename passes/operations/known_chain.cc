@@ -125,7 +125,7 @@ class ChainBuilder {
   std::optional<Link> OtherOperand(Type whole, char letter, const Link& last) {
     if (letter == 'T' && last.value.type == whole && random_.Percent(12)) return last;
     if (letter == 'T' && !links_.empty() && random_.Percent(35)) {
-      const Link earlier = random_.Pick(links_);
+      Link earlier = random_.Pick(links_);
       if (earlier.value.type == whole) return earlier;
     }
     return NewConstant(whole, letter, 15);
