@@ -95,7 +95,10 @@ TEST_F(FuzzTool, ReplaysEitherFormWithoutTheFactsFile) {
 
 TEST_F(FuzzTool, WarnsOfAnotherModuleAndOfAnEditedSequence) {
   ASSERT_EQ(Run({"in.spv", "-o", "out.spv", "--seed=1", "--max-transformations=20"}), 0);
-  Write("other.spv", Read(runfiles_ / "examples/tiny_vm.spv"));
+  // It has the same ids, so that steps still apply whichever the seed gave.
+  ASSERT_EQ(Run({"in.spv", "-o", "other.spv", "--seed=1", "--max-transformations=1",
+                 "--passes=swap_commutable_operands"}),
+            0);
   EXPECT_EQ(Run({"other.spv", "--replay=out.transformations"}), 0) << err_;
   EXPECT_THAT(err_, HasSubstr("made from another module"));
 
