@@ -18,6 +18,9 @@ struct Argument {
   Type type;
   // Its scalars in order, or none if it is not known.
   SmallVector<uint64_t> bits = {};
+  // In place of `bits`, what an earlier evaluation gave. A driver may regroup float operations that
+  // feed each other, which bits alone do not show.
+  SmallVector<Cell> cells = {};
 };
 
 // Where an operation runs. By default, in any entry point and on any target.
