@@ -24,7 +24,8 @@ Inst Rebuild(Memory& m, Inst value, Type type) {
   if (!type.is_struct() && random.Percent(30)) random.Shuffle(order);
   const uint32_t foreign = random.Percent(20) ? random.Below(order.size()) : order.size();
   const bool is_inserted = random.Percent(40);
-  Inst built = random.Coin() ? b.Null(type) : b.AddGlobal(Op::OpUndef, type);
+  const bool starts_null = m.Allows(Memory::Oddity::kInsertsIntoNull) && random.Percent(40);
+  Inst built = starts_null ? b.Null(type) : b.AddGlobal(Op::OpUndef, type);
   Args parts;
   for (uint32_t i = 0; i < order.size(); ++i) {
     const Inst part = i == foreign ? m.Fresh(type.component(i))

@@ -44,7 +44,7 @@ class Calls {
 
     const auto call = [&] { Call(callee, passed); };
     const auto nothing = [] {};
-    switch (random_.Below(8)) {
+    switch (random_.Below(9)) {
       case 0:
         m_.Loop(call);
         break;
@@ -55,7 +55,10 @@ class Calls {
         m_.Loop(nothing, nothing, call);
         break;
       case 3:
+        m_.DoWhile(call, /*is_one_block=*/true);
+        break;
       case 4:
+      case 5:
         m_.Somewhere(call);
         break;
       default:
@@ -118,20 +121,36 @@ class Calls {
     });
   }
 
+  // A value or a pointer from after a return and within its construct, for use beyond that. With a
+  // single exit it no longer dominates the use.
+  Inst DefineAfterReturn(const Scope& scope) {
+    Inst kept = b_.none();
+    const auto define = [&] {
+      if (random_.Percent(70)) ReturnEarly(scope, 0);
+      const Place place = m_.Within(random_.Pick(scope.objects));
+      kept = random_.Percent(30) ? m_.Pointer(place) : m_.Load(place);
+    };
+    if (random_.Percent(60)) {
+      m_.DoWhile(define);
+    } else {
+      b_.If(m_.Condition(), define, [&] { Return(scope); });
+    }
+    return kept;
+  }
+
   void Body(const Scope& scope, const std::optional<Callee>& inner) {
     const auto write = [&] { m_.Write(m_.Within(random_.Pick(scope.objects))); };
     const auto call = [&] { Call(*inner, scope.passed); };
     if (random_.Percent(60)) m_.Access(scope.objects);
-    // Used after the early returns, where a single exit no longer has it dominate.
-    const Inst kept =
-        random_.Percent(30) ? m_.Load(m_.Within(random_.Pick(scope.objects))) : b_.none();
+    const Inst kept = random_.Percent(25) ? DefineAfterReturn(scope) : b_.none();
     const bool calls_first = random_.Coin();
     if (inner && calls_first) m_.Somewhere(call);
-    if (random_.Percent(55)) ReturnEarly(scope, random_.Coin() ? 0 : random_.Between(1, 2));
+    if (!kept && random_.Percent(65))
+      ReturnEarly(scope, random_.Coin() ? 0 : random_.Between(1, 2));
     random_.Percent(25) ? m_.Sometimes(write) : write();
     if (inner && !calls_first) m_.Somewhere(call);
     if (random_.Percent(15)) ReturnEarly(scope, 0);
-    if (kept) m_.Log(kept);
+    if (kept) m_.Log(kept.type().is_pointer() ? b_.Load(kept) : kept);
     for (Inst value : scope.values) {
       if (random_.Percent(70)) m_.Log(value);
     }

@@ -59,12 +59,10 @@ Memory::Memory(ProbeBuilder& builder, Types types)
       layouts_(builder),
       index_type_(builder.Uint()),
       salt_(builder.none()) {
-  // A compiler that crashes on something odd would fail every program, so only some have each.
-  Random program(b_.serial() >> 12);
-  has_odd_types_ = program.Coin() && random_.Percent(30);
-  has_odd_indices_ = program.Coin() && random_.Percent(35);
-  has_odd_chains_ = program.Coin() && random_.Percent(35);
-  has_memory_operands_ = program.Coin() && random_.Percent(35);
+  has_odd_types_ = Allows(Oddity::kTypes) && random_.Percent(30);
+  has_odd_indices_ = Allows(Oddity::kIndices) && random_.Percent(35);
+  has_odd_chains_ = Allows(Oddity::kChains) && random_.Percent(35);
+  has_memory_operands_ = Allows(Oddity::kMemoryOperands) && random_.Percent(35);
   has_odd_types_ &= types == Types::kAny;
   has_mixed_scalars_ = random_.Percent(40);
   dynamic_percent_ = random_.Pick(std::array{0, 0, 30, 30, 70});
@@ -74,6 +72,11 @@ Memory::Memory(ProbeBuilder& builder, Types types)
   index_type_ = b_.Integer(32, random_.Percent(40));
   count_ = random_.Between(1, 200);
   if (random_.Coin()) multiplier_ = random_.Bits() | 1;
+}
+
+bool Memory::Allows(Oddity oddity) const {
+  // Only the low bits of the serial number differ within a program.
+  return (Random(b_.serial() >> 12).Bits() >> static_cast<uint32_t>(oddity) & 1) != 0;
 }
 
 // Types and values.
@@ -535,13 +538,15 @@ Inst Memory::Condition() {
   return b_.Compare(random_.Coin() ? Op::OpIEqual : Op::OpINotEqual, rest, turn);
 }
 
+Inst Memory::DrawTripCount() {
+  if (random_.Coin()) return b_.U32(random_.Between(2, 3));
+  return b_.Hidden(b_.Uint(), [](uint32_t row, uint32_t) { return 3 - row % 3; });
+}
+
 void Memory::Loop(Action body, Action header, Action continuing) {
-  const bool is_counted = random_.Coin();
-  const Inst count = is_counted
-                         ? b_.U32(random_.Between(2, 3))
-                         : b_.Hidden(b_.Uint(), [](uint32_t row, uint32_t) { return 3 - row % 3; });
-  const auto control =
-      is_counted && random_.Coin() ? spv::LoopControlMask::Unroll : spv::LoopControlMask::MaskNone;
+  const Inst count = DrawTripCount();
+  const auto control = count.IsConstant() && random_.Coin() ? spv::LoopControlMask::Unroll
+                                                            : spv::LoopControlMask::MaskNone;
   const Label top = b_.NewLabel(), inside = b_.NewLabel(), next = b_.NewLabel(),
               merge = b_.NewLabel();
   const Inst counter = b_.Local(b_.U32(0));
@@ -566,6 +571,35 @@ void Memory::Loop(Action body, Action header, Action continuing) {
   is_repeated_ = was_repeated;
 }
 
+void Memory::DoWhile(Action body, bool is_one_block) {
+  const Inst count = DrawTripCount();
+  const Label top = b_.NewLabel(), merge = b_.NewLabel();
+  const Label next = is_one_block ? top : b_.NewLabel();
+  const auto go_to = [&](Label label) {
+    b_.Branch(label);
+    b_.Begin(label);
+  };
+  const Inst counter = b_.Local(b_.U32(0));
+  go_to(top);
+  if (!is_one_block) {
+    b_.Emit(Op::OpLoopMerge, {merge, next, Literal(0)});
+    go_to(b_.NewLabel());
+  }
+  const Inst i = b_.Load(counter);
+  const Inst outer_salt = std::exchange(salt_, salt_ ? b_.Binary(Op::OpIAdd, salt_, i) : i);
+  const bool was_repeated = std::exchange(is_repeated_, true);
+  body();
+  if (!is_one_block) go_to(next);
+  const Inst done = b_.Binary(Op::OpIAdd, i, b_.U32(1));
+  b_.Store(counter, done);
+  const Inst goes_on = b_.Compare(Op::OpULessThan, done, count);
+  if (is_one_block) b_.Emit(Op::OpLoopMerge, {merge, next, Literal(0)});
+  b_.Emit(Op::OpBranchConditional, {goes_on, top, merge});
+  b_.Begin(merge);
+  salt_ = outer_salt;
+  is_repeated_ = was_repeated;
+}
+
 void Memory::Sometimes(Action body) {
   const uint32_t draw = random_.Below(100);
   if (draw < 60) return b_.If(Condition(), body);
@@ -585,7 +619,8 @@ void Memory::Somewhere(Action body) {
   const uint32_t draw = random_.Below(100);
   if (draw < 55) return body();
   if (draw < 85) return Sometimes(body);
-  if (draw < 95) return Loop(body);
+  if (draw < 92) return Loop(body);
+  if (draw < 96) return DoWhile(body);
   Loop([&] { Sometimes(body); });
 }
 

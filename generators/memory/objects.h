@@ -63,6 +63,11 @@ class Memory {
   ProbeBuilder& builder() { return b_; }
   Random& random() { return random_; }
 
+  // True in about half of all programs, and then for every probe. A compiler that crashes on
+  // something odd would otherwise fail them all.
+  enum class Oddity { kTypes, kIndices, kChains, kMemoryOperands, kInsertsIntoNull };
+  bool Allows(Oddity oddity) const;
+
   // With no more than about that many scalars.
   Type DrawType(uint32_t scalars = 8);
   Type DrawArray(uint32_t scalars = 8);
@@ -118,6 +123,9 @@ class Memory {
   Inst Condition();
   // Runs one to three times. `header` must not branch; it runs once more than the body.
   void Loop(Action body, Action header = [] {}, Action continuing = [] {});
+  // Runs one to three times and tests at the end, so what the body defines may be used afterwards.
+  // If the body does not branch, the loop may be one block.
+  void DoWhile(Action body, bool is_one_block = false);
   // In an arm of an if or a switch.
   void Sometimes(Action body);
   // Here, in an arm or in a loop.
@@ -131,6 +139,7 @@ class Memory {
 
  private:
   Type DrawScalar();
+  Inst DrawTripCount();
   Type DrawIndexType(const Place& place);
   Place Step(const Place& place, uint32_t index);
   Inst Mix(Inst hash, Inst value);

@@ -99,7 +99,8 @@ bool Generate(ProbeBuilder& b) {
   if (p.type() != q.type()) return false;
   Inst chosen = random.Pick(kChoices)(m, p, q);
   // spirv-val takes what is stored through a loaded pointer for another source of that pointer.
-  const auto may_choose = [&] { return is_general || !chosen.Is(Op::OpLoad); };
+  // A result becomes such a pointer when its call is inlined.
+  const auto may_choose = [&] { return is_general || !chosen.Is(Op::OpLoad, Op::OpFunctionCall); };
   if (may_choose() && random.Percent(20)) chosen = random.Pick(kChoices)(m, q, chosen);
   if (b.features().version >= Version(1, 4) && !has_two && random.Coin()) {
     m.Log(b.Emit(random.Coin() ? Op::OpPtrEqual : Op::OpPtrNotEqual, b.Bool(), {chosen, p}));
