@@ -32,7 +32,7 @@ bool HaveSameShape(Type a, Type b) {
 Type WithoutLayout(Builder& b, Type type) {
   if (IsArray(type)) return b.Array(WithoutLayout(b, type.component(0)), type.component_count());
   if (!type.is_struct()) return type;
-  std::vector<Type> members;
+  SmallVector<Type> members;
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     members.push_back(WithoutLayout(b, type.component(i)));
   }
@@ -125,7 +125,7 @@ Inst Memory::Distinct(Type type) {
   if (type.is_bool()) return b_.Number(type, random_.Coin());
   if (type.is_float()) return b_.Number(type, static_cast<double>(++count_ % 2000 + 1));
   if (type.is_int()) return b_.Constant(type, ++count_ * multiplier_);
-  std::vector<Inst> parts;
+  SmallVector<Inst> parts;
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     parts.push_back(Distinct(type.component(i)));
   }

@@ -17,7 +17,7 @@ bool Generate(ProbeBuilder& b) {
     variables.push_back(b.Local(b.Hidden(type)));
   }
   b.Repeat(random.Coin() ? b.HiddenBelow(b.Uint(), 5) : b.U32(random.Between(1, 4)), [&](Inst) {
-    std::vector<Inst> values;
+    SmallVector<Inst> values;
     for (Inst variable : variables) values.push_back(b.Load(variable));
     random.Shuffle(values);
     for (size_t i = 0; i < values.size(); ++i) b.Store(variables[i], values[i]);
