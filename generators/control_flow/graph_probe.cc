@@ -72,7 +72,7 @@ class GraphWriter {
       result_ = carried_;
     }
     std::vector<Inst> arguments = LoadInputs(0);
-    std::vector<Type> types;
+    SmallVector<Type> types;
     for (Inst argument : arguments) types.push_back(argument.type());
     const Inst function = b_.Define(result_, types, [&](auto inputs) { WriteGraph(inputs); });
     for (uint32_t call = 0; call < calls; ++call) {
@@ -167,7 +167,7 @@ class GraphWriter {
   }
 
   Inst SpeltConstant(Type type, uint64_t bits) {
-    if (bits == 0 && random_.Percent(20)) return b_.Null(type);
+    if (bits == 0 && random_.Percent(30)) return b_.Null(type);
     if (!type.is_bool() || random_.Percent(70)) return b_.Constant(type, bits);
     if (random_.Percent(30)) return b_.Specialized(type, bits, bits);
     return b_.Emit(Op::OpLogicalNot, type, {SpeltConstant(type, bits ^ 1)});

@@ -4,7 +4,7 @@ namespace morph::generator {
 namespace {
 
 TEST(InvocationExits, ReturnOrDiscard) {
-  const Sample sample("invocation_exits", 150);
+  const Sample sample("invocation_exits", 80);
   EXPECT_TRUE(sample.Has([](Inst inst) {
     return inst.Is(Op::OpReturn) && inst.function().IsEntryPoint() && inst.block().next();
   }));

@@ -11,8 +11,9 @@ namespace morph::generator {
 namespace {
 
 bool Generate(ProbeBuilder& b) {
-  constexpr std::string_view kNests[] = {"I",  "II", "II",  "III", "SI",  "SS", "IS",
-                                         "LI", "LI", "LII", "LS",  "LLI", "ILI"};
+  constexpr std::string_view kNests[] = {"I",  "II",  "II",   "III", "IX",  "SI",  "SIX",
+                                         "SS", "IS",  "LI",   "LI",  "LIX", "LIX", "LII",
+                                         "LS", "LSX", "LSIX", "LLI", "ILI", "CI"};
   return WriteGraphProbe(b, {.shape = {.nest = b.random().Pick(kNests),
                                        .extras = "IIIXS",
                                        .most_extras = 3,

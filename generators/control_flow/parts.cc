@@ -39,7 +39,7 @@ Inst DrawCarriedConstant(ProbeBuilder& b, Type type) {
     return is_special ? b.Number(type, random.Below(3) - 1.0)
                       : b.Constant(type, DrawCarriedBits(random, type));
   }
-  std::vector<Inst> parts;
+  SmallVector<Inst> parts;
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     parts.push_back(DrawCarriedConstant(b, type.component(i)));
   }

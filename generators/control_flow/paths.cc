@@ -36,7 +36,8 @@ class PathFinder {
       const Node& node = graph_.nodes[index];
       Decision& decision = paths_.decisions[index];
       if (node.terminator == Op::OpSwitch) {
-        decision.literals.assign(literals_.begin(), literals_.begin() + node.targets.size() - 1);
+        decision.literals = literals_;
+        decision.literals.resize(node.targets.size() - 1);
         if (random_.Coin()) random_.Shuffle(decision.literals);
       } else if (node.terminator != Op::OpBranchConditional) {
         continue;
