@@ -88,6 +88,8 @@ std::string Preamble(const Features& features) {
       absl::StrAppend(&extensions, "OpExtension \"", option.extension, "\"\n");
     }
   }
+  if (features.reconverges_maximally)
+    extensions += "OpExtension \"SPV_KHR_maximal_reconvergence\"\n";
   std::string text = absl::StrCat(
       capabilities, extensions,
       "%glsl = OpExtInstImport \"GLSL.std.450\"\n OpMemoryModel Logical GLSL450\n OpEntryPoint ",
@@ -101,6 +103,7 @@ std::string Preamble(const Features& features) {
       absl::StrAppend(&text, "OpExecutionMode %main SignedZeroInfNanPreserve ", width, "\n");
     }
   }
+  if (features.reconverges_maximally) text += "OpExecutionMode %main MaximallyReconvergesKHR\n";
   return text;
 }
 
@@ -168,6 +171,9 @@ Features DrawFeatures(Random& random, const Support& support) {
   if (features.Has(Capability::Int64)) features.int_widths.push_back(64);
   if (features.Has(Capability::Float16)) features.float_widths.push_back(16);
   if (features.Has(Capability::Float64)) features.float_widths.push_back(64);
+  features.reconverges_maximally = random.Percent(60) &&
+                                   features.Has(Capability::GroupNonUniform) &&
+                                   !features.freedoms.arranges_subgroups;
   features.variables_percent = random.Pick(std::array{0, 0, 30, 50, 100});
   features.temporaries_percent = random.Pick(std::array{0, 0, 10, 30});
   features.functions_percent = random.Pick(std::array{0, 0, 0, 10, 50});

@@ -46,6 +46,8 @@ struct Features {
   uint32_t rows = 4;
   // Along x. Row N is the invocation whose global id is N.
   uint32_t workgroup_size = 1;
+  // MaximallyReconvergesKHR, under which subgroup operations are certain in divergent code too.
+  bool reconverges_maximally = false;
 
   // The chances that a probe keeps its variables, as a front end's code does, and does not get
   // phis; that it also puts each intermediate value in one; and that it is in a function of its

@@ -21,13 +21,15 @@ void ExpectReplay(const Program& program, const Selection& selection) {
 
 }  // namespace
 
-Sample::Sample(std::string_view generator, uint32_t programs) {
+Sample::Sample(std::string_view generator, uint32_t programs, For targets) {
   for (uint32_t seed = 0; seed < programs; ++seed) {
     SCOPED_TRACE(testing::Message() << "seed " << seed);
-    const Program program({.seed = seed,
-                           .support = {seed % 2 == 0 ? Freedoms::OfOptimizer() : Freedoms()},
-                           .generators = {Generator::Named(generator)},
-                           .size = 1500});
+    const Program program(
+        {.seed = seed,
+         .support = {seed % 2 == 0 || targets == For::kOptimizers ? Freedoms::OfOptimizer()
+                                                                  : Freedoms()},
+         .generators = {Generator::Named(generator)},
+         .size = 1500});
     const absl::Status status = CheckProgram(program);
     EXPECT_TRUE(status.ok()) << status.message();
     EXPECT_FALSE(program.probes().empty());

@@ -23,7 +23,9 @@ namespace morph::generator {
 // unless each is valid, defined and certain, and its steps replay to it.
 class Sample {
  public:
-  explicit Sample(std::string_view generator, uint32_t programs = 24);
+  enum class For { kBoth, kOptimizers };
+
+  explicit Sample(std::string_view generator, uint32_t programs = 24, For targets = For::kBoth);
 
   // Whether any instruction of any program is so.
   bool Has(absl::FunctionRef<bool(Inst)> is_wanted) const;

@@ -42,13 +42,15 @@ SmallVector<uint32_t> WordsOf(Type scalar, uint64_t bits) {
 }  // namespace
 
 ProbeBuilder::ProbeBuilder(const Module& empty_shader, const Features& features,
-                           const Allotment& allotment, Random& random, uint64_t serial)
+                           const Allotment& allotment, Random& random, uint64_t seed,
+                           uint32_t attempt)
     : Builder(empty_shader),
       features_(features),
       before_(allotment),
       allotment_(allotment),
       random_(random),
-      serial_(serial),
+      seed_(seed),
+      attempt_(attempt),
       in_(none()),
       out_(none()),
       row_(none()) {

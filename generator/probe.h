@@ -58,15 +58,21 @@ struct Allotment {
 // What a generator writes a probe with.
 class ProbeBuilder : public Builder {
  public:
-  // `serial` differs for every probe of every seed, and counts up within a program.
+  // It is that attempt at a probe for the program of that seed.
   ProbeBuilder(const Module& empty_shader, const Features& features, const Allotment& allotment,
-               Random& random, uint64_t serial);
+               Random& random, uint64_t seed, uint32_t attempt);
 
   const Features& features() const { return features_; }
   // Never draw twice in one argument list, whose order of evaluation is unspecified. Emitting
   // twice in one is as bad, except within braces.
   Random& random() { return random_; }
-  uint64_t serial() const { return serial_; }
+  // Gives the same draws for every probe of a program, and others for another `topic`. A shape that
+  // crashes a compiler would spoil every program, unless some programs had none of it.
+  Random ProgramRandom(uint32_t topic) const {
+    return Random(Random(Random(seed_).Bits() + topic + 1).Bits());
+  }
+  // It counts up within a program, from a start that the seed gives.
+  uint64_t serial() const { return (seed_ << 12) + attempt_; }
 
   // A scalar or vector that is loaded from the input here, so no compiler knows it. `bits` gives
   // each lane for each row. A 16-bit float must not be a denormal.
@@ -82,6 +88,8 @@ class ProbeBuilder : public Builder {
 
   // Writes every scalar of the value to a new slot of the output. In a loop the last write stays.
   void Observe(Inst value);
+  // The 32-bit words that Observe writes for a scalar.
+  SmallVector<Inst> ToWords(Inst scalar);
   // A pointer to this row's word in a new slot, which holds kUnwritten at first.
   Inst OutputWord();
   static constexpr uint32_t kUnwritten = 0x5EED5EED;
@@ -109,13 +117,13 @@ class ProbeBuilder : public Builder {
  private:
   Inst Word(Inst buffer, uint32_t slot);
   Inst FromWords(Type scalar, absl::FunctionRef<Inst()> next_word);
-  SmallVector<Inst> ToWords(Inst scalar);
 
   const Features& features_;
   const Allotment before_;
   Allotment allotment_;
   Random& random_;
-  uint64_t serial_;
+  uint64_t seed_;
+  uint32_t attempt_;
   Inst in_, out_;
   // As it was last worked out, to be used again where it is certainly available.
   Inst row_;

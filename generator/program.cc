@@ -78,7 +78,7 @@ TestCase EmptyDraw(const std::vector<uint32_t>& empty_shader, uint32_t pixels) {
 
 }  // namespace
 
-Program::Program(const ProgramOptions& options) {
+Program::Program(const ProgramOptions& options) : seed_(options.seed) {
   constexpr uint32_t kMostDraws = 64, kMostFailures = 40;
   Random random(Random(options.seed).Bits());
   std::vector<const Generator*> generators;
@@ -93,11 +93,10 @@ Program::Program(const ProgramOptions& options) {
       std::ranges::stable_partition(generators, [](const Generator* one) { return !one->is_last; });
   // Each gets an even share of the code, so that large probes do not crowd out small ones.
   std::vector<uint32_t> sizes(last.begin() - generators.begin()), failures(sizes.size());
-  uint64_t serial = options.seed << 12;
   for (uint32_t size = 0; size < options.size && !sizes.empty();) {
     const auto next = std::ranges::min_element(sizes) - sizes.begin();
     if (failures[next] == kMostFailures) break;
-    if (AddProbe(*generators[next], random, serial++)) {
+    if (AddProbe(*generators[next], random)) {
       const uint32_t added = CodeSize(probes_.back().module);
       size += added;
       sizes[next] += added;
@@ -107,12 +106,12 @@ Program::Program(const ProgramOptions& options) {
     }
   }
   for (uint32_t i = 0; i < kMostFailures && !last.empty(); ++i) {
-    if (AddProbe(*last.front(), random, serial++)) break;
+    if (AddProbe(*last.front(), random)) break;
   }
 }
 
-bool Program::AddProbe(const Generator& generator, Random& random, uint64_t serial) {
-  ProbeBuilder builder(*empty_module_, features_, allotment_, random, serial);
+bool Program::AddProbe(const Generator& generator, Random& random) {
+  ProbeBuilder builder(*empty_module_, features_, allotment_, random, seed_, attempts_++);
   bool is_made = false;
   if (random.Percent(features_.functions_percent)) {
     builder.Call(

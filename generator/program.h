@@ -52,10 +52,12 @@ class Program {
 
  private:
   Context EmptyContext() const;
-  bool AddProbe(const Generator& generator, Random& random, uint64_t serial);
+  bool AddProbe(const Generator& generator, Random& random);
   uint32_t words_per_slot() const { return features_.rows_are == Rows::kRuns ? 1 : features_.rows; }
   TestCase InputsOfRun(const Selection& selection, uint32_t run) const;
 
+  uint64_t seed_;
+  uint32_t attempts_ = 0;
   Features features_;
   std::vector<uint32_t> empty_shader_;
   std::optional<Module> empty_module_;

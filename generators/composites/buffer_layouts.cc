@@ -194,7 +194,7 @@ class Accesses {
 
   bool CanCopy(Type plain, Type laid_out) const {
     return plain != laid_out && b_.features().version >= Version(1, 4) &&
-           ProgramRandom(b_, 2).Coin();
+           b_.ProgramRandom(2).Coin();
   }
 
   void Use(Inst value) {
@@ -270,7 +270,7 @@ bool Generate(ProbeBuilder& b) {
       StorageClass::StorageBuffer, StorageClass::StorageBuffer, StorageClass::StorageBuffer,
       StorageClass::Uniform, StorageClass::Uniform, StorageClass::PushConstant});
   // A translator refuses a whole program for one layout that its language cannot express.
-  Random program = ProgramRandom(b, 3);
+  Random program = b.ProgramRandom(3);
   const bool is_loose = program.Coin(), mixes_orders = program.Coin();
   const LayoutRules rules = {.is_extended = storage == StorageClass::Uniform || random.Percent(15),
                              .loose_percent = is_loose ? 35u : 0u,

@@ -61,7 +61,7 @@ Inst DrawIndex(ProbeBuilder& b, uint32_t bound) {
 Composer::Composer(ProbeBuilder& b) : Composer(b, DrawOrigin(b.random())) {}
 
 Composer::Composer(ProbeBuilder& b, Origin origin) : b_(b), random_(b.random()), origin_(origin) {
-  Random program = ProgramRandom(b, 0);
+  Random program = b.ProgramRandom(0);
   const auto draws = [&](uint32_t of_programs, uint32_t of_probes) {
     return program.Percent(of_programs) && random_.Percent(of_probes);
   };

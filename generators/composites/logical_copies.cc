@@ -48,7 +48,7 @@ bool Generate(ProbeBuilder& b) {
   }
 
   // Half of all programs have no extract that leads from a copy into a vector.
-  if (ProgramRandom(b, 2).Coin()) {
+  if (b.ProgramRandom(2).Coin()) {
     b.Observe(composer.Defined(value).inst);
   } else if (random.Coin()) {
     composer.Observe(value);

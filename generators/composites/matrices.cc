@@ -33,7 +33,7 @@ class Products {
         random_(b.random()),
         scalar_(DrawFloat(b)),
         largest_(scalar_.width() == 16 ? 4 : 9),
-        allows_null_(ProgramRandom(b, 1).Percent(60)) {
+        allows_null_(b.ProgramRandom(1).Percent(60)) {
     using enum Form;
     constexpr std::array kForms = {kHidden,   kHidden,   kHidden,     kHidden,  kConstant,
                                    kConstant, kConstant, kSparse,     kSparse,  kZero,

@@ -14,11 +14,6 @@ Type DrawPart(ProbeBuilder& b, absl::Span<const Type> scalars, uint32_t levels, 
 
 }  // namespace
 
-Random ProgramRandom(const ProbeBuilder& b, uint32_t topic) {
-  constexpr uint32_t kProbeBits = 12;
-  return Random(Random((b.serial() >> kProbeBits << kProbeBits) + topic).Bits());
-}
-
 uint32_t CountScalars(Type type) {
   uint32_t count = type.is_scalar();
   for (uint32_t i = 0; i < type.component_count(); ++i) count += CountScalars(type.component(i));

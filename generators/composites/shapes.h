@@ -12,10 +12,6 @@ namespace morph::generator::composites {
 
 using Path = SmallVector<uint32_t>;
 
-// Gives the same draws for every probe of a program, and others for another `topic`. A shape that
-// crashes a compiler would spoil every program, unless some programs had none of it.
-Random ProgramRandom(const ProbeBuilder& b, uint32_t topic);
-
 inline bool IsMatrix(Type type) { return type.Is(Op::OpTypeMatrix); }
 uint32_t CountScalars(Type type);
 // The type of the first scalar in it.

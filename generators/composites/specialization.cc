@@ -277,7 +277,7 @@ bool Generate(ProbeBuilder& b) {
   std::vector<void (*)(ProbeBuilder&)> uses = {Operations, Operations, Floats,   Composites,
                                                Composites, Branches,   Branches, Switch,
                                                Loop,       Index};
-  if (ProgramRandom(b, 4).Percent(60)) uses.insert(uses.end(), 2, Array);
+  if (b.ProgramRandom(4).Percent(60)) uses.insert(uses.end(), 2, Array);
   b.random().Pick(uses)(b);
   return true;
 }

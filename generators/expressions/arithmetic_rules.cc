@@ -59,7 +59,7 @@ const RegisterGenerator kGenerator({
     .name = "arithmetic_rules",
     .summary = "What optimisers rewrite in sums, products and quotients.",
     .family = "expressions",
-    .weight = 14,
+    .weight = 28,
     .generate = Generate,
 });
 

@@ -57,7 +57,7 @@ const RegisterGenerator kGenerator({
     .name = "bit_rules",
     .summary = "What optimisers rewrite in shifts, masks and bit fields.",
     .family = "expressions",
-    .weight = 11,
+    .weight = 22,
     .generate = Generate,
 });
 

@@ -57,7 +57,7 @@ const RegisterGenerator kGenerator({
     .name = "comparison_rules",
     .summary = "What optimisers rewrite in comparisons, selections and logic.",
     .family = "expressions",
-    .weight = 12,
+    .weight = 24,
     .generate = Generate,
 });
 

@@ -23,7 +23,7 @@ const RegisterGenerator kGenerator({
     .name = "constants",
     .summary = "Every operation on constants alone.",
     .family = "expressions",
-    .weight = 12,
+    .weight = 24,
     .generate = Generate,
 });
 

@@ -43,7 +43,7 @@ const RegisterGenerator kGenerator({
     .name = "float_rules",
     .summary = "What optimisers rewrite in the functions of floats.",
     .family = "expressions",
-    .weight = 7,
+    .weight = 14,
     .generate = Generate,
 });
 

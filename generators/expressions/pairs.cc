@@ -155,7 +155,7 @@ const RegisterGenerator kGenerator({
     .name = "pairs",
     .summary = "Every common operation feeding every other, by a table that the seed walks.",
     .family = "expressions",
-    .weight = 16,
+    .weight = 32,
     .generate = Generate,
     .count_aims = CountAims,
 });

@@ -42,7 +42,7 @@ const RegisterGenerator kGenerator({
     .name = "ranges",
     .summary = "A bounded value, arithmetic that may wrap, and a test of the result.",
     .family = "expressions",
-    .weight = 9,
+    .weight = 18,
     .generate = Generate,
 });
 

@@ -25,7 +25,7 @@ const RegisterGenerator kGenerator({
     .name = "signs",
     .summary = "Signed operations on unsigned types, and the reverse.",
     .family = "expressions",
-    .weight = 6,
+    .weight = 12,
     .generate = Generate,
 });
 

@@ -21,7 +21,7 @@ const RegisterGenerator kGenerator({
     .name = "spec_constants",
     .summary = "Operations as OpSpecConstantOp.",
     .family = "expressions",
-    .weight = 5,
+    .weight = 10,
     .generate = Generate,
 });
 

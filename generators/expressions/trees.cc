@@ -23,7 +23,7 @@ const RegisterGenerator kGenerator({
     .name = "trees",
     .summary = "Small trees of any operations, whose operands come back.",
     .family = "expressions",
-    .weight = 8,
+    .weight = 16,
     .generate = Generate,
 });
 

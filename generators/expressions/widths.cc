@@ -41,7 +41,7 @@ const RegisterGenerator kGenerator({
     .name = "widths",
     .summary = "Types of 8, 16 and 64 bits, with conversions and bitcasts.",
     .family = "expressions",
-    .weight = 11,
+    .weight = 22,
     .suits = [](const Features& f) { return f.int_widths.size() + f.float_widths.size() > 2; },
     .generate = Generate,
 });

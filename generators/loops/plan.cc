@@ -232,8 +232,7 @@ Run DrawOtherRun(ProbeBuilder& b, const Plan& plan, uint32_t most) {
 }  // namespace
 
 bool Draws(ProbeBuilder& b, Oddity oddity, uint32_t percent) {
-  // The probes of a program differ only in the low bits of their serial numbers.
-  Random of_program(Random(b.serial() >> 12).Bits() + static_cast<uint64_t>(oddity));
+  Random of_program = b.ProgramRandom(static_cast<uint32_t>(oddity));
   return of_program.Percent(65) && b.random().Percent(percent);
 }
 

@@ -75,8 +75,7 @@ Memory::Memory(ProbeBuilder& builder, Types types)
 }
 
 bool Memory::Allows(Oddity oddity) const {
-  // Only the low bits of the serial number differ within a program.
-  return (Random(b_.serial() >> 12).Bits() >> static_cast<uint32_t>(oddity) & 1) != 0;
+  return b_.ProgramRandom(static_cast<uint32_t>(oddity)).Coin();
 }
 
 // Types and values.
