@@ -121,7 +121,10 @@ class ArrayLoops {
   void EmitLoops(Loop& loop) {
     const uint32_t loops = random_.Pick(std::array{1, 1, 2, 2, 2, 3});
     for (uint32_t i = 0; i < loops; ++i) {
-      if (i > 0 && random_.Percent(8)) b_.Store(Element(b_.none()), b_.U32(random_.Below(100)));
+      if (i > 0 && random_.Percent(8)) {
+        const Inst element = Element(b_.none());
+        b_.Store(element, b_.U32(random_.Below(100)));
+      }
       EmitLoop(loop, loops == 1 ? random_.Between(2, 3) : random_.Percent(20) ? 2 : 1);
     }
     if (!outer_ && random_.Percent(15)) log_.Add(loop.Count());
@@ -146,8 +149,8 @@ class ArrayLoops {
     if (terms.empty() || random_.Percent(30)) terms.push_back({counter, 1});
     const bool is_sum = sum_ && random_.Percent(35);
     if (is_sum || (sum_ && random_.Percent(15))) terms.push_back({b_.Load(sum_), 5});
-    const Inst value =
-        b_.Bitcast(b_.Uint(), Affine(b_, b_.Uint(), terms, random_.Coin() ? 0 : random_.Below(99)));
+    const int64_t constant = random_.Coin() ? 0 : random_.Below(99);
+    const Inst value = b_.Bitcast(b_.Uint(), Affine(b_, b_.Uint(), terms, constant));
     b_.Store(is_sum ? sum_ : Element(counter), value);
   }
 

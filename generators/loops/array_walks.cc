@@ -44,7 +44,7 @@ void EmitWalk(ProbeBuilder& b) {
     log.Add(b.Load(element));
     if (writes) b.Store(element, log.Get());
   };
-  const auto compare_index = [&](Op op) { return b.Compare(op, b.Load(index), b.U32(length)); };
+  const auto compare_index = [&](Op op) { return With(b, op, b.Load(index), length); };
   const auto emit_body = [&] {
     if (random.Percent(60)) log.Add(loop.Count());
     if (!is_guarded) return visit();
@@ -54,9 +54,7 @@ void EmitWalk(ProbeBuilder& b) {
     visit();
   };
   const auto advance = [&] {
-    const Inst before = b.Load(index);
-    b.Store(index,
-            b.Binary(descends ? Op::OpISub : Op::OpIAdd, before, b.Constant(index_type, stride)));
+    b.Store(index, With(b, descends ? Op::OpISub : Op::OpIAdd, b.Load(index), stride));
   };
   loop.Emit({.body = emit_body, .last = advance});
 

@@ -68,13 +68,14 @@ class CarriedValues {
     return b_.Binary(random_.Percent(80) ? Op::OpIAdd : Op::OpISub, x, y);
   }
 
+  Inst Stepped(Inst x) { return Plus(x, Number()); }
+
   // As a rule it holds on some iterations only.
   Inst Condition() {
     if (type_.is_bool() && random_.Coin()) return b_.Load(Any());
     if (type_.is_int() && random_.Percent(40)) {
-      const Inst value = b_.Load(Any());
-      const Inst low = b_.Binary(Op::OpBitwiseAnd, value, b_.Constant(type_, 3));
-      return b_.Compare(Op::OpIEqual, low, b_.Constant(type_, random_.Below(4)));
+      const Inst low = With(b_, Op::OpBitwiseAnd, b_.Load(Any()), 3);
+      return With(b_, Op::OpIEqual, low, random_.Below(4));
     }
     const auto met = [&](uint32_t row, uint32_t) { return random_.Pick(plan_.runs[row].values); };
     const Inst limit =
@@ -101,7 +102,7 @@ class CarriedValues {
       }
       case 2:
         value = b_.Load(other);
-        b_.Store(other, Plus(value, Number()));
+        b_.Store(other, Stepped(value));
         break;
       case 3:
         value = CounterAsValue();
@@ -121,7 +122,7 @@ class CarriedValues {
       default:
         break;
     }
-    if (!value) value = Plus(old, Number());
+    if (!value) value = Stepped(old);
     b_.Store(target, value);
     return random_.Coin() ? old : value;
   }
@@ -135,7 +136,7 @@ class CarriedValues {
 
   void EmitFirst() {
     // With no store here, a pass may still take the loop for one that tests first.
-    const Inst value = random_.Percent(35) ? Plus(b_.Load(Any()), Number()) : Statement();
+    const Inst value = random_.Percent(35) ? Stepped(b_.Load(Any())) : Statement();
     used_after_.push_back(value);
   }
 

@@ -89,7 +89,7 @@ class InvariantBranches {
     Inst condition = Condition();
     if (random_.Percent(12)) {
       const Inst varying =
-          b_.Compare(Op::OpIEqual, loop_.Count(), b_.U32(random_.Pick(plan_.runs[0].values)));
+          With(b_, Op::OpIEqual, loop_.Count(), random_.Pick(plan_.runs[0].values));
       condition =
           b_.Binary(random_.Coin() ? Op::OpLogicalAnd : Op::OpLogicalOr, condition, varying);
     }

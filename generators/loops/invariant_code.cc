@@ -89,8 +89,7 @@ class InvariantCode {
     if (!array_ || random_.Percent(30)) return cell_;
     if (random_.Coin()) return b_.AccessChain(array_, {index_});
     if (random_.Coin()) return b_.AccessChain(array_, {b_.U32(random_.Below(kCells))});
-    return b_.AccessChain(array_,
-                          {b_.Emit(Op::OpBitwiseAnd, b_.Uint(), {loop_.Count(), b_.U32(1)})});
+    return b_.AccessChain(array_, {With(b_, Op::OpBitwiseAnd, loop_.Count(), 1)});
   }
 
   void Read() {
@@ -123,8 +122,8 @@ class InvariantCode {
       Inst operand = draw < 40 ? small_ : draw < 60 ? loop_.Count() : b_.U32(draw);
       if (draw >= 88) {
         const Inst choice = b_.Local(small_);
-        const Inst second = b_.Constant(plan_.type, plan_.runs[0].values[1]);
-        b_.If(b_.Compare(Op::OpIEqual, loop_.Count(), second), [&] { b_.Store(choice, x_); });
+        b_.If(With(b_, Op::OpIEqual, loop_.Count(), plan_.runs[0].values[1]),
+              [&] { b_.Store(choice, x_); });
         operand = b_.Load(choice);
       }
       value = b_.Binary(random_.Pick(kPureOperations), value, operand);

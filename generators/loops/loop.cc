@@ -110,7 +110,8 @@ Inst Loop::Test(Inst counter, const Parts& parts) {
   if (plan_.tested == Tested::kCounterPlusTwo) {
     counter = b_.Binary(Op::OpIAdd, counter, b_.Constant(plan_.type, 2));
   }
-  const bool is_negated = b_.random().Percent(plan_.counter == Counter::kPlain ? 3 : 10);
+  const bool is_negated =
+      Draws(b_, Oddity::kUnusualTest, plan_.counter == Counter::kPlain ? 5 : 15);
   const Comparison& comparison =
       plan_.exits_on_true != is_negated ? plan_.stays->Inverse() : *plan_.stays;
   Inst test = plan_.is_counter_on_right ? b_.Compare(Mirror(comparison).opcode, bound_, counter)
@@ -279,14 +280,19 @@ void Log::Add(Inst value) {
   for (uint32_t i = 0; i < type.component_count(); ++i) Add(b_.Extract(value, {i}));
   if (type.is_vector()) return;
   if (type.is_float()) {
-    value =
-        b_.Emit(Op::OpConvertFToS, b_.Int(), {b_.Binary(Op::OpFMul, value, b_.Number(type, 4))});
+    const Inst quarters = b_.Binary(Op::OpFMul, value, b_.Number(type, 4));
+    value = b_.Emit(Op::OpConvertFToS, b_.Int(), {quarters});
   }
   const bool is_word = value.type().is_int() && value.type().width() == 32;
   for (Inst word : is_word ? SmallVector<Inst>{value} : b_.ToWords(value)) {
     const Inst before = b_.Load(pointer_);
-    b_.Store(pointer_, b_.Binary(Op::OpIAdd, b_.Binary(Op::OpIMul, before, b_.U32(31)), word));
+    b_.Store(pointer_, b_.Binary(Op::OpIAdd, With(b_, Op::OpIMul, before, 31), word));
   }
+}
+
+Inst With(ProbeBuilder& b, Op op, Inst x, uint64_t bits) {
+  const Inst constant = b.Constant(x.type(), bits);
+  return Comparison::Of(op) ? b.Compare(op, x, constant) : b.Binary(op, x, constant);
 }
 
 Inst Affine(ProbeBuilder& b, Type type, std::vector<Term> terms, int64_t constant) {

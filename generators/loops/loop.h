@@ -82,6 +82,9 @@ class Log {
   uint32_t marks_ = 0;
 };
 
+// An operation or a comparison with a constant of x's type.
+Inst With(ProbeBuilder& b, Op op, Inst x, uint64_t bits);
+
 struct Term {
   Inst value;
   int64_t factor;

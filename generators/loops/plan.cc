@@ -142,17 +142,15 @@ const Comparison* DrawComparison(ProbeBuilder& b, const Plan& plan, uint64_t ste
   const bool is_signed = plan.type.is_signed() != Draws(b, Oddity::kOtherSign, 25);
   const bool rises = (SignExtend(step, plan.type.width()) > 0) == (plan.step_op == Op::OpIAdd);
   const uint32_t towards = rises ? Comparison::kLess : Comparison::kGreater;
+  const uint32_t equalities = Draws(b, Oddity::kUnusualTest, 100) ? 2 : 0;
   std::vector<const Comparison*> choices;
   for (const Comparison& one : Comparison::All()) {
     if (!one.Takes(plan.type) || one.domain == (is_signed ? kUnsigned : kSigned)) continue;
     if (plan.counter != Counter::kPlain) {
       choices.push_back(&one);
     } else if (one.outcomes & towards) {
-      choices.insert(choices.end(),
-                     one.domain == kAnyInteger ? 1
-                     : one.outcomes == towards ? 6
-                                               : 3,
-                     &one);
+      const uint32_t inequalities = one.outcomes == towards ? 6 : 3;
+      choices.insert(choices.end(), one.domain == kAnyInteger ? equalities : inequalities, &one);
     }
   }
   return b.random().Pick(choices);
@@ -181,7 +179,9 @@ Op DrawStepOp(Random& random, const Plan& plan) {
 
 TestAt DrawTestAt(ProbeBuilder& b, Body body) {
   using enum TestAt;
-  if (!Draws(b, Oddity::kLateTest, 50)) return b.random().Percent(40) ? kHeader : kAfterHeader;
+  if (!Draws(b, Oddity::kLateTest, 50)) {
+    return Draws(b, Oddity::kUnusualTest, 60) ? kHeader : kAfterHeader;
+  }
   const TestAt at =
       b.random().Pick(std::array{kMiddle, kMiddle, kAfterBody, kBackEdge, kOnlyBlock});
   if (at == kOnlyBlock && body != Body::kOneBlock) return kBackEdge;
@@ -195,18 +195,20 @@ Plan DrawShape(ProbeBuilder& b, Counter counter, Body body) {
   const bool is_plain = counter == Counter::kPlain;
   Plan plan = {counter, body, DrawType(b, counter)};
   plan.step_op = DrawStepOp(random, plan);
+  plan.test_at = DrawTestAt(b, body);
+  plan.exits_on_true = Draws(b, Oddity::kExitOnTrue, is_plain ? 15 : 40);
+  if (is_plain && !Draws(b, Oddity::kUnknownCount, 100)) return plan;
+
   const bool may_swap = plan.step_op == Op::OpIAdd || plan.step_op == Op::OpIMul ||
                         (!is_plain && (plan.step_op == Op::OpISub || plan.type.is_float()));
   plan.is_step_on_left = may_swap && random.Percent(is_plain ? 4 : 12);
-  plan.test_at = DrawTestAt(b, body);
   if (random.Percent(plan.test_at >= TestAt::kBackEdge ? 55 : is_plain ? 3 : 15)) {
     plan.tested = Tested::kNext;
   } else if (!is_plain && plan.type.is_int() && random.Percent(6)) {
     plan.tested = Tested::kCounterPlusTwo;
   }
   plan.is_counter_on_right = random.Percent(is_plain ? 6 : 20);
-  plan.exits_on_true = Draws(b, Oddity::kExitOnTrue, is_plain ? 15 : 40);
-  if (random.Percent(25)) plan.bound = Source::kHidden;
+  if (random.Percent(is_plain ? 45 : 25)) plan.bound = Source::kHidden;
   if (!is_plain && random.Percent(15)) plan.start = Source::kHidden;
   if (!is_plain && random.Percent(8)) plan.step = Source::kHidden;
   if (plan.start == Source::kConstant && plan.step == Source::kConstant && plan.type.is_int() &&
@@ -233,8 +235,11 @@ Run DrawOtherRun(ProbeBuilder& b, const Plan& plan, uint32_t most) {
 
 bool Draws(ProbeBuilder& b, Oddity oddity, uint32_t percent) {
   // The probes of a program differ only in the low bits of their serial numbers.
-  Random of_program(Random(b.serial() >> 12).Bits() + static_cast<uint64_t>(oddity));
-  return of_program.Percent(65) && b.random().Percent(percent);
+  Random of_program(b.serial() >> 12);
+  const bool is_textbook = of_program.Percent(25);
+  if (is_textbook && oddity != Oddity::kUnroll) return false;
+  Random of_oddity(of_program.Bits() + static_cast<uint64_t>(oddity));
+  return of_oddity.Percent(oddity == Oddity::kDecoration ? 25 : 75) && b.random().Percent(percent);
 }
 
 std::vector<int64_t> Plan::BodyValues(const Run& run) const {

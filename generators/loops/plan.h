@@ -20,6 +20,10 @@ enum class Oddity {
   kOtherWidth,
   kNegativeStep,
   kLateTest,
+  // In the header, negated, or for equality.
+  kUnusualTest,
+  // Whatever else keeps a simple analysis from counting a plain loop.
+  kUnknownCount,
   kBodyInContinue,
   kWorkBeforeTest,
   kUnroll,

@@ -19,7 +19,7 @@ bool GenerateWith(ProbeBuilder& b, Counter counter) {
     const Inst trips = !logs && random.Percent(70) ? b.Local(b.U32(0)) : b.none();
     parts.body = [&] {
       if (logs) log.Add(loop.Count());
-      if (trips) b.Store(trips, b.Binary(Op::OpIAdd, b.Load(trips), b.U32(1)));
+      if (trips) b.Store(trips, With(b, Op::OpIAdd, b.Load(trips), 1));
     };
     loop.Emit(parts);
     if (trips) b.Observe(b.Load(trips));
