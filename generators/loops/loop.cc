@@ -19,7 +19,7 @@ void Do(const std::function<void()>& part) {
 }
 
 // The comparison that gives the same with its operands exchanged.
-const Comparison& Mirror(const Comparison& comparison) {
+Comparison Mirror(const Comparison& comparison) {
   constexpr uint32_t kBoth = Comparison::kLess | Comparison::kGreater;
   const uint32_t sides = comparison.outcomes & kBoth;
   if (sides == 0 || sides == kBoth) return comparison;
@@ -69,7 +69,7 @@ Inst Loop::Value(Source source, uint64_t Run::* field, Type type) {
 }
 
 Inst Loop::InLanes(Inst value) {
-  std::vector<Inst> lanes;
+  SmallVector<Inst> lanes;
   for (uint32_t i = 0; i < lanes_; ++i) {
     lanes.push_back(i == lane_ ? value : b_.Number(value.type(), b_.random().Between(1, 7)));
   }
@@ -334,7 +334,7 @@ Inst Affine(ProbeBuilder& b, Type type, std::vector<Term> terms, int64_t constan
 
 Inst DistinctConstants(ProbeBuilder& b, Type array) {
   if (array.is_scalar()) return b.U32(b.random().Between(100, 1 << 24));
-  std::vector<Inst> elements;
+  SmallVector<Inst> elements;
   for (uint32_t i = 0; i < array.component_count(); ++i) {
     elements.push_back(DistinctConstants(b, array.component(i)));
   }

@@ -91,6 +91,7 @@ class Nest {
       if (random_.Coin()) return log_.Add(b_.Load(carried_));
     }
     std::vector<Term> terms;
+    terms.reserve(loops_.size());
     for (Loop* loop : loops_) {
       terms.push_back({loop->Count(), random_.Pick(std::array{1, 1, 2, 5, -1, -3})});
     }

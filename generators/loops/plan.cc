@@ -244,6 +244,7 @@ bool Draws(ProbeBuilder& b, Oddity oddity, uint32_t percent) {
 
 std::vector<int64_t> Plan::BodyValues(const Run& run) const {
   std::vector<int64_t> values;
+  values.reserve(run.values.size());
   for (uint64_t value : run.values) values.push_back(SignExtend(value, type.width()));
   if (is_tested_first()) values.pop_back();
   return values;
