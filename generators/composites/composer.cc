@@ -65,7 +65,7 @@ Composer::Composer(ProbeBuilder& b, Origin origin) : b_(b), random_(b.random()),
   const auto draws = [&](uint32_t of_programs, uint32_t of_probes) {
     return program.Percent(of_programs) && random_.Percent(of_probes);
   };
-  allows_null_ = draws(55, 60);
+  allows_null_ = draws(35, 60);
   allows_undefined_ = draws(60, 50);
   uses_spec_ops_ = draws(35, 60) || origin == Origin::kSpecialized;
   for (int card = 1; card <= kLargestCard; ++card) deck_.insert(deck_.end(), {card, -card});
@@ -82,7 +82,7 @@ uint64_t Composer::Bits(Type scalar, uint32_t card) const {
 
 Inst Composer::Plain(Type type) {
   if (type.is_scalar()) return b_.Constant(type, Bits(type, dealt_++));
-  std::vector<Inst> parts;
+  SmallVector<Inst> parts;
   for (uint32_t i = 0; i < type.component_count(); ++i) parts.push_back(Plain(type.component(i)));
   return b_.Composite(type, parts);
 }
@@ -95,7 +95,7 @@ Inst Composer::Constant(Type type) {
     const uint32_t card = dealt_++;
     return b_.Specialized(type, Bits(type, card + kLargestCard), Bits(type, card));
   }
-  std::vector<Inst> parts;
+  SmallVector<Inst> parts;
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     parts.push_back(Constant(type.component(i)));
   }
@@ -139,7 +139,7 @@ Value Composer::Base(Type type) {
             LowBits(CountScalars(of))};
   };
   if (!type.is_composite() || random_.Percent(70)) return undefined(type);
-  std::vector<Value> parts;
+  SmallVector<Value> parts;
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     parts.push_back(random_.Percent(40) ? undefined(type.component(i)) : Fresh(type.component(i)));
   }
@@ -148,7 +148,7 @@ Value Composer::Base(Type type) {
   });
   const Value built = Construct(type, parts);
   if (!are_fixed) return built;
-  std::vector<Inst> constants;
+  SmallVector<Inst> constants;
   for (const Value& part : parts) constants.push_back(part.inst);
   return {b_.Composite(type, constants), built.undefined};
 }

@@ -107,6 +107,7 @@ class Lanes {
     }
     const Inst constant = random_.Percent(5) ? b_.Null(type) : b_.Composite(type, lanes);
     if (random_.Percent(40)) return constant;
+    if (random_.Percent(15)) return composer_.Copied({constant}).inst;
     const uint32_t lane = random_.Below(lanes.size());
     lanes[lane] = b_.Hidden(
         scalar, [&](uint32_t row, uint32_t) { return FloatBits(row % 4 / 4.0, scalar.width()); });

@@ -102,10 +102,11 @@ class Products {
     for (uint32_t i = 0; i < CountScalars(type); ++i) {
       is_zero &= entries[first + i / RowsOf(type) * 4 + i % RowsOf(type)] == 0;
     }
-    if (is_zero && allows_null_ && random_.Percent(type.is_scalar() ? 30 : 65))
+    if (is_zero && allows_null_ && random_.Percent(type.is_scalar() ? 30 : 65)) {
       return b_.Null(type);
+    }
     if (type.is_scalar()) return b_.Number(type, entries[first]);
-    std::vector<Inst> parts;
+    SmallVector<Inst> parts;
     for (uint32_t i = 0; i < type.component_count(); ++i) {
       parts.push_back(Constant(type.component(i), entries, first + (IsMatrix(type) ? 4 * i : i)));
     }

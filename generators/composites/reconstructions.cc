@@ -36,9 +36,10 @@ Type DrawKin(ProbeBuilder& b, Type type) {
     }
     return b.Array(first, count);
   }
-  std::vector<Type> members;
-  for (uint32_t i = 0; i < count; ++i)
+  SmallVector<Type> members;
+  for (uint32_t i = 0; i < count; ++i) {
     members.push_back(type.component(i % type.component_count()));
+  }
   return b.Struct(members);
 }
 

@@ -146,8 +146,9 @@ class Shuffler {
 
   void Observe(Value vector) {
     if (random_.Percent(65)) return composer_.Observe(vector);
-    for (uint32_t count = random_.Between(1, 2); count > 0; --count)
+    for (uint32_t count = random_.Between(1, 2); count > 0; --count) {
       composer_.Observe(Lane(vector));
+    }
   }
 
   ProbeBuilder& b_;

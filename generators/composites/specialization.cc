@@ -128,8 +128,9 @@ void Composites(ProbeBuilder& b) {
     if (value.type().is_vector() && random.Percent(60)) {
       const Value other = composer.Fresh(b.Vector(scalar, random.Between(2, 4)));
       SmallVector<uint32_t> lanes(random.Between(2, 4));
-      for (uint32_t& lane : lanes)
+      for (uint32_t& lane : lanes) {
         lane = random.Below(LanesOf(value.type()) + LanesOf(other.type()));
+      }
       value = composer.Shuffle(value, other, lanes);
     } else {
       const Path path = random.Pick(AllPaths(value.type()));
