@@ -26,7 +26,7 @@ std::vector<proto::Bucket> BucketsOfProbes(
     if (selection.size() == 1 && bucket.grouping() == proto::BY_OPERATIONS &&
         symptom.standing == proto::CONFIRMED) {
       const generator::Generator& generator = *probes[selection[0]].generator;
-      bucket.set_family(generator.family.empty() ? generator.name : generator.family);
+      bucket.set_family(generator.family);
       member.set_traits(TraitsOf(probes[selection[0]].module, passes));
     }
     const auto is_alike = [&](const proto::Bucket& earlier) {

@@ -52,10 +52,11 @@ void CountOn(int target, const TestResult& result, proto::Summary& summary) {
 }
 
 // Another release may make another program of the number, with fewer probes.
-Test PartOf(const Test& test, const proto::Bucket::Member& member, bool has_one_run) {
+Test PartOf(const Test& test, const proto::Bucket::Member& member, bool runs) {
   generator::Selection probes = test.probes;
   std::erase_if(probes,
                 [&](uint32_t probe) { return probe - member.first_probe() >= member.probes(); });
+  const bool has_one_run = runs && test.expectation->inputs().size() > 1;
   return WithProbes(test, probes, has_one_run ? std::optional(member.input()) : std::nullopt);
 }
 

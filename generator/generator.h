@@ -25,9 +25,9 @@ struct Generator {
 
   std::string_view name;
   std::string_view summary;
-  // Generators that make much the same code name one family, and a campaign then takes a bug that
-  // it has found in the probes of one to explain those of the others.
-  std::string_view family = {};
+  // The name of its folder. A campaign takes a bug that it has found in one generator's probes to
+  // explain those of the whole family.
+  std::string_view family;
   // How often a program draws it.
   uint32_t weight = 10;
   // Whether a program with those features can have its probes.

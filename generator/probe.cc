@@ -192,10 +192,7 @@ Inst ProbeBuilder::Buffer(StorageClass storage, Type type, uint32_t size,
   allotment_.has_push_constants |= is_push;
   OwnBuffer& buffer = buffers_.emplace_back(storage, is_push ? 0 : allotment_.bindings++);
   for (uint32_t row = 0; row < features_.rows; ++row) {
-    Bytes bytes = contents(row);
-    bytes.resize(size);
-    if (row == 0 || !has_rows) buffer.contents.emplace_back();
-    buffer.contents.back().insert(buffer.contents.back().end(), bytes.begin(), bytes.end());
+    buffer.contents.emplace_back(contents(row)).resize(size);
   }
 
   Inst member = type;

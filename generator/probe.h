@@ -22,7 +22,7 @@ namespace morph::generator {
 struct OwnBuffer {
   spv::StorageClass storage;
   uint32_t binding;
-  // For each run.
+  // For each row.
   std::vector<Bytes> contents;
 };
 

@@ -158,7 +158,7 @@ Recording Program::Steps(const Selection& selection) const {
   return recording;
 }
 
-TestCase Program::InputsOfRun(const Selection& selection, uint32_t run) const {
+TestCase Program::InputsOfRun(const Selection& selection, const std::vector<uint32_t>& rows) const {
   const uint32_t width = words_per_slot();
   TestCase test_case =
       features_.is_compute()
@@ -171,7 +171,7 @@ TestCase Program::InputsOfRun(const Selection& selection, uint32_t run) const {
     const Probe& probe = probes_[index];
     in.resize(size_t{probe.first_input} * width);
     for (const std::vector<uint32_t>& slot : probe.inputs) {
-      in.insert(in.end(), slot.begin() + run, slot.begin() + run + width);
+      for (uint32_t row : rows) in.push_back(slot[row]);
     }
     outputs = std::max<size_t>(outputs, probe.first_output + probe.outputs);
     test_case.shaders.back().specialization.insert(probe.specialization.begin(),
@@ -183,23 +183,28 @@ TestCase Program::InputsOfRun(const Selection& selection, uint32_t run) const {
   Bind(Descriptor::Kind::kStorageBuffer, kOutputBinding, "out", BytesOf(out), test_case);
   for (uint32_t index : selection) {
     for (const OwnBuffer& buffer : probes_[index].buffers) {
+      Bytes bytes;
+      for (uint32_t row : rows) bytes.insert(bytes.end(), buffer.contents[row].begin(), buffer.contents[row].end());
       if (buffer.storage == spv::StorageClass::PushConstant) {
-        test_case.push_constants = buffer.contents[run];
+        test_case.push_constants = bytes;
         continue;
       }
       Bind(buffer.storage == spv::StorageClass::Uniform ? Descriptor::Kind::kUniformBuffer
                                                         : Descriptor::Kind::kStorageBuffer,
-           buffer.binding, absl::StrCat("buffer", buffer.binding), buffer.contents[run], test_case);
+           buffer.binding, absl::StrCat("buffer", buffer.binding), bytes, test_case);
     }
   }
   return test_case;
 }
 
-std::vector<TestCase> Program::Inputs(const Selection& selection) const {
+std::vector<TestCase> Program::Inputs(const Selection& selection, std::optional<uint32_t> row) const {
   const std::vector<uint32_t> words = Link(selection);
+  std::vector<uint32_t> rows(words_per_slot(), row.value_or(0) % features_.rows);
+  if (row) return {WithModule(InputsOfRun(selection, rows), words)};
   std::vector<TestCase> inputs;
-  for (uint32_t run = 0; run < features_.rows / words_per_slot(); ++run) {
-    inputs.push_back(WithModule(InputsOfRun(selection, run), words));
+  for (uint32_t first = 0; first < features_.rows; first += rows.size()) {
+    std::iota(rows.begin(), rows.end(), first);
+    inputs.push_back(WithModule(InputsOfRun(selection, rows), words));
   }
   return inputs;
 }

@@ -43,8 +43,8 @@ class Program {
   std::vector<uint32_t> Link(const Selection& selection) const;
   // The steps that make the same words of the empty shader.
   Recording Steps(const Selection& selection) const;
-  // One for each run, with that module.
-  std::vector<TestCase> Inputs(const Selection& selection) const;
+  // One for each run, with that module. If a row is given there is one run, with its inputs in every row.
+  std::vector<TestCase> Inputs(const Selection& selection, std::optional<uint32_t> row = {}) const;
 
   // The probe that writes a byte of a resource of those cases.
   std::optional<uint32_t> WriterOf(const TestCase& test_case, uint32_t resource,
@@ -54,7 +54,7 @@ class Program {
   Context EmptyContext() const;
   bool AddProbe(const Generator& generator, Random& random);
   uint32_t words_per_slot() const { return features_.rows_are == Rows::kRuns ? 1 : features_.rows; }
-  TestCase InputsOfRun(const Selection& selection, uint32_t run) const;
+  TestCase InputsOfRun(const Selection& selection, const std::vector<uint32_t>& rows) const;
 
   uint64_t seed_;
   uint32_t attempts_ = 0;

@@ -15,6 +15,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/str_join.h"
 #include "campaign/folder/reading.h"
 #include "campaign/groups/groups.h"
 #include "core/io/files.h"
@@ -68,13 +69,16 @@ fs::path DuplicateIn(const fs::path& its_folder, const proto::Finding& finding) 
 
 // Leaves those to keep, the group's first in front, and gives the others.
 std::vector<proto::Finding> Prune(std::vector<proto::Finding>& findings) {
-  constexpr size_t kMostReproducers = 4;
+  constexpr size_t kMostReproducers = 4, kMostVariations = 8;
   std::ranges::stable_sort(findings, ComesBefore);
   std::vector<proto::Finding> kept, dropped;
-  std::set<std::string> targets;
+  std::set<std::string> targets, variations;
   for (proto::Finding& finding : findings) {
     const bool is_new_target = targets.insert(finding.target().name()).second;
-    (is_new_target || kept.size() < kMostReproducers ? kept : dropped)
+    // Other operations may be another bug, which a recheck will then notice.
+    const bool is_variation = variations.size() < kMostVariations &&
+                              variations.insert(absl::StrJoin(finding.operations(), " ")).second;
+    (is_new_target || is_variation || kept.size() < kMostReproducers ? kept : dropped)
         .push_back(std::move(finding));
   }
   findings = std::move(kept);

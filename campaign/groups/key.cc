@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,7 @@
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_replace.h"
 #include "campaign/folder/layout.h"
+#include "campaign/groups/kinship.h"
 #include "campaign/reduction/operations.h"
 #include "campaign/reduction/steps.h"
 #include "campaign/symptoms/traits.h"
@@ -28,7 +30,10 @@ std::string WhatIsLeft(const proto::Finding& finding) {
   if (finding.is_cut_short() || (!finding.is_reduced() && finding.operations().empty())) {
     return "not reduced";
   }
-  return absl::StrJoin(finding.operations(), " ");
+  if (finding.generators().empty()) return absl::StrJoin(finding.operations(), " ");
+  std::set<std::string> kins;
+  for (const std::string& operation : finding.operations()) kins.insert(KinOf(operation));
+  return absl::StrJoin(kins, " ");
 }
 
 void SetKey(proto::Grouping grouping, proto::Finding& finding) {

@@ -12,6 +12,7 @@
 #include "campaign/reduction/renaming.h"
 #include "campaign/reduction/steps.h"
 #include "campaign/reduction/whole_module.h"
+#include "campaign/sources/programs.h"
 #include "core/io/status_macros.h"
 #include "reducer/reducer.h"
 
@@ -58,6 +59,7 @@ class Minimisation {
     MORPH_RETURN_IF_ERROR(MaskNames());
     MORPH_RETURN_IF_ERROR(DropSteps());
     if (is_ours()) return absl::OkStatus();
+    MORPH_RETURN_IF_ERROR(KeepOneRow());
     MORPH_RETURN_IF_ERROR(ReduceModule());
     return CheckForFlakiness();
   }
@@ -163,6 +165,21 @@ class Minimisation {
     // Whatever is still wrong now is so because of the same steps.
     if (!probe_.is_origin_wrong()) probe_.output.reset();
     return status;
+  }
+
+  // Once every invocation has the inputs that show it, all but the first can go.
+  absl::Status KeepOneRow() {
+    const Test test = variant().test;
+    if (!test.program || test.row || !variant().symptom.input || is_hang()) return absl::OkStatus();
+    probe_.output.reset();
+    for (uint32_t row = 0; row < test.program->features().rows && !probe_.should_stop(); ++row) {
+      MORPH_ASSIGN_OR_RETURN(const std::optional<Evidence> evidence,
+                             probe_.Try(WithSteps(WithProbes(test, test.probes, row)), variant().flags));
+      if (!evidence) continue;
+      SetVariant(*evidence);
+      break;
+    }
+    return absl::OkStatus();
   }
 
   absl::Status ReduceModule() {

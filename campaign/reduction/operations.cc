@@ -8,7 +8,9 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "campaign/reduction/changes.h"
 #include "core/io/status_macros.h"
+#include "core/semantics/opcode.h"
 #include "reducer/listing.h"
 #include "spirv-tools/libspirv.h"
 
@@ -41,6 +43,7 @@ std::string NameOf(Op opcode) {
 std::string NameOf(Inst inst) {
   std::string name = NameOf(inst.opcode());
   if (inst.Is(Op::OpExtInst)) absl::StrAppend(&name, inst.word(at::OpExtInst::kInstruction));
+  if (inst.Is(Op::OpSpecConstantOp)) absl::StrAppend(&name, NameOf(semantics::Opcode::Of(inst).core).substr(2));
   std::set<uint32_t> widths = {inst.type().scalar().width()};
   for (uint32_t i = 0; i < inst.word_count(); ++i)
     widths.insert(inst.operand(i).type().scalar().width());
@@ -105,59 +108,71 @@ absl::StatusOr<bool> IsReplaceable(
   return false;
 }
 
-// Where a compiler keeps ids, what it left alone can be told from what it did not.
-class Changes {
- public:
-  explicit Changes(const Module* emitted) : emitted_(emitted) {}
-
-  bool IsChanged(Inst inst) const {
-    if (emitted_ == nullptr || inst.id() == 0) return false;
-    const Inst other = emitted_->def(inst.id());
-    return other.opcode() != inst.opcode() || other.type_id() != inst.type_id() ||
-           other.WordsFrom(0) != inst.WordsFrom(0);
+// It only turns what is loaded into the type that is wanted.
+bool IsFetch(Inst inst) {
+  if (inst.Is(Op::OpLoad) || inst.IsConstant()) return true;
+  if (ClassOf(inst.opcode()) != OpcodeClass::kConversion &&
+      !inst.Is(Op::OpCompositeConstruct, Op::OpINotEqual)) {
+    return false;
   }
-  // One that nothing uses is only still there because the bug needs it.
-  bool IsBystander(Inst inst) const {
-    if (emitted_ == nullptr || inst.id() == 0 || inst.uses().empty() || IsChanged(inst))
-      return false;
-    for (Use use : inst.uses()) {
-      if (IsChanged(use.user())) return false;
-    }
-    return true;
+  for (uint32_t i = 0; i < inst.word_count(); ++i) {
+    if (!IsFetch(inst.operand(i))) return false;
   }
+  return true;
+}
 
- private:
-  const Module* emitted_;
-};
+using StillShows = absl::FunctionRef<absl::StatusOr<bool>(const Words&)>;
 
 // Reduction would have put a constant in place of an operand, had the bug not needed that very one.
-void AddWithOperands(Inst inst, std::set<std::string>& names) {
+absl::Status AddWithOperands(Inst inst, const Words& words, StillShows still_shows, std::set<std::string>& names) {
   names.insert(NameOf(inst));
+  // These take whatever there is.
+  if (inst.Is(Op::OpPhi, Op::OpFunctionCall, Op::OpSwitch)) return absl::OkStatus();
   for (uint32_t i = 0; i < inst.word_count(); ++i) {
     const Inst operand = inst.operand(i);
     const bool is_loop_value = operand.Is(Op::OpPhi) && operand.block().is_loop_header();
-    if (IsCarrier(operand) && !is_loop_value) names.insert(NameOf(operand));
+    if (!operand.function() || IsScaffolding(operand) || is_loop_value || IsFetch(operand)) continue;
+    MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(operand, words, still_shows));
+    if (!is_replaceable) names.insert(NameOf(operand));
   }
+  return absl::OkStatus();
 }
 
-absl::StatusOr<std::set<std::string>> Causes(
-    const Module& module, const Words& words, const Changes& changes,
-    absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows) {
-  std::set<std::string> operations, changed_carriers;
-  bool has_changed_operation = false;
+absl::StatusOr<std::set<std::string>> Causes(const Module& module, const Words& words, StillShows still_shows,
+                                             absl::FunctionRef<bool(Inst)> is_suspect) {
+  std::set<std::string> names;
   for (Inst inst : module.instructions()) {
-    if (!inst.function() || IsScaffolding(inst) || changes.IsBystander(inst)) continue;
-    if (IsCarrier(inst)) {
-      if (changes.IsChanged(inst)) AddWithOperands(inst, changed_carriers);
-      continue;
-    }
+    if (!(inst.function() || inst.Is(Op::OpSpecConstantOp)) || IsScaffolding(inst) || !is_suspect(inst)) continue;
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, words, still_shows));
-    if (is_replaceable) continue;
-    AddWithOperands(inst, operations);
-    has_changed_operation |= changes.IsChanged(inst);
+    if (!is_replaceable) MORPH_RETURN_IF_ERROR(AddWithOperands(inst, words, still_shows, names));
   }
-  if (!has_changed_operation) operations.merge(changed_carriers);
-  return operations;
+  return names;
+}
+
+// If only accesses and jumps have changed, the bug is known by those and by what lies around them.
+std::set<std::string> ChangedScaffolding(const Module& module, const Changes& changes) {
+  std::set<std::string> names, surroundings;
+  for (Inst inst : module.instructions()) {
+    if (inst.Is(Op::OpLoopMerge, Op::OpSwitch, Op::OpFunctionCall, Op::OpControlBarrier)) {
+      surroundings.insert(NameOf(inst.opcode()));
+    }
+    if (inst.Is(Op::OpLoad, Op::OpStore, Op::OpVariable, Op::OpBranch) && changes.IsChanged(inst)) {
+      names.insert(NameOf(inst.opcode()));
+    }
+  }
+  if (!names.empty()) names.merge(surroundings);
+  return names;
+}
+
+absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const Words& words, const Changes& changes,
+                                                    StillShows still_shows) {
+  for (const bool takes_carriers : {false, true}) {
+    MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes, Causes(module, words, still_shows, [&](Inst inst) {
+                             return IsCarrier(inst) == takes_carriers && changes.IsChanged(inst);
+                           }));
+    if (!causes.empty()) return causes;
+  }
+  return ChangedScaffolding(module, changes);
 }
 
 uint64_t KindOf(Inst inst) {
@@ -174,11 +189,11 @@ absl::StatusOr<std::set<std::string>> TellingOperations(
   if (!emitted.empty()) {
     MORPH_ASSIGN_OR_RETURN(const Module other, Module::Parse(emitted));
     MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
-                           Causes(module, reduced, Changes(&other), still_shows));
+                           ChangedCauses(module, reduced, Changes(other), still_shows));
     if (!causes.empty()) return causes;
   }
   MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
-                         Causes(module, reduced, Changes(nullptr), still_shows));
+                         Causes(module, reduced, still_shows, [](Inst inst) { return !IsCarrier(inst); }));
   if (!causes.empty()) return causes;
   std::set<std::string> carriers, declarations;
   for (Inst inst : module.instructions()) {

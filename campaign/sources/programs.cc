@@ -32,10 +32,9 @@ Test TestOfProgram(const generator::ProgramOptions& options) {
                     program->all());
 }
 
-Test WithProbes(const Test& test, generator::Selection probes, std::optional<size_t> run) {
-  if (!run) run = test.run;
-  std::vector<TestCase> inputs = test.program->Inputs(probes);
-  if (run && *run < inputs.size()) inputs = {inputs[*run]};
+Test WithProbes(const Test& test, generator::Selection probes, std::optional<uint32_t> row) {
+  if (!row) row = test.row;
+  std::vector<TestCase> inputs = test.program->Inputs(probes, row);
   Words words = inputs[0].shaders.back().words;
   // A compiler's output may loop for ever, and is to be found out quickly.
   const uint64_t max_steps = 200'000 + 100 * words.size();
@@ -46,7 +45,7 @@ Test WithProbes(const Test& test, generator::Selection probes, std::optional<siz
           .seed = test.seed,
           .program = test.program,
           .probes = std::move(probes),
-          .run = run};
+          .row = row};
 }
 
 Test WithSteps(Test test) {

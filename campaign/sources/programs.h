@@ -14,8 +14,8 @@ namespace morph::campaign {
 // With all its probes and inputs. Its steps are left out, since only a finding needs them.
 Test TestOfProgram(const generator::ProgramOptions& options);
 
-// The same program with other probes, on all its inputs or on the one that is given.
-Test WithProbes(const Test& test, generator::Selection probes, std::optional<size_t> run = {});
+// The same program with other probes, on the same inputs or only on those of one row.
+Test WithProbes(const Test& test, generator::Selection probes, std::optional<uint32_t> row = {});
 
 // With the steps that add its probes to its origin, which is the empty shader.
 Test WithSteps(Test test);

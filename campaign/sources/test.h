@@ -81,10 +81,10 @@ struct Test {
   Recording steps = Recording();
   // The one that took each step.
   std::vector<const Pass*> passes = {};
-  // For a generated program: which of its probes this has, and which of its runs if not all.
+  // For a generated program: which of its probes this has, and which row of inputs if not all.
   std::shared_ptr<const generator::Program> program = {};
   generator::Selection probes = {};
-  std::optional<size_t> run = {};
+  std::optional<uint32_t> row = {};
 };
 
 // A module that is its own reference.

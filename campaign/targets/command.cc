@@ -92,7 +92,12 @@ class Command final : public Stage {
     for (std::string& word : words) {
       absl::StrReplaceAll({{kIn, exchange_.in()}, {kOut, exchange_.out()}}, &word);
     }
-    return exchange_.Run({std::move(words), {}, directory_}, input, product());
+    const auto run = [&]() -> absl::StatusOr<Finished> {
+      MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child, Child::Start({words, {}, directory_}));
+      const Ending ending = child->Await(input.limits);
+      return Finished{ending, child->Output()};
+    };
+    return exchange_.Run(run, input, product());
   }
 
   // As it was typed, since a variable's value may be a secret.

@@ -40,16 +40,16 @@ absl::StatusOr<Exchange> Exchange::Create() {
   return Exchange(std::move(folder));
 }
 
-absl::StatusOr<StageOutput> Exchange::Run(const Launch& launch, const StageInput& input,
+absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finished>()> run, const StageInput& input,
                                           Product product) const {
   MORPH_RETURN_IF_ERROR(WriteFiles({{in(), ModuleBytes(input.words)}}));
   std::remove(out().c_str());
-  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child, Child::Start(launch));
-  const Ending ending = BehindAnyShell(child->Await(input.limits));
+  MORPH_ASSIGN_OR_RETURN(const Finished finished, run());
+  const Ending ending = BehindAnyShell(finished.ending);
   const auto without_folder = [&](std::string_view text) {
     return absl::StrReplaceAll(text, {{folder_->path().string() + "/", ""}});
   };
-  StageOutput output = {.printed = without_folder(child->Output())};
+  StageOutput output = {.printed = without_folder(finished.printed)};
   if (!ending.is_success()) {
     output.failure = FailureOf(ending, output.printed);
     output.ending = Describe(ending, input.limits);

@@ -5,6 +5,7 @@
 #include <string>
 #include <utility>
 
+#include "absl/functional/function_ref.h"
 #include "absl/status/statusor.h"
 #include "campaign/targets/stage.h"
 #include "execution/process/scratch_folder.h"
@@ -18,7 +19,7 @@ class Exchange {
 
   std::string in() const { return folder_->path() / "in.spv"; }
   std::string out() const { return folder_->path() / "out.spv"; }
-  absl::StatusOr<StageOutput> Run(const Launch& launch, const StageInput& input,
+  absl::StatusOr<StageOutput> Run(absl::FunctionRef<absl::StatusOr<Finished>()> run, const StageInput& input,
                                   Product product) const;
 
  private:

@@ -25,7 +25,7 @@
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
-#include "execution/process/signals.h"
+#include "execution/process/fork_server.h"
 
 namespace morph::campaign {
 namespace {
@@ -33,23 +33,24 @@ namespace {
 constexpr char kChildMark[] = "SPIRV_MORPH_IS_OPTIMIZER_PROCESS";
 
 // Its arguments are the environment's number, the two files, and the flags.
-[[gnu::constructor]] void BecomeOptimizerIfChild(int argc, char** argv) {
-  if (std::getenv(kChildMark) == nullptr) return;
-  PrintStackOnCrash();
-  spvtools::Optimizer optimizer(static_cast<spv_target_env>(std::stoi(argv[1])));
+int Optimize(const std::vector<std::string>& arguments) {
+  spvtools::Optimizer optimizer(static_cast<spv_target_env>(std::stoi(arguments[0])));
   optimizer.SetMessageConsumer([](spv_message_level_t level, auto, const auto&, const char* text) {
     std::fprintf(stderr, "%s: %s\n", level <= SPV_MSG_ERROR ? "error" : "note", text);
   });
-  optimizer.RegisterPassesFromFlags({argv + 4, argv + argc});
+  optimizer.RegisterPassesFromFlags({arguments.begin() + 3, arguments.end()});
   // The campaign validates any input that leads to a finding.
   spvtools::OptimizerOptions options;
   options.set_run_validator(false);
-  const std::vector<uint32_t> in = ReadOwnModuleFile(argv[2]).value();
+  const std::vector<uint32_t> in = ReadOwnModuleFile(arguments[1]).value();
   std::vector<uint32_t> out;
   const bool is_done = optimizer.Run(in.data(), in.size(), &out, options) &&
-                       WriteFiles({{argv[3], ModuleBytes(out)}}).ok();
+                       WriteFiles({{arguments[2], ModuleBytes(out)}}).ok();
+  // Freeing everything would only take time.
   _exit(is_done ? 0 : 1);
 }
+
+[[gnu::constructor]] void BecomeOptimizerIfChild() { ForkServer::ServeIfMarked(kChildMark, Optimize); }
 
 // The error is the library's complaint.
 absl::StatusOr<Flags> PassesOf(const Flags& flags) {
@@ -75,11 +76,9 @@ class Optimizer final : public Stage {
   std::string Version() const override { return spvSoftwareVersionDetailsString(); }
 
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
-    Launch launch = {
-        {kThisProgram, absl::StrCat(input.validator.env), exchange_.in(), exchange_.out()},
-        {{kChildMark, "1"}}};
-    launch.arguments.insert(launch.arguments.end(), input.flags.begin(), input.flags.end());
-    return exchange_.Run(launch, input, product());
+    std::vector<std::string> arguments = {absl::StrCat(input.validator.env), exchange_.in(), exchange_.out()};
+    arguments.insert(arguments.end(), input.flags.begin(), input.flags.end());
+    return exchange_.Run([&] { return server_.Run(arguments, input.limits); }, input, product());
   }
 
   std::string PlainCommand(std::string_view stem, std::string_view, const Flags& flags,
@@ -114,6 +113,7 @@ class Optimizer final : public Stage {
   // The passes of -O.
   Flags usual_;
   Exchange exchange_;
+  ForkServer server_{kChildMark};
 };
 
 absl::StatusOr<Target> Make(std::string_view flags, const std::filesystem::path&) {

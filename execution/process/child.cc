@@ -98,6 +98,11 @@ bool HasEnded(pid_t pid) {
 
 }  // namespace
 
+Ending EndingOf(int status) {
+  if (WIFSIGNALED(status)) return {Ending::Kind::kSignalled, WTERMSIG(status)};
+  return {Ending::Kind::kExited, WEXITSTATUS(status)};
+}
+
 std::string Describe(const Ending& ending, const Limits& limits) {
   switch (ending.kind) {
     case Ending::Kind::kExited:
@@ -156,8 +161,7 @@ Ending Child::Stop() {
     kill(pid, SIGKILL);
     while (waitpid(pid, &status, 0) < 0 && errno == EINTR) continue;
   }
-  if (WIFSIGNALED(status)) return {Ending::Kind::kSignalled, WTERMSIG(status)};
-  return {Ending::Kind::kExited, WEXITSTATUS(status)};
+  return EndingOf(status);
 }
 
 std::optional<Ending> Child::AwaitReadable(int descriptor, const Limits& limits) {

@@ -50,6 +50,15 @@ struct Ending {
   int code = 0;
 };
 
+// Of a status from waitpid.
+Ending EndingOf(int status);
+
+struct Finished {
+  Ending ending;
+  // As Child::Output gives it.
+  std::string printed;
+};
+
 // Such as "died of signal 11 (Segmentation fault)".
 std::string Describe(const Ending& ending, const Limits& limits);
 

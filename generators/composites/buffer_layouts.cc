@@ -291,6 +291,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "buffer_layouts",
     .summary = "Loads and stores of row-major, strided and padded members of buffers.",
+    .family = "composites",
     .weight = 8,
     .generate = Generate,
 });

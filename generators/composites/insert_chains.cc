@@ -110,6 +110,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "insert_chains",
     .summary = "Chains of inserts whose paths cover, repeat and overlap, and extracts from them.",
+    .family = "composites",
     .weight = 8,
     .generate = Generate,
 });

@@ -182,6 +182,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "live_lanes",
     .summary = "Operations on vectors, of which only some lanes are read.",
+    .family = "composites",
     .weight = 4,
     .generate = Generate,
 });

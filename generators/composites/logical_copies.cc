@@ -63,6 +63,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "logical_copies",
     .summary = "Copies between structs and arrays that differ only in layout.",
+    .family = "composites",
     .weight = 3,
     .suits = [](const Features& features) { return features.version >= Version(1, 4); },
     .generate = Generate,

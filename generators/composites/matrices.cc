@@ -273,6 +273,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "matrices",
     .summary = "Products, transposes, determinants and inverses of small whole numbers.",
+    .family = "composites",
     .weight = 6,
     .generate = Generate,
 });

@@ -128,6 +128,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "reconstructions",
     .summary = "A composite that is built from the extracts of another, exactly or nearly.",
+    .family = "composites",
     .weight = 4,
     .generate = Generate,
 });

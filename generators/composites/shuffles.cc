@@ -166,6 +166,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "shuffles",
     .summary = "Lanes that move between vectors by shuffles, constructions, inserts and selects.",
+    .family = "composites",
     .weight = 7,
     .generate = Generate,
 });

@@ -286,6 +286,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "specialization",
     .summary = "Specialization constants that the test sets, in every kind of use.",
+    .family = "composites",
     .weight = 5,
     .generate = Generate,
 });

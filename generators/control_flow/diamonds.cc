@@ -207,6 +207,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "diamonds",
     .summary = "Small selections that invite if-conversion.",
+    .family = "control_flow",
     .weight = 3,
     .generate = Generate,
 });

@@ -20,6 +20,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "early_returns",
     .summary = "Functions that return from within nested constructs.",
+    .family = "control_flow",
     .weight = 3,
     .generate = Generate,
 });

@@ -24,10 +24,10 @@ struct Scope {
 
 class GraphDrawer {
  public:
-  GraphDrawer(Random& random, const GraphShape& shape, uint32_t version)
+  GraphDrawer(Random& random, const GraphShape& shape, bool allows_equal_targets)
       : random_(random),
         shape_(shape),
-        allows_equal_targets_(version < Version(1, 6)),
+        allows_equal_targets_(allows_equal_targets),
         extras_left_(random.Between(0, shape.most_extras)) {}
 
   Graph Draw() && {
@@ -310,8 +310,8 @@ bool Graph::Dominates(uint32_t a, uint32_t b) const {
   return b == a;
 }
 
-Graph DrawGraph(Random& random, const GraphShape& shape, uint32_t version) {
-  Graph graph = GraphDrawer(random, shape, version).Draw();
+Graph DrawGraph(Random& random, const GraphShape& shape, bool allows_equal_targets) {
+  Graph graph = GraphDrawer(random, shape, allows_equal_targets).Draw();
   const std::vector<uint32_t> dominators = DominatorsOf(graph, false);
   for (size_t i = 0; i < dominators.size(); ++i) graph.nodes[i].dominator = dominators[i];
   if (random.Percent(12)) ShuffleLayout(random, graph);

@@ -56,7 +56,7 @@ struct Graph {
   std::vector<uint32_t> layout;
 };
 
-Graph DrawGraph(Random& random, const GraphShape& shape, uint32_t version);
+Graph DrawGraph(Random& random, const GraphShape& shape, bool allows_equal_targets);
 
 }  // namespace morph::generator
 

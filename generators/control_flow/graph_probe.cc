@@ -275,7 +275,7 @@ bool WriteGraphProbe(ProbeBuilder& b, GraphStyle style) {
   Random& random = b.random();
   const bool is_function = random.Percent(style.function_percent);
   if (!is_function && !style.may_end_invocation) style.shape.return_percent = 0;
-  const Graph graph = DrawGraph(random, style.shape, b.features().version);
+  const Graph graph = DrawGraph(random, style.shape, b.features().version < Version(1, 6) && !b.features().reconverges_maximally);
   const bool ends_open = graph.nodes[graph.layout.back()].terminator == Op::OpNop;
   if (graph.nodes.size() > kMostNodes || (!is_function && !ends_open)) return false;
 

@@ -19,6 +19,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "graphs",
     .summary = "Any structured graph, with its path logged.",
+    .family = "control_flow",
     .weight = 3,
     .generate = Generate,
 });

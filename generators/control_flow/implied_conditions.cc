@@ -96,6 +96,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "implied_conditions",
     .summary = "Nested tests of one value, each of which says something about the next.",
+    .family = "control_flow",
     .weight = 2,
     .generate = Generate,
 });

@@ -20,6 +20,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "invocation_exits",
     .summary = "Returns and discards from within constructs of the entry point.",
+    .family = "control_flow",
     .weight = 1,
     .generate = Generate,
     .is_last = true,

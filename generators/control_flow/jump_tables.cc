@@ -96,6 +96,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "jump_tables",
     .summary = "Wide switches that only choose a value.",
+    .family = "control_flow",
     .weight = 2,
     .generate = Generate,
 });

@@ -25,6 +25,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "known_branches",
     .summary = "Branches on constants, on flags, and on what was tested before.",
+    .family = "control_flow",
     .weight = 4,
     .generate = Generate,
 });

@@ -22,6 +22,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "loop_exits",
     .summary = "Breaks and continues from constructs that are nested in a loop.",
+    .family = "control_flow",
     .weight = 5,
     .generate = Generate,
 });

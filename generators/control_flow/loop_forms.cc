@@ -22,6 +22,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "loop_forms",
     .summary = "Loops of one block, do-while loops, and large continue constructs.",
+    .family = "control_flow",
     .weight = 3,
     .generate = Generate,
 });

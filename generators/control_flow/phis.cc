@@ -25,6 +25,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "phis",
     .summary = "Phis that differ on every edge and feed each other.",
+    .family = "control_flow",
     .weight = 4,
     .generate = Generate,
 });

@@ -24,6 +24,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "switches",
     .summary = "Switches with any literals, any default, and fall-through.",
+    .family = "control_flow",
     .weight = 5,
     .generate = Generate,
 });

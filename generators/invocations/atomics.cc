@@ -221,6 +221,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "atomics",
     .summary = "Every atomic, among plain loads and stores of a word that nobody else touches.",
+    .family = "invocations",
     .weight = 7,
     .generate = Generate,
 });

@@ -217,6 +217,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "barriers",
     .summary = "Values passed between invocations through memory, across barriers.",
+    .family = "invocations",
     .weight = 8,
     .suits = HasNeighbours,
     .generate = Generate,

@@ -126,6 +126,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "built_ins",
     .summary = "Arithmetic and comparisons on the ids and sizes of a dispatch.",
+    .family = "invocations",
     .weight = 3,
     .suits = [](const Features& features) { return features.rows_are == Rows::kInvocations; },
     .generate = Generate,

@@ -126,6 +126,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "contended_atomics",
     .summary = "Atomics that commute, by many invocations on the same words.",
+    .family = "invocations",
     .weight = 3,
     .suits = HasNeighbours,
     .generate = Generate,

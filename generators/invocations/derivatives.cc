@@ -66,6 +66,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "derivatives",
     .summary = "Exact derivatives, used where only a part of the quad goes.",
+    .family = "invocations",
     .weight = 3,
     .suits = [](const Features& features) { return !features.is_compute(); },
     .generate = Generate,

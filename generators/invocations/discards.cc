@@ -177,6 +177,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "discards",
     .summary = "Pixels that are discarded or demoted in branches, loops and callees.",
+    .family = "invocations",
     .weight = 60,
     .suits = [](const Features& features) { return !features.is_compute(); },
     .generate = Generate,

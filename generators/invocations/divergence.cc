@@ -97,6 +97,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "divergence",
     .summary = "Values that look uniform but come from paths that diverged.",
+    .family = "invocations",
     .weight = 4,
     .suits = HasNeighbours,
     .generate = Generate,

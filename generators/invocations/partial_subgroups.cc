@@ -113,6 +113,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "partial_subgroups",
     .summary = "Subgroup operations that only some invocations run.",
+    .family = "invocations",
     .weight = 16,
     .suits =
         [](const Features& features) {

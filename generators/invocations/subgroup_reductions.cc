@@ -108,7 +108,8 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "subgroup_reductions",
     .summary = "Reductions and scans over a subgroup, and over its clusters.",
-    .weight = 5,
+    .family = "invocations",
+    .weight = 20,
     .suits =
         [](const Features& features) {
           return features.Has(spv::Capability::GroupNonUniformArithmetic);

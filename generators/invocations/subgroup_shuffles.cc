@@ -102,7 +102,8 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "subgroup_shuffles",
     .summary = "Broadcasts, shuffles and quad operations.",
-    .weight = 3,
+    .family = "invocations",
+    .weight = 12,
     .suits = [](const Features& features) { return features.Has(Capability::GroupNonUniform); },
     .generate = Generate,
 });

@@ -157,7 +157,8 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "subgroup_votes",
     .summary = "Elections, votes and ballots.",
-    .weight = 3,
+    .family = "invocations",
+    .weight = 12,
     .suits =
         [](const Features& features) {
           return features.Has(spv::Capability::GroupNonUniformVote) &&

@@ -23,6 +23,13 @@ Inst DrawSubgroupValue(ProbeBuilder& b, Type type, bool is_factor) {
   };
   const uint32_t draw = random.Below(scalar.is_float() && is_factor ? 7 : 10);
   if (draw == 0) return b.Constant(type, draw_bits());
+  if (draw == 1) {
+    // It differs between invocations only by the way that each has come.
+    const Inst first = b.Constant(type, draw_bits()), second = b.Constant(type, draw_bits());
+    const Inst chosen = b.Local(first);
+    b.If(DivergentCondition(b), [&] { b.Store(chosen, second); });
+    return b.Load(chosen);
+  }
   if (draw < 7) return b.Hidden(type, [&](uint32_t, uint32_t) { return draw_bits(); });
   const Inst word = draw == 7 ? UniformBelow(b, 100) : draw == 8 ? LooksUniform(b) : LocalIndex(b);
   return FromWord(b, type, b.Binary(Op::OpISub, word, b.U32(random.Below(60))));

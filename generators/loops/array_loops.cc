@@ -207,6 +207,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "array_loops",
     .summary = "Adjacent loops over arrays, with affine subscripts and any dependence.",
+    .family = "loops",
     .weight = 4,
     .generate = Generate,
 });

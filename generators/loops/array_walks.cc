@@ -73,6 +73,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "array_walks",
     .summary = "Loops in which a second counter walks an array to its end.",
+    .family = "loops",
     .weight = 1,
     .generate = Generate,
 });

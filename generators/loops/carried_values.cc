@@ -182,6 +182,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "carried_values",
     .summary = "Counters, sums and lagging copies that go round a loop and are used after it.",
+    .family = "loops",
     .weight = 7,
     .generate = Generate,
 });

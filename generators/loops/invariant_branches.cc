@@ -148,6 +148,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "invariant_branches",
     .summary = "Loops that branch and switch on values from outside.",
+    .family = "loops",
     .weight = 3,
     .generate = Generate,
 });

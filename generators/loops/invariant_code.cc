@@ -171,6 +171,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "invariant_code",
     .summary = "Loops with code that may be hoisted, and code that only looks so.",
+    .family = "loops",
     .weight = 3,
     .generate = Generate,
 });

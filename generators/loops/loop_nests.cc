@@ -141,6 +141,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "loop_nests",
     .summary = "Loops in loops, whose ranges may depend on the outer counters.",
+    .family = "loops",
     .weight = 3,
     .generate = Generate,
 });

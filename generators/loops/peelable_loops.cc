@@ -114,6 +114,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "peelable_loops",
     .summary = "Loops with conditions that single out their first or last iterations.",
+    .family = "loops",
     .weight = 3,
     .generate = Generate,
 });

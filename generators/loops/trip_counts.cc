@@ -32,6 +32,7 @@ bool GenerateWith(ProbeBuilder& b, Counter counter) {
 const RegisterGenerator kSmall({
     .name = "trip_counts",
     .summary = "Loops with any counter, step and comparison.",
+    .family = "loops",
     .weight = 6,
     .generate = [](ProbeBuilder& b) { return GenerateWith(b, Counter::kAny); },
 });
@@ -39,6 +40,7 @@ const RegisterGenerator kSmall({
 const RegisterGenerator kExtreme({
     .name = "extreme_trip_counts",
     .summary = "Loops whose counters reach the end of their range, or wrap.",
+    .family = "loops",
     .weight = 3,
     .generate = [](ProbeBuilder& b) { return GenerateWith(b, Counter::kExtreme); },
 });

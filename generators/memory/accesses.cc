@@ -54,6 +54,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "accesses",
     .summary = "Loads, stores and copies at random among a few objects, in branches and loops.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

@@ -133,6 +133,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "aliases",
     .summary = "Two accesses to a place, and between them one through an alias.",
+    .family = "memory",
     .weight = 8,
     .generate = Generate,
 });

@@ -134,6 +134,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "arguments",
     .summary = "Arguments that alias each other or a global, by pointer, by value and by copy.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

@@ -110,6 +110,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "array_copies",
     .summary = "Copies of arrays and structs, after which either side may be written.",
+    .family = "memory",
     .weight = 4,
     .generate = Generate,
 });

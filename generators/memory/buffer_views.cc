@@ -83,6 +83,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "buffer_views",
     .summary = "Several Aliased variables on one binding, and the lengths of their arrays.",
+    .family = "memory",
     .weight = 1,
     .generate = Generate,
 });

@@ -203,6 +203,7 @@ const RegisterGenerator kGenerator({
     .name = "calls",
     .summary =
         "Functions with pointer and value parameters and early returns, called from anywhere.",
+    .family = "memory",
     .weight = 5,
     .generate = Generate,
 });

@@ -87,6 +87,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "initializers",
     .summary = "Function and Private variables with initialisers, in code that runs again.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

@@ -50,6 +50,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "member_reads",
     .summary = "Large objects of which only a few members are read, perhaps much later.",
+    .family = "memory",
     .weight = 2,
     .generate = Generate,
 });

@@ -103,6 +103,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "partial_writes",
     .summary = "Variables that are undefined in part or for a while, read only where written.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

@@ -99,6 +99,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "pointer_steps",
     .summary = "OpPtrAccessChain forwards and backwards through an array.",
+    .family = "memory",
     .weight = 2,
     .suits =
         [](const Features& features) {

@@ -110,6 +110,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "repeated_calls",
     .summary = "Calls with equal arguments, whose results are used late or not at all.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

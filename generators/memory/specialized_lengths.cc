@@ -55,6 +55,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "specialized_lengths",
     .summary = "Arrays whose length is a specialization constant.",
+    .family = "memory",
     .weight = 1,
     .generate = Generate,
 });

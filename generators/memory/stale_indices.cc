@@ -59,6 +59,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "stale_indices",
     .summary = "Chains whose index was loaded from memory that changes before they are used.",
+    .family = "memory",
     .weight = 2,
     .generate = Generate,
 });

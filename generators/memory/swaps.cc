@@ -29,6 +29,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "swaps",
     .summary = "Variables that change places in a loop.",
+    .family = "memory",
     .weight = 2,
     .generate = Generate,
 });

@@ -84,6 +84,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "tables",
     .summary = "Tables of constants with dynamic indices, some of which are written later.",
+    .family = "memory",
     .weight = 3,
     .generate = Generate,
 });

@@ -130,6 +130,7 @@ bool Generate(ProbeBuilder& b) {
 const RegisterGenerator kGenerator({
     .name = "variable_pointers",
     .summary = "Pointers in selects, phis, variables, parameters and results.",
+    .family = "memory",
     .weight = 4,
     .suits =
         [](const Features& features) {

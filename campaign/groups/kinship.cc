@@ -1,0 +1,55 @@
+#include "campaign/groups/kinship.h"
+
+#include <string>
+#include <string_view>
+
+#include "absl/strings/str_split.h"
+
+namespace morph::campaign {
+namespace {
+
+struct Kin {
+  std::string_view name;
+  // Without "Op". An extended instruction has its number.
+  std::string_view operations;
+};
+
+// clang-format off
+constexpr Kin kKins[] = {
+    {"order", "ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual SLessThan SLessThanEqual SGreaterThan SGreaterThanEqual"},
+    {"equality", "IEqual INotEqual"},
+    {"float-comparison", "FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan "
+                         "FUnordGreaterThan FOrdLessThanEqual FUnordLessThanEqual FOrdGreaterThanEqual FUnordGreaterThanEqual"},
+    {"sum", "IAdd ISub"},
+    {"float-sum", "FAdd FSub"},
+    {"min-max", "ExtInst38 ExtInst39 ExtInst41 ExtInst42"},
+    {"float-min-max", "ExtInst37 ExtInst40 ExtInst79 ExtInst80"},
+    {"clamp", "ExtInst44 ExtInst45"},
+    {"float-clamp", "ExtInst43 ExtInst81"},
+    {"extract-field", "BitFieldSExtract BitFieldUExtract"},
+    {"atomic-min-max", "AtomicSMin AtomicUMin AtomicSMax AtomicUMax"},
+    {"atomic-sum", "AtomicIAdd AtomicISub AtomicIIncrement AtomicIDecrement"},
+    {"atomic-bits", "AtomicAnd AtomicOr AtomicXor"},
+    {"subgroup-arithmetic", "GroupNonUniformIAdd GroupNonUniformFAdd GroupNonUniformIMul GroupNonUniformFMul "
+                            "GroupNonUniformBitwiseAnd GroupNonUniformBitwiseOr GroupNonUniformBitwiseXor "
+                            "GroupNonUniformLogicalAnd GroupNonUniformLogicalOr GroupNonUniformLogicalXor"},
+    {"subgroup-min-max", "GroupNonUniformSMin GroupNonUniformUMin GroupNonUniformFMin GroupNonUniformSMax "
+                         "GroupNonUniformUMax GroupNonUniformFMax"},
+    {"subgroup-shuffle", "GroupNonUniformShuffle GroupNonUniformShuffleXor GroupNonUniformShuffleUp GroupNonUniformShuffleDown"},
+    {"subgroup-broadcast", "GroupNonUniformBroadcast GroupNonUniformBroadcastFirst"},
+};
+// clang-format on
+
+}  // namespace
+
+std::string KinOf(std::string_view operation) {
+  operation = operation.substr(0, operation.find('.'));
+  for (const Kin& kin : kKins) {
+    for (std::string_view member : absl::StrSplit(kin.operations, ' ')) {
+      if (operation.starts_with("Op") && operation.substr(2) == member) return std::string(kin.name);
+    }
+  }
+  return std::string(operation);
+}
+
+}  // namespace morph::campaign
