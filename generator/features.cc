@@ -30,11 +30,11 @@ struct Option {
 // Optimisers switch whole passes off for some of these, which are therefore rare.
 // clang-format off
 constexpr Option kOptions[] = {
-    {Capability::Int64, 50},
-    {Capability::Int16, 40},
-    {Capability::Int8, 35},
-    {Capability::Float64, 40},
-    {Capability::Float16, 35},
+    {Capability::Int64, 65},
+    {Capability::Int16, 55},
+    {Capability::Int8, 50},
+    {Capability::Float64, 55},
+    {Capability::Float16, 50},
     {Capability::Int64Atomics, 50, Capability::Int64},
     {Capability::StorageBuffer16BitAccess, 60, Capability::Int16, Version(1, 3)},
     {Capability::StorageBuffer8BitAccess, 60, Capability::Int8, Version(1, 3), Version(1, 5), "SPV_KHR_8bit_storage"},
@@ -69,8 +69,13 @@ bool SuitsShape(Capability capability, const Features& features) {
 
 void DrawShape(Random& random, Features& features) {
   const uint32_t draw = random.Below(100);
-  if (draw < 45) return;
-  if (draw < 55) {
+  // A driver compiles the program again for each run.
+  const bool is_for_driver = features.freedoms != Freedoms::OfOptimizer();
+  if (draw < (is_for_driver ? 30 : 45)) {
+    if (is_for_driver) features.rows = 2;
+    return;
+  }
+  if (draw >= 90) {
     features.rows_are = Rows::kPixels;
     return;
   }

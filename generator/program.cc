@@ -13,6 +13,7 @@
 #include "core/registry.h"
 #include "execution/inputs/generator.h"
 #include "generator/promotion.h"
+#include "glog/logging.h"
 #include "proto/probes.pb.h"
 #include "transformations/probes/linker.h"
 
@@ -21,22 +22,37 @@ namespace {
 
 constexpr uint32_t kWordBytes = 4;
 
-// Few to a program, so that each has programs which no other's bug spoils.
-std::vector<const Generator*> DrawGenerators(Random& random, const Features& features,
-                                             std::vector<const Generator*> from) {
-  const bool are_named = !from.empty();
-  if (!are_named) {
-    for (const Generator& generator : Generator::All()) {
-      from.insert(from.end(), generator.weight, &generator);
-    }
+// Each as often as its weight, unless the user has named some.
+std::vector<const Generator*> Candidates(const ProgramOptions& options) {
+  std::vector<const Generator*> candidates = options.generators;
+  for (const Generator& generator : Generator::All()) {
+    if (options.generators.empty())
+      candidates.insert(candidates.end(), generator.weight, &generator);
   }
+  return candidates;
+}
+
+// The features suit one generator that is drawn first, or those that need rare ones would be rare.
+Features DrawFeaturesFor(const Generator& lead, Random& random, const Support& support) {
+  constexpr uint32_t kMostDraws = 200;
+  Features features = DrawFeatures(random, support);
+  for (uint32_t i = 0; i < kMostDraws && !lead.suits(features); ++i)
+    features = DrawFeatures(random, support);
+  return features;
+}
+
+// Few to a program, so that each has programs which no other's bug spoils.
+std::vector<const Generator*> DrawGenerators(const Generator& lead, Random& random,
+                                             const Features& features,
+                                             const ProgramOptions& options) {
+  std::vector<const Generator*> from = Candidates(options), drawn;
   std::erase_if(from, [&](const Generator* one) { return !one->suits(features); });
-  if (are_named || from.empty()) return from;
-  std::vector<const Generator*> drawn;
-  for (uint32_t count = random.Between(1, 4);
-       drawn.size() < count || std::ranges::all_of(drawn, &Generator::is_last);) {
+  if (!options.generators.empty() || from.empty()) return from;
+  if (lead.suits(features)) drawn.push_back(&lead);
+  const uint32_t count = random.Between(1, 4);
+  while (drawn.size() <= from.size() &&
+         (drawn.size() < count || std::ranges::all_of(drawn, &Generator::is_last))) {
     drawn.push_back(random.Pick(from));
-    if (drawn.size() > from.size()) break;
   }
   return drawn;
 }
@@ -79,13 +95,12 @@ TestCase EmptyDraw(const std::vector<uint32_t>& empty_shader, uint32_t pixels) {
 }  // namespace
 
 Program::Program(const ProgramOptions& options) : seed_(options.seed) {
-  constexpr uint32_t kMostDraws = 64, kMostFailures = 40;
+  constexpr uint32_t kMostFailures = 40;
+  CHECK(!Generator::All().empty()) << "no generator is linked in";
   Random random(Random(options.seed).Bits());
-  std::vector<const Generator*> generators;
-  for (uint32_t i = 0; i < kMostDraws && generators.empty(); ++i) {
-    features_ = DrawFeatures(random, options.support);
-    generators = DrawGenerators(random, features_, options.generators);
-  }
+  const Generator& lead = *random.Pick(Candidates(options));
+  features_ = DrawFeaturesFor(lead, random, options.support);
+  std::vector<const Generator*> generators = DrawGenerators(lead, random, features_, options);
   empty_shader_ = EmptyShader(features_);
   empty_module_ = Module::Parse(empty_shader_).value();
 
@@ -121,7 +136,11 @@ bool Program::AddProbe(const Generator& generator, Random& random) {
   }
   if (!is_made) return false;
   builder.Close();
-  if (!random.Percent(features_.variables_percent)) PromoteVariables(builder, random);
+  if (!random.Percent(features_.variables_percent)) {
+    PromoteVariables(builder, random);
+  } else if (random.Percent(25)) {
+    UseInitializers(builder);
+  }
   std::optional<Probe> probe = std::move(builder).Finish(generator, allotment_);
   if (probe) probes_.push_back(*std::move(probe));
   return probe.has_value();
@@ -184,7 +203,8 @@ TestCase Program::InputsOfRun(const Selection& selection, const std::vector<uint
   for (uint32_t index : selection) {
     for (const OwnBuffer& buffer : probes_[index].buffers) {
       Bytes bytes;
-      for (uint32_t row : rows) bytes.insert(bytes.end(), buffer.contents[row].begin(), buffer.contents[row].end());
+      for (uint32_t row : rows)
+        bytes.insert(bytes.end(), buffer.contents[row].begin(), buffer.contents[row].end());
       if (buffer.storage == spv::StorageClass::PushConstant) {
         test_case.push_constants = bytes;
         continue;
@@ -197,7 +217,8 @@ TestCase Program::InputsOfRun(const Selection& selection, const std::vector<uint
   return test_case;
 }
 
-std::vector<TestCase> Program::Inputs(const Selection& selection, std::optional<uint32_t> row) const {
+std::vector<TestCase> Program::Inputs(const Selection& selection,
+                                      std::optional<uint32_t> row) const {
   const std::vector<uint32_t> words = Link(selection);
   std::vector<uint32_t> rows(words_per_slot(), row.value_or(0) % features_.rows);
   if (row) return {WithModule(InputsOfRun(selection, rows), words)};

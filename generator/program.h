@@ -21,7 +21,7 @@ struct ProgramOptions {
   // If empty, the seed draws a few of all.
   std::vector<const Generator*> generators = {};
   // About how many instructions its functions have.
-  uint32_t size = 6000;
+  uint32_t size = 10000;
 };
 
 // Indices of a program's probes, in order.
@@ -43,7 +43,8 @@ class Program {
   std::vector<uint32_t> Link(const Selection& selection) const;
   // The steps that make the same words of the empty shader.
   Recording Steps(const Selection& selection) const;
-  // One for each run, with that module. If a row is given there is one run, with its inputs in every row.
+  // One for each run, with that module. If a row is given there is one run, with its inputs in
+  // every row.
   std::vector<TestCase> Inputs(const Selection& selection, std::optional<uint32_t> row = {}) const;
 
   // The probe that writes a byte of a resource of those cases.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <map>
+#include <set>
 #include <vector>
 
 namespace morph::generator {
@@ -87,6 +88,27 @@ Inst OnlyValueOf(Inst phi) {
 }
 
 }  // namespace
+
+void UseInitializers(Builder& builder) {
+  for (Function function : builder.module().Functions()) {
+    std::vector<Inst> stores;
+    std::set<Id> used;
+    for (Inst inst : function.entry().instructions()) {
+      const Inst variable = inst.operand(at::OpStore::kPointer);
+      if (inst.Is(Op::OpStore) && inst.word_count() == 2 && IsPromotable(variable) &&
+          variable.word_count() == 1 && inst.operand(at::OpStore::kObject).IsConstant() &&
+          !used.contains(variable.id())) {
+        stores.push_back(inst);
+      }
+      used.insert(variable.id());
+    }
+    for (Inst store : stores) {
+      builder.editor().AppendOperands(store.operand(at::OpStore::kPointer),
+                                      {store.word(at::OpStore::kObject)});
+      builder.editor().Remove(store);
+    }
+  }
+}
 
 void PromoteVariables(Builder& builder, Random& random) {
   std::vector<Inst> variables, phis;

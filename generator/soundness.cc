@@ -40,7 +40,15 @@ absl::Status CheckProgram(const Program& program) {
         absl::StrCat("probe ", probe, ", from ", program.probes()[probe].generator->name, ": ",
                      alone.message(), "\n", Disassemble(program.Link({probe})).value_or("")));
   }
-  return whole;
+  // It needs several, so all go that can.
+  Selection needed = program.all();
+  for (uint32_t probe : program.all()) {
+    Selection fewer = needed;
+    std::erase(fewer, probe);
+    if (!ExpectedResults(program.Inputs(fewer), freedoms).ok()) needed = fewer;
+  }
+  return absl::InternalError(
+      absl::StrCat(whole.message(), "\n", Disassemble(program.Link(needed)).value_or("")));
 }
 
 }  // namespace morph::generator

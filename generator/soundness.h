@@ -16,7 +16,7 @@ namespace morph::generator {
 absl::StatusOr<std::vector<Outcome>> ExpectedResults(const std::vector<TestCase>& inputs,
                                                      const Freedoms& freedoms);
 
-// The same error for a whole program, with the first probe that has it alone and its assembly.
+// The same error for a whole program, with the assembly of the fewest probes that have it.
 absl::Status CheckProgram(const Program& program);
 
 }  // namespace morph::generator

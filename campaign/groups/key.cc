@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <set>
 #include <string>
 #include <vector>
 
@@ -31,9 +30,7 @@ std::string WhatIsLeft(const proto::Finding& finding) {
     return "not reduced";
   }
   if (finding.generators().empty()) return absl::StrJoin(finding.operations(), " ");
-  std::set<std::string> kins;
-  for (const std::string& operation : finding.operations()) kins.insert(KinOf(operation));
-  return absl::StrJoin(kins, " ");
+  return absl::StrJoin(KinsOf(finding), " ");
 }
 
 void SetKey(proto::Grouping grouping, proto::Finding& finding) {
@@ -103,6 +100,7 @@ void DescribeFinding(const Reproducer& reproducer, proto::Finding& finding) {
   finding.mutable_reduced_flags()->Assign(reduced.flags.begin(), reduced.flags.end());
   finding.set_reduced_instructions(InstructionCount(reduced.test.words));
   finding.mutable_operations()->Assign(reproducer.operations.begin(), reproducer.operations.end());
+  finding.mutable_effects()->Assign(reproducer.effects.begin(), reproducer.effects.end());
   finding.set_is_reduced(reproducer.is_reduced);
   finding.set_is_cut_short(reproducer.is_cut_short);
   finding.set_needs_size(reproducer.needs_size);

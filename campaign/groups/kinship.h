@@ -4,13 +4,15 @@
 #ifndef CAMPAIGN_GROUPS_KINSHIP_H_
 #define CAMPAIGN_GROUPS_KINSHIP_H_
 
+#include <set>
 #include <string>
-#include <string_view>
+
+#include "proto/campaign.pb.h"
 
 namespace morph::campaign {
 
-// For a name from TellingOperations, that of its kin: "OpULessThan.16" gives "order".
-std::string KinOf(std::string_view operation);
+// The finding's operations and effects, each by the name of its kin: "OpULessThan.16" is "order".
+std::set<std::string> KinsOf(const proto::Finding& finding);
 
 }  // namespace morph::campaign
 

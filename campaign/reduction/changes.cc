@@ -4,26 +4,45 @@
 
 namespace morph::campaign {
 
-bool Changes::IsTwin(Inst inst, Inst other) const {
-  if (other.opcode() != inst.opcode() || other.type_id() != inst.type_id() ||
-      other.word_count() != inst.word_count() || other.block().id() != inst.block().id()) {
-    return false;
+// The compiler has made a new instruction of its kind, to use in its place.
+bool Changes::IsRemade(Inst operand, Id replacement) const {
+  return operand.IsValue() && !operand.Is(Op::OpConstant) && !operand.module().def(replacement) &&
+         emitted_.def(replacement).opcode() == operand.opcode();
+}
+
+Inst Changes::TwinOf(Inst inst) const {
+  const auto is_twin = [&](Inst other) {
+    if (other.opcode() != inst.opcode() || other.type_id() != inst.type_id() ||
+        other.word_count() != inst.word_count() || other.block().id() != inst.block().id()) {
+      return false;
+    }
+    for (uint32_t i = 0; i < inst.word_count(); ++i) {
+      const Inst operand = inst.operand(i);
+      const bool is_gone =
+          operand.IsValue() && !operand.IsFixedConstant() && !emitted_.def(operand.id());
+      if (other.word(i) != inst.word(i) && !is_gone && !IsRemade(operand, other.word(i)))
+        return false;
+    }
+    return true;
+  };
+  if (inst.id() != 0)
+    return is_twin(emitted_.def(inst.id())) ? emitted_.def(inst.id()) : emitted_.none();
+  if (const Block block = emitted_.block(inst.block().id())) {
+    for (Inst other : block.instructions()) {
+      if (is_twin(other)) return other;
+    }
   }
-  for (uint32_t i = 0; i < inst.word_count(); ++i) {
-    const bool is_replaced = inst.operand(i).IsValue() && !inst.operand(i).IsFixedConstant() && !emitted_.def(inst.word(i));
-    if (other.word(i) != inst.word(i) && !is_replaced) return false;
-  }
-  return true;
+  return emitted_.none();
 }
 
 bool Changes::IsChanged(Inst inst) const {
-  if (inst.id() != 0) return !IsTwin(inst, emitted_.def(inst.id()));
-  const Block block = emitted_.block(inst.block().id());
-  if (!block) return static_cast<bool>(inst.block());
-  for (Inst other : block.instructions()) {
-    if (IsTwin(inst, other)) return false;
+  if (inst.id() == 0 && !inst.block()) return false;
+  for (Use use : inst.uses()) {
+    const Inst user = TwinOf(use.user());
+    if (user && use.position() != Use::kResultType && user.word(use.position()) != inst.id())
+      return true;
   }
-  return true;
+  return !TwinOf(inst);
 }
 
 }  // namespace morph::campaign

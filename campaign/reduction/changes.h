@@ -11,12 +11,14 @@ class Changes {
  public:
   explicit Changes(const Module& emitted) : emitted_(emitted) {}
 
-  // Whether it is gone, has moved to another block, or computes something else. One that has only
-  // been given what stands for a changed operand has not changed itself.
+  // Whether it is gone, has moved, has been made anew, or computes something else. One that has
+  // only been given what stands for a changed operand has not changed itself.
   bool IsChanged(Inst inst) const;
 
  private:
-  bool IsTwin(Inst inst, Inst other) const;
+  bool IsRemade(Inst operand, Id replacement) const;
+  // The same instruction in what was emitted, or null.
+  Inst TwinOf(Inst inst) const;
 
   const Module& emitted_;
 };

@@ -173,8 +173,9 @@ class Minimisation {
     if (!test.program || test.row || !variant().symptom.input || is_hang()) return absl::OkStatus();
     probe_.output.reset();
     for (uint32_t row = 0; row < test.program->features().rows && !probe_.should_stop(); ++row) {
-      MORPH_ASSIGN_OR_RETURN(const std::optional<Evidence> evidence,
-                             probe_.Try(WithSteps(WithProbes(test, test.probes, row)), variant().flags));
+      MORPH_ASSIGN_OR_RETURN(
+          const std::optional<Evidence> evidence,
+          probe_.Try(WithSteps(WithProbes(test, test.probes, row)), variant().flags));
       if (!evidence) continue;
       SetVariant(*evidence);
       break;
@@ -205,6 +206,7 @@ class Minimisation {
     MORPH_ASSIGN_OR_RETURN(result_.operations,
                            TellingOperations(result_.reduced.test.words, emitted,
                                              [&](const Words& other) { return ShowsWith(other); }));
+    result_.effects = EffectsOn(result_.operations, result_.reduced.test.words, emitted);
     return absl::OkStatus();
   }
 

@@ -43,7 +43,8 @@ std::string NameOf(Op opcode) {
 std::string NameOf(Inst inst) {
   std::string name = NameOf(inst.opcode());
   if (inst.Is(Op::OpExtInst)) absl::StrAppend(&name, inst.word(at::OpExtInst::kInstruction));
-  if (inst.Is(Op::OpSpecConstantOp)) absl::StrAppend(&name, NameOf(semantics::Opcode::Of(inst).core).substr(2));
+  if (inst.Is(Op::OpSpecConstantOp))
+    absl::StrAppend(&name, NameOf(semantics::Opcode::Of(inst).core).substr(2));
   std::set<uint32_t> widths = {inst.type().scalar().width()};
   for (uint32_t i = 0; i < inst.word_count(); ++i)
     widths.insert(inst.operand(i).type().scalar().width());
@@ -68,6 +69,7 @@ std::vector<Op> SubstitutesFor(Op opcode) {
     case Op::OpISub:
       return {Op::OpBitwiseXor, Op::OpBitwiseOr};
     case Op::OpIMul:
+      return {Op::OpBitwiseXor, Op::OpBitwiseOr};
     case Op::OpUDiv:
     case Op::OpSDiv:
     case Op::OpUMod:
@@ -124,50 +126,64 @@ bool IsFetch(Inst inst) {
 using StillShows = absl::FunctionRef<absl::StatusOr<bool>(const Words&)>;
 
 // Reduction would have put a constant in place of an operand, had the bug not needed that very one.
-absl::Status AddWithOperands(Inst inst, const Words& words, StillShows still_shows, std::set<std::string>& names) {
-  names.insert(NameOf(inst));
+absl::Status AddOperands(Inst inst, const Words& words, StillShows still_shows,
+                         std::set<std::string>& names) {
   // These take whatever there is.
-  if (inst.Is(Op::OpPhi, Op::OpFunctionCall, Op::OpSwitch)) return absl::OkStatus();
+  if (inst.Is(Op::OpPhi, Op::OpFunctionCall, Op::OpSwitch, Op::OpCompositeConstruct) ||
+      ClassOf(inst.opcode()) == OpcodeClass::kNonUniform)
+    return absl::OkStatus();
   for (uint32_t i = 0; i < inst.word_count(); ++i) {
     const Inst operand = inst.operand(i);
     const bool is_loop_value = operand.Is(Op::OpPhi) && operand.block().is_loop_header();
-    if (!operand.function() || IsScaffolding(operand) || is_loop_value || IsFetch(operand)) continue;
+    if (!operand.function() || IsScaffolding(operand) || is_loop_value || IsFetch(operand))
+      continue;
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(operand, words, still_shows));
     if (!is_replaceable) names.insert(NameOf(operand));
   }
   return absl::OkStatus();
 }
 
-absl::StatusOr<std::set<std::string>> Causes(const Module& module, const Words& words, StillShows still_shows,
+absl::StatusOr<std::set<std::string>> Causes(const Module& module, const Words& words,
+                                             StillShows still_shows,
                                              absl::FunctionRef<bool(Inst)> is_suspect) {
   std::set<std::string> names;
   for (Inst inst : module.instructions()) {
-    if (!(inst.function() || inst.Is(Op::OpSpecConstantOp)) || IsScaffolding(inst) || !is_suspect(inst)) continue;
+    if (!(inst.function() || inst.Is(Op::OpSpecConstantOp)) || IsScaffolding(inst) ||
+        !is_suspect(inst))
+      continue;
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, words, still_shows));
-    if (!is_replaceable) MORPH_RETURN_IF_ERROR(AddWithOperands(inst, words, still_shows, names));
+    if (is_replaceable) continue;
+    names.insert(NameOf(inst));
+    MORPH_RETURN_IF_ERROR(AddOperands(inst, words, still_shows, names));
   }
   return names;
 }
 
 // If only accesses and jumps have changed, the bug is known by those and by what lies around them.
 std::set<std::string> ChangedScaffolding(const Module& module, const Changes& changes) {
-  std::set<std::string> names, surroundings;
+  std::set<std::string> accesses, others, surroundings;
   for (Inst inst : module.instructions()) {
     if (inst.Is(Op::OpLoopMerge, Op::OpSwitch, Op::OpFunctionCall, Op::OpControlBarrier)) {
       surroundings.insert(NameOf(inst.opcode()));
     }
-    if (inst.Is(Op::OpLoad, Op::OpStore, Op::OpVariable, Op::OpBranch) && changes.IsChanged(inst)) {
-      names.insert(NameOf(inst.opcode()));
+    const bool is_access = inst.Is(Op::OpLoad, Op::OpStore, Op::OpBranch);
+    if ((is_access || inst.IsAccessChain() || inst.Is(Op::OpVariable, Op::OpConstantComposite)) &&
+        changes.IsChanged(inst)) {
+      (is_access ? accesses : others)
+          .insert(inst.IsAccessChain() ? "OpAccessChain" : NameOf(inst.opcode()));
     }
   }
-  if (!names.empty()) names.merge(surroundings);
-  return names;
+  if (accesses.empty()) return others;
+  accesses.merge(surroundings);
+  return accesses;
 }
 
-absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const Words& words, const Changes& changes,
+absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const Words& words,
+                                                    const Changes& changes,
                                                     StillShows still_shows) {
   for (const bool takes_carriers : {false, true}) {
-    MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes, Causes(module, words, still_shows, [&](Inst inst) {
+    MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
+                           Causes(module, words, still_shows, [&](Inst inst) {
                              return IsCarrier(inst) == takes_carriers && changes.IsChanged(inst);
                            }));
     if (!causes.empty()) return causes;
@@ -192,8 +208,9 @@ absl::StatusOr<std::set<std::string>> TellingOperations(
                            ChangedCauses(module, reduced, Changes(other), still_shows));
     if (!causes.empty()) return causes;
   }
-  MORPH_ASSIGN_OR_RETURN(std::set<std::string> causes,
-                         Causes(module, reduced, still_shows, [](Inst inst) { return !IsCarrier(inst); }));
+  MORPH_ASSIGN_OR_RETURN(
+      std::set<std::string> causes,
+      Causes(module, reduced, still_shows, [](Inst inst) { return !IsCarrier(inst); }));
   if (!causes.empty()) return causes;
   std::set<std::string> carriers, declarations;
   for (Inst inst : module.instructions()) {
@@ -201,6 +218,33 @@ absl::StatusOr<std::set<std::string>> TellingOperations(
     if (IsTellingDeclaration(inst)) declarations.insert(NameOf(inst));
   }
   return carriers.empty() ? declarations : carriers;
+}
+
+std::set<std::string> EffectsOn(const std::set<std::string>& operations, const Words& reduced,
+                                const Words& emitted) {
+  const absl::StatusOr<Module> before = Module::Parse(reduced), after = Module::Parse(emitted);
+  if (!before.ok() || !after.ok()) return {};
+  std::set<std::string> effects;
+  std::set<uint64_t> kinds;
+  bool is_rewritten = false;
+  for (Inst inst : before->instructions()) {
+    const Inst other = after->def(inst.id());
+    if (inst.Is(Op::OpFunction) && inst.function().IsEntryPoint() && !other.Is(Op::OpFunction))
+      return {};
+    kinds.insert(KindOf(inst));
+    is_rewritten |= other.function() && !other.Is(Op::OpCopyObject) &&
+                    operations.contains(NameOf(inst)) && Changes(*after).IsChanged(inst);
+  }
+  for (Inst inst : after->instructions()) {
+    // A new id, since an operation that is rewritten in its place may become any of its relations.
+    if (inst.function() && !IsScaffolding(inst) &&
+        !inst.Is(Op::OpCopyObject, Op::OpBitcast, Op::OpPhi) && !before->def(inst.id()) &&
+        !kinds.contains(KindOf(inst))) {
+      effects.insert(NameOf(inst));
+    }
+  }
+  if (effects.empty() && is_rewritten) effects.insert("rewritten");
+  return effects;
 }
 
 Pattern::Pattern(const Module& reduced, const std::set<std::string>& operations) {

@@ -24,6 +24,12 @@ absl::StatusOr<std::set<std::string>> TellingOperations(
     const Words& reduced, const Words& emitted,
     absl::FunctionRef<absl::StatusOr<bool>(const Words&)> still_shows);
 
+// What the target has made of those operations, since two bugs in one seldom do the same to it: the
+// kinds of operation that only `emitted` has, or "rewritten" if one has changed in its place.
+// Empty if they are just gone, or if the target does not keep ids.
+std::set<std::string> EffectsOn(const std::set<std::string>& operations, const Words& reduced,
+                                const Words& emitted);
+
 // What seems to set a bug off: its operations where one feeds another or, if none does, each alone.
 class Pattern {
  public:

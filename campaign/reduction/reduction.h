@@ -40,6 +40,8 @@ struct Reproducer {
   Evidence reduced = {};
   bool is_reduced = false;
   std::set<std::string> operations = {};
+  // As EffectsOn gives them.
+  std::set<std::string> effects = {};
 
   Signature signature = {};
   // The first of the target's passes after which the symptom shows.

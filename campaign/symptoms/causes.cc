@@ -3,7 +3,9 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <string>
 
+#include "absl/strings/str_cat.h"
 #include "campaign/symptoms/traits.h"
 
 namespace morph::campaign {
@@ -11,17 +13,26 @@ namespace {
 
 using Cause = proto::Bucket::Cause;
 
+// Related operations have one key but few traits in common, and so few would explain everything.
+std::string NameOfCause(const proto::Finding& finding) {
+  std::string name = finding.key();
+  for (const std::string& operation : finding.operations()) {
+    absl::StrAppend(&name, " ", operation.substr(0, operation.find('.')));
+  }
+  return name;
+}
+
 // What two probes with one bug do not share is no part of it.
 void LearnFrom(const proto::Bucket::Member& member, proto::Bucket& bucket) {
   for (const proto::Finding& finding : member.findings()) {
     const std::string traits = CommonTraits(member.traits(), finding.traits());
-    auto known = std::ranges::find(*bucket.mutable_causes(), finding.key(), &Cause::key);
+    auto known = std::ranges::find(*bucket.mutable_causes(), NameOfCause(finding), &Cause::name);
     if (known != bucket.mutable_causes()->end()) {
       known->set_traits(CommonTraits(known->traits(), traits));
       continue;
     }
     Cause& cause = *bucket.add_causes();
-    cause.set_key(finding.key());
+    cause.set_name(NameOfCause(finding));
     cause.set_traits(traits);
   }
 }

@@ -93,7 +93,8 @@ class Command final : public Stage {
       absl::StrReplaceAll({{kIn, exchange_.in()}, {kOut, exchange_.out()}}, &word);
     }
     const auto run = [&]() -> absl::StatusOr<Finished> {
-      MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child, Child::Start({words, {}, directory_}));
+      MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child,
+                             Child::Start({words, {}, directory_}));
       const Ending ending = child->Await(input.limits);
       return Finished{ending, child->Output()};
     };

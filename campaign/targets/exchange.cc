@@ -40,8 +40,8 @@ absl::StatusOr<Exchange> Exchange::Create() {
   return Exchange(std::move(folder));
 }
 
-absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finished>()> run, const StageInput& input,
-                                          Product product) const {
+absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finished>()> run,
+                                          const StageInput& input, Product product) const {
   MORPH_RETURN_IF_ERROR(WriteFiles({{in(), ModuleBytes(input.words)}}));
   std::remove(out().c_str());
   MORPH_ASSIGN_OR_RETURN(const Finished finished, run());

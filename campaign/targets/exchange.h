@@ -19,8 +19,8 @@ class Exchange {
 
   std::string in() const { return folder_->path() / "in.spv"; }
   std::string out() const { return folder_->path() / "out.spv"; }
-  absl::StatusOr<StageOutput> Run(absl::FunctionRef<absl::StatusOr<Finished>()> run, const StageInput& input,
-                                  Product product) const;
+  absl::StatusOr<StageOutput> Run(absl::FunctionRef<absl::StatusOr<Finished>()> run,
+                                  const StageInput& input, Product product) const;
 
  private:
   explicit Exchange(std::unique_ptr<ScratchFolder> folder) : folder_(std::move(folder)) {}

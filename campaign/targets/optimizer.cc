@@ -50,7 +50,9 @@ int Optimize(const std::vector<std::string>& arguments) {
   _exit(is_done ? 0 : 1);
 }
 
-[[gnu::constructor]] void BecomeOptimizerIfChild() { ForkServer::ServeIfMarked(kChildMark, Optimize); }
+[[gnu::constructor]] void BecomeOptimizerIfChild() {
+  ForkServer::ServeIfMarked(kChildMark, Optimize);
+}
 
 // The error is the library's complaint.
 absl::StatusOr<Flags> PassesOf(const Flags& flags) {
@@ -76,7 +78,8 @@ class Optimizer final : public Stage {
   std::string Version() const override { return spvSoftwareVersionDetailsString(); }
 
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
-    std::vector<std::string> arguments = {absl::StrCat(input.validator.env), exchange_.in(), exchange_.out()};
+    std::vector<std::string> arguments = {absl::StrCat(input.validator.env), exchange_.in(),
+                                          exchange_.out()};
     arguments.insert(arguments.end(), input.flags.begin(), input.flags.end());
     return exchange_.Run([&] { return server_.Run(arguments, input.limits); }, input, product());
   }

@@ -50,7 +50,8 @@ absl::Status ForkServer::Start() {
   socket_ = ends[0];
   const absl::Cleanup close_servers_end = [&] { close(ends[1]); };
   // Otherwise every fork would look the same symbols up again.
-  MORPH_ASSIGN_OR_RETURN(server_, Child::Start({{kThisProgram}, {{mark_, "1"}, {"LD_BIND_NOW", "1"}}, {}, ends[1]}));
+  MORPH_ASSIGN_OR_RETURN(
+      server_, Child::Start({{kThisProgram}, {{mark_, "1"}, {"LD_BIND_NOW", "1"}}, {}, ends[1]}));
   return absl::OkStatus();
 }
 
@@ -70,16 +71,19 @@ absl::StatusOr<Finished> ForkServer::Ask(const std::string& request, const Limit
   }
   int status = 0;
   if (ending || recv(socket_, &status, sizeof(status), 0) != sizeof(status)) {
-    return absl::InternalError(absl::StrCat("a helper process ", Describe(ending ? *ending : server_->Stop(), limits)));
+    return absl::InternalError(
+        absl::StrCat("a helper process ", Describe(ending ? *ending : server_->Stop(), limits)));
   }
   std::move(stop).Cancel();
   return Finished{EndingOf(status), server_->Output()};
 }
 
-absl::StatusOr<Finished> ForkServer::Run(const std::vector<std::string>& arguments, const Limits& limits) {
+absl::StatusOr<Finished> ForkServer::Run(const std::vector<std::string>& arguments,
+                                         const Limits& limits) {
   const std::string request = absl::StrJoin(arguments, kSeparator);
   if (request.empty() || request.size() > kLongestRequest) {
-    return absl::InvalidArgumentError(absl::StrCat("the arguments must take 1 to ", kLongestRequest, " bytes"));
+    return absl::InvalidArgumentError(
+        absl::StrCat("the arguments must take 1 to ", kLongestRequest, " bytes"));
   }
   const absl::StatusOr<Finished> finished = Ask(request, limits);
   // Something else may have killed the server since the last run.

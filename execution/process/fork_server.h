@@ -20,7 +20,8 @@ class ForkServer {
   // It gives the exit code.
   using Main = int (*)(const std::vector<std::string>& arguments);
 
-  // Call it before main(). In the process that a server with this mark has started, it never returns.
+  // Call it before main(). In the process that a server with this mark has started, it never
+  // returns.
   static void ServeIfMarked(const char* mark, Main main);
 
   // The mark is the name of an environment variable.

@@ -37,13 +37,15 @@ TEST(ForkServer, GivesEachRunAFreshProcessOfOneServer) {
 
 TEST(ForkServer, GoesOnAfterAHang) {
   ForkServer server(kMark);
-  EXPECT_EQ(server.Run({"hang"}, {absl::Milliseconds(50)}).value().ending.kind, Ending::Kind::kTimedOut);
+  EXPECT_EQ(server.Run({"hang"}, {absl::Milliseconds(50)}).value().ending.kind,
+            Ending::Kind::kTimedOut);
   EXPECT_EQ(server.Run({"a"}, {}).value().ending.code, 1);
 }
 
 TEST(ForkServer, DoesNotBlameARunForItsOwnDeath) {
   ForkServer server(kMark);
-  EXPECT_THAT(server.Run({"kill-server"}, {}).status().message(), testing::HasSubstr("a helper process died"));
+  EXPECT_THAT(server.Run({"kill-server"}, {}).status().message(),
+              testing::HasSubstr("a helper process died"));
   EXPECT_EQ(server.Run({"a"}, {}).value().ending.code, 1);
 }
 

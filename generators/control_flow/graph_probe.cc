@@ -275,7 +275,11 @@ bool WriteGraphProbe(ProbeBuilder& b, GraphStyle style) {
   Random& random = b.random();
   const bool is_function = random.Percent(style.function_percent);
   if (!is_function && !style.may_end_invocation) style.shape.return_percent = 0;
-  const Graph graph = DrawGraph(random, style.shape, b.features().version < Version(1, 6) && !b.features().reconverges_maximally);
+  // After a branch with no merge, invocations are not sure to be together again.
+  const Features& features = b.features();
+  const bool allows_equal_targets = features.version < Version(1, 6) && features.is_compute() &&
+                                    !features.Has(spv::Capability::GroupNonUniform);
+  const Graph graph = DrawGraph(random, style.shape, allows_equal_targets);
   const bool ends_open = graph.nodes[graph.layout.back()].terminator == Op::OpNop;
   if (graph.nodes.size() > kMostNodes || (!is_function && !ends_open)) return false;
 

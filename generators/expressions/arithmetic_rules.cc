@@ -24,6 +24,8 @@ bool Generate(ProbeBuilder& b) {
       "(abs (neg x))", "(neg (abs x))", "(abs (abs x))", "(abs (muldiv x y))", "(abs (sub x y))",
       "(mul (abs x) (abs y))", "(mul (signum x) (abs x))", "(mul x (signum x))", "(signum (neg x))",
       "(signum (mul x c))", "(max x (neg x))", "(minmax (abs x) (neg x))",
+      "(neg|abs (neg|abs' (arith|minmax)))", "(neg|abs (arith|minmax (neg|abs' x)))", "(arith|minmax (neg|abs (neg|abs' x)))",
+      "(arith|minmax (neg|abs x) (neg|abs' y))", "(neg|abs (merge x (neg|abs' y) c))",
       // Merging constants.
       "(addsub (addsub' x c) d)", "(addsub (addsub' c x) d)", "(addsub d (addsub' x c))",
       "(addsub d (addsub' c x))", "(muldiv (muldiv' x c) d)", "(muldiv (muldiv' c x) d)",

@@ -47,6 +47,7 @@ bool Generate(ProbeBuilder& b) {
       "(cmp|logic (Select x c d) k)", "(cmp|logic k (Select x c d))", "(any (Select x c d))",
       "(ring|bitwise (Select x 1 0) y)", "(ring|bitwise|minmax (Select x 1 0) (Select y 1 0))",
       "(unary (Select x 1 0))", "(cmp (ring (Select x 1 0) (Select y 1 0)) k)",
+      "(any (Phi x c d))", "(Phi (cmp x y) x y)", "(Phi x (any y) (any z))", "(Phi x 1 0)",
       "(arith (Select x y c) (Select x z d))", "(div|mod y (Select x c d))",
   }));
   // clang-format on

@@ -101,7 +101,7 @@ class Expression {
         if (operands[i] || TurnOf(*patterns[i]) > turn) continue;
         const Slot& slot = operation.operands[i];
         const Shape& shape = (*shapes)[i + 1];
-        operands[i] = Operand(*patterns[i], {shape, slot.role, (*shapes)[1], sibling});
+        operands[i] = Operand(*patterns[i], {shape, slot.role, (*shapes)[1], result, sibling});
         if (!operands[i]) return b_.none();
         if (slot.role == Slot::Role::kValue && shape.scalar != kBools) sibling = operands[i];
         if (slot.is_same || operation.opcode == Op::OpBitcast)
@@ -188,6 +188,30 @@ class Expression {
     return known_.AddMoved(b_.Extract(pair, {member}), pair, scalars);
   }
 
+  // What OpSelect would give of these operands.
+  Inst Phi(Form form, absl::Span<const Inst> operands) {
+    const Inst condition = operands[0], if_true = operands[1], if_false = operands[2];
+    const Label before = b_.block();
+    if (form == Form::kPhi) {
+      Label yes, no = before;
+      const auto then = [&] { yes = b_.block(); };
+      random_.Coin() ? b_.If(condition, then) : b_.If(condition, then, [&] { no = b_.block(); });
+      return b_.Emit(Op::OpPhi, if_true.type(), {if_true, yes, if_false, no});
+    }
+    const Label header = b_.NewLabel(), latch = b_.NewLabel(), merge = b_.NewLabel();
+    const Inst never = b_.Constant(b_.Bool(), 0);
+    b_.Branch(header);
+    b_.Begin(header);
+    const Inst goes_on = b_.Emit(Op::OpPhi, b_.Bool(), {condition, before, never, latch});
+    const Inst value = b_.Emit(Op::OpPhi, if_true.type(), {if_false, before, if_true, latch});
+    b_.Emit(Op::OpLoopMerge, {merge, latch, Literal(0)});
+    b_.Emit(Op::OpBranchConditional, {goes_on, latch, merge});
+    b_.Begin(latch);
+    b_.Branch(header);
+    b_.Begin(merge);
+    return value;
+  }
+
   Inst Apply(const Operation& operation, Type type, absl::Span<const Inst> operands) {
     const Inst first = operands[0];
     SmallVector<uint32_t> lanes(LanesOf(type));
@@ -206,6 +230,9 @@ class Expression {
                                lanes);
       case Form::kPacked:
         return known_.AddComputed(Emit(operation, type, operands, {0}), operands);
+      case Form::kPhi:
+      case Form::kLoopPhi:
+        return known_.AddComputed(Phi(operation.form, operands), operands);
       case Form::kPlain:
         break;
     }

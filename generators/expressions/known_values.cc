@@ -91,7 +91,8 @@ Inst KnownValues::AddComputed(Inst value, absl::Span<const Inst> operands) {
   computed_.push_back({value, {operands.begin(), operands.end()}});
   SmallVector<semantics::Argument> arguments;
   for (Inst operand : operands) arguments.push_back({operand.type()});
-  const semantics::Opcode opcode = semantics::Opcode::Of(value);
+  const semantics::Opcode opcode =
+      value.Is(Op::OpPhi) ? Op::OpSelect : semantics::Opcode::Of(value);
   semantics::Evaluation evaluation(*semantics::RowOf(opcode), value.type(), arguments, value,
                                    setting_);
   const Type scalar = value.type().scalar();
@@ -102,7 +103,7 @@ Inst KnownValues::AddComputed(Inst value, absl::Span<const Inst> operands) {
   DropUnless([&](uint32_t candidate) {
     for (uint32_t i = 0; i < operands.size(); ++i) evaluation.Set(i, Of(operands[i], candidate));
     const std::optional<SmallVector<Cell>> result = evaluation.Run();
-    if (!result) return false;
+    if (!result || (value.Is(Op::OpPhi) && Of(operands[0], candidate)[0].doubts != 0)) return false;
     std::ranges::copy(*result, cells + size_t{candidate} * scalars);
     // Poison may yet be left out by a selection, but nothing should hang on a rounding.
     return std::ranges::all_of(*result, [&](const Cell& one) {

@@ -30,7 +30,8 @@ class KnownValues {
   // Each of these gives its first argument, or the new value.
   Inst AddHidden(Type type, absl::FunctionRef<uint64_t(uint32_t candidate, uint32_t lane)> bits);
   Inst AddConstant(Inst constant, absl::Span<const uint64_t> bits);
-  // An operation with a row in the semantics' table, with its decorations.
+  // An operation with a row in the semantics' table, with its decorations. A phi is given the
+  // operands of the selection that it stands for.
   Inst AddComputed(Inst value, absl::Span<const Inst> operands);
   // A value whose scalars are those of another, in that order. With none it is a copy.
   Inst AddMoved(Inst value, Inst from, absl::Span<const uint32_t> scalars = {});

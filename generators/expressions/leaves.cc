@@ -60,7 +60,19 @@ void Leaves::Remember(std::string_view name, Inst value) {
   used_.push_back(value);
 }
 
-uint64_t Leaves::DrawCount(const Site& site) {
+// Near an edge of the integer type that it is converted to, or small.
+uint64_t Leaves::DrawConvertible(const Site& site) {
+  const uint32_t width = site.result.width;
+  const uint64_t bits = DrawInput(random_, builder_.Uint(width));
+  const double fraction = random_.Below(4) / 4.0, small = random_.Below(40) / 4.0 - 2.75;
+  const double whole = random_.Coin() ? static_cast<double>(bits)
+                                      : static_cast<double>(semantics::SignExtend(bits, width));
+  return FloatBits(random_.Percent(35) ? small : whole + std::copysign(fraction, whole),
+                   site.shape.width);
+}
+
+uint64_t Leaves::DrawForRole(const Site& site) {
+  if (site.role == Role::kWhole) return DrawConvertible(site);
   if (site.role == Role::kLane) return random_.Below(site.first.lanes);
   if (site.role == Role::kExponent) return uint64_t{random_.Below(17)} - 8;
   const uint64_t width = site.first.width;
@@ -78,7 +90,7 @@ uint64_t Leaves::DrawConstant(std::string_view word, const Site& site, Type scal
   if (word == "top") return site.first.width - 1;
   if (word == "rest") return site.first.width - (drawn_.empty() ? 0 : drawn_.back().second);
   if (!IsOneOf(word, "cdekmpq") && word != kUnnamedConstant) return BitsOfWord(word, shape);
-  if (site.role != Role::kValue) return DrawCount(site);
+  if (site.role != Role::kValue) return DrawForRole(site);
   if (IsOneOf(word, "mpq")) {
     const uint32_t power = random_.Below(random_.Coin() ? std::min(9U, shape.width) : shape.width);
     if (shape.scalar == kFloats)
@@ -103,7 +115,7 @@ uint64_t Leaves::DrawConstant(std::string_view word, const Site& site, Type scal
 }
 
 uint64_t Leaves::DrawHidden(const Site& site, Type scalar, uint32_t candidate, uint32_t lane) {
-  if (site.role != Role::kValue) return DrawCount(site);
+  if (site.role != Role::kValue) return DrawForRole(site);
   if (scalar.is_float() && random_.Percent(specials_percent_)) {
     return DrawSpecialFloat(random_, site.shape.width);
   }
@@ -158,7 +170,7 @@ Inst Leaves::Anything(const Site& site) {
   }
   // Something must be hidden, or all would fold away before any rule had a look.
   const bool needs_hidden = site.role == Role::kValue && site.sibling && site.sibling.IsConstant();
-  const uint32_t percent = site.role != Role::kValue ? 70 : site.sibling ? 60 : 30;
+  const uint32_t percent = site.role != Role::kValue && site.sibling ? 70 : site.sibling ? 60 : 30;
   if (constants_ == Constants::kSome && (needs_hidden || !random_.Percent(percent))) {
     return used_.emplace_back(Hidden(site));
   }

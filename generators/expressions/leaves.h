@@ -21,6 +21,7 @@ struct Site {
   Slot::Role role;
   // The operation's first operand, whose width or lanes limit a count.
   Shape first;
+  Shape result;
   // Another of its operands, if one has been made.
   Inst sibling;
 };
@@ -45,7 +46,8 @@ class Leaves {
   Inst Anything(const Site& site);
   uint64_t DrawConstant(std::string_view word, const Site& site, Type scalar);
   uint64_t DrawHidden(const Site& site, Type scalar, uint32_t candidate, uint32_t lane);
-  uint64_t DrawCount(const Site& site);
+  uint64_t DrawConvertible(const Site& site);
+  uint64_t DrawForRole(const Site& site);
   Inst Constant(Type type, const Bits& bits);
   Inst Scalar(Type type, uint64_t bits, bool is_specialization);
 

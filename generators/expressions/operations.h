@@ -28,7 +28,7 @@ struct Slot {
   // Besides these, a width is a number of bits.
   enum Width : uint8_t { kCommon, kDifferent, kFree };
   // What an operand is for, which says what values suit it.
-  enum class Role : uint8_t { kValue, kShift, kField, kLane, kExponent };
+  enum class Role : uint8_t { kValue, kShift, kField, kLane, kExponent, kWhole };
 
   constexpr Slot Bits(uint8_t bits) const { return {scalars, is_same, bits, lanes, role}; }
   constexpr Slot Lanes(uint8_t count) const { return {scalars, is_same, width, count, role}; }
@@ -52,7 +52,9 @@ struct Operation {
     kLane,
     kSwizzle,
     kSplat,
-    kPacked
+    kPacked,
+    kPhi,
+    kLoopPhi
   };
 
   bool IsIn(std::string_view group) const;

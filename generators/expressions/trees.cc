@@ -12,7 +12,7 @@ bool Generate(ProbeBuilder& b) {
   // clang-format off
   static const absl::NoDestructor patterns(ParsePatterns({
       "(any)", "(any (any'))", "(any (any))", "(any (any' (any'')))", "(any (any') (any''))",
-      "(any (any') (any'))", "(any (any' (any)))", "(any (any' (any'') (any''')))",
+      "(any (any') (any'))", "(any (any' (any)))", "(unary (unary' (any)))", "(any (move|merge (any')))", "(any (any' (any'') (any''')))",
   }));
   // clang-format on
   const bool ignores_weights = b.random().Percent(40);

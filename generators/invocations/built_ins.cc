@@ -43,10 +43,10 @@ Inst DrawScalar(ProbeBuilder& b) {
   Random& random = b.random();
   const Features& features = b.features();
   if (features.Has(spv::Capability::GroupNonUniform) && !features.freedoms.arranges_subgroups &&
-      random.Percent(30)) {
-    return Scalar(
-        b, random.Pick(std::array{BuiltIn::SubgroupSize, BuiltIn::NumSubgroups, BuiltIn::SubgroupId,
-                                  BuiltIn::SubgroupLocalInvocationId}));
+      random.Percent(45)) {
+    return Scalar(b, random.Pick(std::array{BuiltIn::SubgroupSize, BuiltIn::NumSubgroups,
+                                            BuiltIn::SubgroupId, BuiltIn::SubgroupLocalInvocationId,
+                                            BuiltIn::SubgroupLocalInvocationId}));
   }
   const uint32_t axis = random.Pick(std::array{0, 0, 0, 1, 2}), draw = random.Below(8);
   if (draw < 2) return Scalar(b, BuiltIn::LocalInvocationIndex);
@@ -68,7 +68,7 @@ void Arithmetic(ProbeBuilder& b) {
   Inst value = draw(b);
   const Type type = value.type();
   const auto other = [&] { return random.Percent(30) ? draw(b) : DrawBound(b, type); };
-  for (uint32_t count = random.Below(3); count > 0; --count) {
+  for (uint32_t count = random.Coin() ? 0 : random.Between(1, 2); count > 0; --count) {
     if (random.Percent(30)) {
       const Op op = random.Pick(
           std::array{Op::OpUDiv, Op::OpUMod, Op::OpShiftRightLogical, Op::OpShiftLeftLogical});
@@ -79,7 +79,7 @@ void Arithmetic(ProbeBuilder& b) {
         {Op::OpIAdd, Op::OpISub, Op::OpIMul, Op::OpBitwiseAnd, GLSLstd450UMin, GLSLstd450SMax}));
     value = b.Binary(op, value, other());
   }
-  if (random.Coin()) return b.Observe(value);
+  if (random.Percent(35)) return b.Observe(value);
   const Op comparison = random.Pick(
       std::array{Op::OpIEqual, Op::OpINotEqual, Op::OpULessThan, Op::OpULessThanEqual,
                  Op::OpUGreaterThan, Op::OpUGreaterThanEqual, Op::OpSLessThan, Op::OpSGreaterThan});
@@ -127,7 +127,7 @@ const RegisterGenerator kGenerator({
     .name = "built_ins",
     .summary = "Arithmetic and comparisons on the ids and sizes of a dispatch.",
     .family = "invocations",
-    .weight = 3,
+    .weight = 6,
     .suits = [](const Features& features) { return features.rows_are == Rows::kInvocations; },
     .generate = Generate,
 });

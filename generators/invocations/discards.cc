@@ -178,7 +178,7 @@ const RegisterGenerator kGenerator({
     .name = "discards",
     .summary = "Pixels that are discarded or demoted in branches, loops and callees.",
     .family = "invocations",
-    .weight = 60,
+    .weight = 10,
     .suits = [](const Features& features) { return !features.is_compute(); },
     .generate = Generate,
     .is_last = true,

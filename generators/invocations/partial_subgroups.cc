@@ -114,7 +114,7 @@ const RegisterGenerator kGenerator({
     .name = "partial_subgroups",
     .summary = "Subgroup operations that only some invocations run.",
     .family = "invocations",
-    .weight = 16,
+    .weight = 6,
     .suits =
         [](const Features& features) {
           return features.reconverges_maximally &&

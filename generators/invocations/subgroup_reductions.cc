@@ -109,7 +109,7 @@ const RegisterGenerator kGenerator({
     .name = "subgroup_reductions",
     .summary = "Reductions and scans over a subgroup, and over its clusters.",
     .family = "invocations",
-    .weight = 20,
+    .weight = 10,
     .suits =
         [](const Features& features) {
           return features.Has(spv::Capability::GroupNonUniformArithmetic);

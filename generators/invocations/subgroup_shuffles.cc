@@ -103,7 +103,7 @@ const RegisterGenerator kGenerator({
     .name = "subgroup_shuffles",
     .summary = "Broadcasts, shuffles and quad operations.",
     .family = "invocations",
-    .weight = 12,
+    .weight = 8,
     .suits = [](const Features& features) { return features.Has(Capability::GroupNonUniform); },
     .generate = Generate,
 });

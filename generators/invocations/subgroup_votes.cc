@@ -158,7 +158,7 @@ const RegisterGenerator kGenerator({
     .name = "subgroup_votes",
     .summary = "Elections, votes and ballots.",
     .family = "invocations",
-    .weight = 12,
+    .weight = 6,
     .suits =
         [](const Features& features) {
           return features.Has(spv::Capability::GroupNonUniformVote) &&

@@ -128,6 +128,16 @@ Inst Subgroup::Run(Op opcode, Type type, const Args& operands) {
 void Subgroup::Check(Op opcode, Type type, const Args& operands, const Expected& expected) {
   const auto check = [&] {
     Inst result = Run(opcode, type, operands);
+    // A driver may merge the instruction into the arithmetic that uses it.
+    if (is_fixed() && type.scalar().is_number() && b_.random().Percent(30)) {
+      const Inst last = b_.module().def(operands.empty() ? 0 : operands.back().value);
+      const Inst other =
+          last.type() == type && operands.back().kind == WordKind::kId && b_.random().Coin()
+              ? last
+              : result;
+      const Op integer = b_.random().Pick(std::array{Op::OpIAdd, Op::OpIMul, Op::OpBitwiseAnd});
+      result = b_.Binary(type.scalar().is_float() ? Op::OpFAdd : integer, result, other);
+    }
     const auto observe = [&] {
       if (expected.is_defined) {
         const Inst kept = b_.Local(is_fixed() ? b_.Null(type) : expected.value);
