@@ -27,7 +27,7 @@ def main(campaign: str, planted: str, folder: str, *arguments: str) -> None:
 
     def findings_of(faults: str) -> Any:
         out = pathlib.Path(folder, faults)
-        assert run(f"--out={out}", target(faults), *arguments) in (0, 1)
+        assert run(f"--out={out}", target(faults), "--sources=variants", *arguments) in (0, 1)
         return json.loads((out / "summary.json").read_text())["findings"]
 
     together = findings_of(FAULTS)

@@ -102,7 +102,7 @@ def main(campaign: str, planted: str, shader: str) -> None:
             shutil.copy(pathlib.Path(shader).with_suffix(suffix), module.with_suffix(suffix))
         program = shlex.quote(os.path.abspath(planted))
         targets = [f"--target=cmd:{program} {fault} {{in}} {{out}}" for fault in ("wrong", "crash")]
-        command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=2"]
+        command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=2", "--sources=variants"]
         assert subprocess.run(command + targets, check=False).returncode == 1
 
         with subprocess.Popen(["chromedriver", "--port=0"], stdout=subprocess.PIPE, text=True) as driver:

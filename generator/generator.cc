@@ -28,6 +28,14 @@ const Generator* Generator::Named(std::string_view name) {
   return found != Generators().end() && found->name == name ? &*found : nullptr;
 }
 
+Features DrawFeaturesFor(const Generator& generator, Random& random, const Support& support) {
+  constexpr uint32_t kMostDraws = 200;
+  Features features = DrawFeatures(random, support);
+  for (uint32_t i = 0; i < kMostDraws && !generator.suits(features); ++i)
+    features = DrawFeatures(random, support);
+  return features;
+}
+
 RegisterGenerator::RegisterGenerator(const Generator& generator) {
   CHECK(Generator::Named(generator.name) == nullptr) << generator.name << " is registered twice";
   Generators().insert(PlaceOf(generator.name), generator);

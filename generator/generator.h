@@ -40,6 +40,9 @@ struct Generator {
   uint32_t (*count_aims)() = [] { return 0U; };
 };
 
+// Features that suit it, if there are any.
+Features DrawFeaturesFor(const Generator& generator, Random& random, const Support& support);
+
 struct RegisterGenerator {
   explicit RegisterGenerator(const Generator& generator);
 };

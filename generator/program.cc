@@ -32,15 +32,6 @@ std::vector<const Generator*> Candidates(const ProgramOptions& options) {
   return candidates;
 }
 
-// The features suit one generator that is drawn first, or those that need rare ones would be rare.
-Features DrawFeaturesFor(const Generator& lead, Random& random, const Support& support) {
-  constexpr uint32_t kMostDraws = 200;
-  Features features = DrawFeatures(random, support);
-  for (uint32_t i = 0; i < kMostDraws && !lead.suits(features); ++i)
-    features = DrawFeatures(random, support);
-  return features;
-}
-
 // Few to a program, so that each has programs which no other's bug spoils.
 std::vector<const Generator*> DrawGenerators(const Generator& lead, Random& random,
                                              const Features& features,
@@ -96,8 +87,10 @@ TestCase EmptyDraw(const std::vector<uint32_t>& empty_shader, uint32_t pixels) {
 
 Program::Program(const ProgramOptions& options) : seed_(options.seed) {
   constexpr uint32_t kMostFailures = 40;
-  CHECK(!Generator::All().empty()) << "no generator is linked in";
+  CHECK(!Candidates(options).empty()) << "no generator is linked in";
   Random random(Random(options.seed).Bits());
+  // Its features suit one generator that is drawn first, or those that need rare ones would be
+  // rare.
   const Generator& lead = *random.Pick(Candidates(options));
   features_ = DrawFeaturesFor(lead, random, options.support);
   std::vector<const Generator*> generators = DrawGenerators(lead, random, features_, options);

@@ -46,6 +46,14 @@ absl::StatusOr<ProgramOptions> OptionsOf(const proto::ProgramSettings& settings,
     MORPH_ASSIGN_OR_RETURN(const size_t index, IndexOf(name, names));
     options.support.avoided.push_back(capabilities[index]);
   }
+  // Programs without probes would pass in silence.
+  for (const Generator* generator : options.generators) {
+    Random random(0);
+    if (generator->suits(DrawFeaturesFor(*generator, random, options.support))) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat("the generator ", generator->name,
+                     " needs a capability that is avoided, or is only for optimisers"));
+  }
   return options;
 }
 

@@ -13,7 +13,7 @@ namespace morph::generator {
 
 inline constexpr uint32_t kLargestProgram = 50'000;
 
-// For a target with those freedoms. The error names what is unknown, and what is known.
+// For a target with those freedoms. The error names what is unknown or cannot be used.
 absl::StatusOr<ProgramOptions> OptionsOf(const proto::ProgramSettings& settings,
                                          const Freedoms& freedoms);
 

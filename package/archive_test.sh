@@ -19,9 +19,11 @@ done
 alone spirv-morph "$examples/heap_sort.spv" --seed=1
 alone spirv-morph-run "$examples/heap_sort.spv" heap_sort.variant.spv
 alone spirv-morph-reduce "$examples/heap_sort.spv" -o small.spv --step-limit=5 -- grep -q GLSL.std.450
-alone spirv-morph-campaign "$examples/heap_sort.spv" --out=hunt --seed=1 --variants=4 \
+alone spirv-morph-campaign "$examples/heap_sort.spv" --out=hunt --seed=1 --variants=6 \
   --target=spirv-opt:--strip-debug
-grep -q '4 variants' hunt/report.html
+grep -q '4 variants of 1 module and 2 programs' hunt/report.html
+alone spirv-morph-generate --out=programs
+alone spirv-morph-run programs/0.amber
 
 # A driver is found where the system's would be.
 mkdir -p system/vulkan/icd.d

@@ -5,8 +5,8 @@ def campaign_test(name, variants, modules = [], targets = [], flags = [], data =
 
     Args:
       name: the test's.
-      variants: how many, over all shards.
-      modules: modules and AmberScripts, with their facts files. By default the bundled examples.
+      variants: how many tests, over all shards.
+      modules: modules and AmberScripts, with their facts files. With none, it only generates programs.
       targets: values for --target. `$(rootpath LABEL)` names a program in `data`.
       flags: other flags of the campaign, such as --seed.
       data: what the targets need.

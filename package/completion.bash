@@ -9,4 +9,4 @@ _spirv_morph() {
   COMPREPLY=($(compgen -W "$flags" -- "$word"))
   [[ "${COMPREPLY[*]}" != *= ]] || compopt -o nospace 2>/dev/null || true
 }
-complete -o default -F _spirv_morph spirv-morph spirv-morph-reduce spirv-morph-run spirv-morph-campaign
+complete -o default -F _spirv_morph spirv-morph spirv-morph-reduce spirv-morph-run spirv-morph-generate spirv-morph-campaign

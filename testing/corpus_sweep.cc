@@ -203,7 +203,8 @@ absl::Status Sweep(absl::Span<const std::string> arguments) {
   }
   for (const Kind& kind : Kind::All()) {
     std::cout << absl::StrFormat("%9d %s\n", totals.steps_by_kind[kind.number()], kind.name());
-    const bool is_expected = options.mutate || kind.name() != "mutate_operand";
+    const bool is_expected =
+        kind.name() != "add_probe" && (options.mutate || kind.name() != "mutate_operand");
     all_occur &= (totals.steps_by_kind[kind.number()] > 0) == is_expected;
   }
   std::cout << absl::StrFormat(

@@ -148,8 +148,9 @@ TEST(Properties, AlteredStepsAreRefusedOrLeaveAValidModule) {
     }
   });
   if (HasFailure()) return;
+  // Probes come from generators, and must never get into a variant.
   for (const Kind& kind : Kind::All())
-    EXPECT_GT(tries[kind.name()], 0) << "no pass emitted " << kind.name();
+    EXPECT_EQ(tries[kind.name()] > 0, kind.name() != "add_probe") << kind.name();
 }
 
 }  // namespace

@@ -3,6 +3,7 @@
 #ifndef TOOLS_CAMPAIGN_FIXTURE_H_
 #define TOOLS_CAMPAIGN_FIXTURE_H_
 
+#include <algorithm>
 #include <filesystem>
 #include <map>
 #include <memory>
@@ -52,6 +53,11 @@ class CampaignFixture : public testing::Test {
     return ending;
   }
   Ending RunFor(absl::Duration limit, Arguments arguments) {
+    const auto names_sources = [](const std::string& one) {
+      return one == "--mutate" || one.starts_with("--sources");
+    };
+    if (!default_sources_.empty() && std::ranges::none_of(arguments, names_sources))
+      arguments.push_back(default_sources_);
     arguments.insert(arguments.begin(), {kRunfiles / "tools/campaign", "--out=out", "--jobs=2"});
     return Launch(arguments, here_, limit);
   }
@@ -78,6 +84,8 @@ class CampaignFixture : public testing::Test {
   }
   std::string Read(const fs::path& name) const { return ReadFile(here_ / name).value(); }
 
+  // Most tests plant a fault that certain steps set off.
+  std::string default_sources_ = "--sources=variants";
   fs::path here_;
   std::map<std::string, std::string> variables_;
   std::string output_;

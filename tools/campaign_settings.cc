@@ -113,7 +113,8 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
                   : absl::InvalidArgumentError(
                         "programs take no modules; add variants or mutants to --sources");
   }
-  MORPH_RETURN_IF_ERROR(generator::OptionsOf(summary.program_settings(), {}).status());
+  MORPH_RETURN_IF_ERROR(
+      generator::OptionsOf(summary.program_settings(), Freedoms::OfOptimizer()).status());
   if (command.shard && (summary.shard() != asked.shard() || summary.shards() != asked.shards())) {
     return Mismatch(command, "another shard");
   }

@@ -6,6 +6,7 @@
 #include "absl/strings/str_join.h"
 #include "core/engine/pass.h"
 #include "core/registry.h"
+#include "generator/generator.h"
 #include "reducer/reduction.h"
 
 int main() {
@@ -26,6 +27,13 @@ int main() {
     std::cout << absl::StrFormat("| `%s` | %s | %d-%d%% | %s |\n", pass.name, pass.summary,
                                  pass.chance.least, pass.chance.most,
                                  absl::StrJoin(pass.then, ", "));
+  }
+  std::cout << "\n## Generators\n\n"
+               "A [program](programs.md) draws a few of them by their weights.\n\n"
+               "| Generator | Family | What it makes | Weight |\n|---|---|---|---|\n";
+  for (const morph::generator::Generator& one : morph::generator::Generator::All()) {
+    std::cout << absl::StrFormat("| `%s` | %s | %s | %d |\n", one.name, one.family, one.summary,
+                                 one.weight);
   }
   std::cout << "\n## Reductions\n\n"
                "[`--reduce`](reducing.md) runs their turns from the lowest number up.\n\n"

@@ -17,7 +17,7 @@ std::vector<Flag> ProgramFlags(proto::ProgramSettings& settings) {
       for (std::string_view name : absl::StrSplit(text, absl::ByAnyChar(", "), absl::SkipEmpty())) {
         names.Add(std::string(name));
       }
-      return generator::OptionsOf(settings, {}).status();
+      return generator::OptionsOf(settings, Freedoms::OfOptimizer()).status();
     };
   };
   return {

@@ -7,6 +7,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "campaign/groups/key.h"
+#include "campaign/groups/kinship.h"
 #include "campaign/sources/originals.h"
 #include "execution/test_shaders.h"
 #include "gmock/gmock.h"
@@ -40,6 +41,20 @@ TEST(Key, IsTheSameForAnyShaderAndBuildButNotForAnotherCause) {
   EXPECT_NE(IdOf("a", proto::BY_OPERATIONS, "--ccp", {"OpIMul", "OpSelect"}), id);
   EXPECT_EQ(IdOf("a", proto::BY_SIGNATURE, "--ccp", {"OpIMul"}),
             IdOf("b", proto::BY_SIGNATURE, "--dce", {}));
+}
+
+TEST(Key, OfAProgramJoinsRelatedOperationsUnlessTheyAreTreatedDifferently) {
+  const auto kins = [](const std::vector<std::string>& operations,
+                       const std::vector<std::string>& effects = {}) {
+    proto::Finding finding;
+    finding.mutable_operations()->Assign(operations.begin(), operations.end());
+    finding.mutable_effects()->Assign(effects.begin(), effects.end());
+    return KinsOf(finding);
+  };
+  EXPECT_EQ(kins({"OpAtomicSMin"}), kins({"OpAtomicUMax.64"}));
+  EXPECT_EQ(kins({"OpIAdd", "OpULessThan"}), kins({"OpISub.8", "OpBitwiseAnd.8"}));
+  EXPECT_NE(kins({"OpSDiv"}), kins({"OpUDiv"}));
+  EXPECT_NE(kins({"OpSwitch"}, {"OpSelect"}), kins({"OpSwitch"}, {"OpUConvert"}));
 }
 
 class Groups : public testing::Test {

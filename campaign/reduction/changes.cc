@@ -4,8 +4,10 @@
 
 namespace morph::campaign {
 
-// The compiler has made a new instruction of its kind, to use in its place.
+// The compiler has made a new instruction of its kind, or has taken a phi for one of its values.
+// Which instruction uses it is then beside the point.
 bool Changes::IsRemade(Inst operand, Id replacement) const {
+  if (operand.Is(Op::OpPhi)) return true;
   return operand.IsValue() && !operand.Is(Op::OpConstant) && !operand.module().def(replacement) &&
          emitted_.def(replacement).opcode() == operand.opcode();
 }

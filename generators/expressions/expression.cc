@@ -116,7 +116,10 @@ class Expression {
 
   int TurnOf(const Pattern& pattern) const {
     if (!pattern.is_leaf() || leaves_.IsNamed(pattern.word)) return 0;
-    return pattern.word == "_" || pattern.word == "k" || pattern.word[0] >= 'u' ? 2 : 1;
+    return pattern.word == "_" || pattern.word == "?" || pattern.word == "k" ||
+                   pattern.word[0] >= 'u'
+               ? 2
+               : 1;
   }
 
   Inst Operand(const Pattern& pattern, const Site& site) {
@@ -228,6 +231,8 @@ class Expression {
       case Form::kSplat:
         return known_.AddMoved(Emit(operation, type, SmallVector<Inst>(lanes.size(), first)), first,
                                lanes);
+      case Form::kPair:
+        return known_.AddJoined(Emit(operation, type, operands), operands);
       case Form::kPacked:
         return known_.AddComputed(Emit(operation, type, operands, {0}), operands);
       case Form::kPhi:

@@ -129,6 +129,15 @@ Inst KnownValues::AddMoved(Inst value, Inst from, absl::Span<const uint32_t> sca
   return value;
 }
 
+Inst KnownValues::AddJoined(Inst value, absl::Span<const Inst> lanes) {
+  Cell* const cells = Allocate(value, lanes.size());
+  for (uint32_t candidate : candidates_) {
+    for (size_t i = 0; i < lanes.size(); ++i)
+      cells[candidate * lanes.size() + i] = Of(lanes[i], candidate)[0];
+  }
+  return value;
+}
+
 void KnownValues::RequireCertain(Inst value) {
   const Type scalar = value.type().scalar();
   DropUnless([&](uint32_t candidate) {

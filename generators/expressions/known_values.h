@@ -35,6 +35,8 @@ class KnownValues {
   Inst AddComputed(Inst value, absl::Span<const Inst> operands);
   // A value whose scalars are those of another, in that order. With none it is a copy.
   Inst AddMoved(Inst value, Inst from, absl::Span<const uint32_t> scalars = {});
+  // A vector of those scalars.
+  Inst AddJoined(Inst value, absl::Span<const Inst> lanes);
 
   // Drops the candidates on which it is not certain, or only within a wide tolerance.
   void RequireCertain(Inst value);

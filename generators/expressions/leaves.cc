@@ -190,6 +190,8 @@ Inst Leaves::Make(std::string_view word, const Site& site) {
     for (uint32_t i = 0; i < site.shape.lanes; ++i) {
       bits.push_back(known_.Of(named->second, 0)[i % shape.lanes].bits);
     }
+  } else if (word == "?") {
+    return used_.emplace_back(Hidden(site));
   } else if (word == "t") {
     return builder_.none();
   } else if (IsOneOf(word, "xyzuv")) {
@@ -206,7 +208,7 @@ Inst Leaves::Make(std::string_view word, const Site& site) {
   }
   for (uint64_t& lane : bits) lane &= Mask(site.shape.width);
   drawn_.emplace_back(site.shape, bits[0]);
-  Remember(IsOneOf(word, "cdekmpq") ? word : "", Constant(type, bits));
+  Remember(IsOneOf(word, "cde") ? word : "", Constant(type, bits));
   return used_.back();
 }
 

@@ -220,6 +220,7 @@ std::vector<Operation> Table() { return {
     {"Lane move spec", 3, OpCompositeExtract, kAnything.Lanes(1), {kAnything}, kAll, 2, Form::kLane},
     {"Swizzle move spec", 3, OpVectorShuffle, kAnything, {kAnything}, kAll, 2, Form::kSwizzle},
     {"Splat move", 1, OpCompositeConstruct, kAnything, {kAnything.Lanes(1)}, kAll, 2, Form::kSplat},
+    {"Pair move", 1, OpCompositeConstruct, kAnything.Lanes(2), {kAnything.Lanes(1), kAnything.Lanes(1)}, kAll, 1, Form::kPair},
     {"GetLane move", 1, OpVectorExtractDynamic, kAnything.Lanes(1), {kAnything, kIndex}, kAll, 2},
     {"SetLane move", 1, OpVectorInsertDynamic, kAnything, {kAnything, kAnything.Lanes(1), kIndex}, kAll, 2},
 };}

@@ -54,7 +54,8 @@ struct Operation {
     kSplat,
     kPacked,
     kPhi,
-    kLoopPhi
+    kLoopPhi,
+    kPair
   };
 
   bool IsIn(std::string_view group) const;

@@ -6,11 +6,11 @@
 // name t.
 //
 //   x y z u v   a hidden value          c d e   an edge constant, or one related to an earlier one
-//   p q         a power of two          m       a mask of low bits
+//   p q         any power of two        m       any mask of low bits
 //   k           a constant at or beside a value that the other operand has
 //   0 -1 0.5    that number             lowest highest   the ends of the signed or float range
 //   top         the width less one      rest    the width less the latest constant
-//   #           like c, but another each time
+//   ? #         like x and c, but another each time
 //   _           a hidden value, a constant, or anything that the expression has used already
 
 #ifndef GENERATORS_EXPRESSIONS_PATTERN_H_

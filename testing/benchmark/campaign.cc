@@ -1,8 +1,6 @@
 // Where a campaign's time goes while it finds nothing. A target runs in other processes, so this
 // one's CPU time is our own share. Its parts are found by doing each again on its own.
 
-#include <sys/resource.h>
-
 #include <cstdint>
 #include <iostream>
 #include <string>
@@ -20,14 +18,6 @@
 
 namespace morph::benchmark {
 namespace {
-
-// Only of those that have ended.
-double ChildrensCpuSeconds() {
-  rusage usage = {};
-  getrusage(RUSAGE_CHILDREN, &usage);
-  return absl::ToDoubleSeconds(absl::DurationFromTimeval(usage.ru_utime) +
-                               absl::DurationFromTimeval(usage.ru_stime));
-}
 
 struct Shares {
   double own = 0, generating = 0, validating = 0, interpreting = 0;

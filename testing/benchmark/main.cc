@@ -28,9 +28,10 @@ using Part = std::pair<std::string_view, absl::Status (*)(const Inputs&)>;
 
 // Memory is first, since a child's peak includes that of its parent.
 constexpr Part kParts[] = {
-    {"memory", MeasureMemory},   {"generation", MeasureGeneration}, {"jobs", MeasureJobs},
-    {"one-run", MeasureOneRun},  {"replay", MeasureReplay},         {"scaling", MeasureScaling},
-    {"mutator", MeasureMutator}, {"campaign", MeasureCampaign},     {"growth", MeasureGrowth},
+    {"memory", MeasureMemory},     {"generation", MeasureGeneration}, {"jobs", MeasureJobs},
+    {"one-run", MeasureOneRun},    {"replay", MeasureReplay},         {"scaling", MeasureScaling},
+    {"mutator", MeasureMutator},   {"campaign", MeasureCampaign},     {"growth", MeasureGrowth},
+    {"programs", MeasurePrograms},
 };
 
 absl::Status AddRecorded(const fs::path& recorded, Inputs& inputs) {

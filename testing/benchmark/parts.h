@@ -3,6 +3,8 @@
 #ifndef TESTING_BENCHMARK_PARTS_H_
 #define TESTING_BENCHMARK_PARTS_H_
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <ctime>
 #include <filesystem>
@@ -10,6 +12,7 @@
 
 #include "absl/functional/function_ref.h"
 #include "absl/status/status.h"
+#include "absl/time/time.h"
 
 namespace morph::benchmark {
 
@@ -29,6 +32,14 @@ struct Inputs {
 };
 
 inline double CpuSeconds() { return static_cast<double>(std::clock()) / CLOCKS_PER_SEC; }
+
+// Only of those that have ended.
+inline double ChildrensCpuSeconds() {
+  rusage usage = {};
+  getrusage(RUSAGE_CHILDREN, &usage);
+  return absl::ToDoubleSeconds(absl::DurationFromTimeval(usage.ru_utime) +
+                               absl::DurationFromTimeval(usage.ru_stime));
+}
 
 inline double CpuSecondsOf(absl::FunctionRef<void()> work) {
   const double start = CpuSeconds();
@@ -53,6 +64,7 @@ absl::Status MeasureScaling(const Inputs& inputs);
 absl::Status MeasureMutator(const Inputs& inputs);
 absl::Status MeasureGrowth(const Inputs& inputs);
 absl::Status MeasureCampaign(const Inputs& inputs);
+absl::Status MeasurePrograms(const Inputs& inputs);
 
 }  // namespace morph::benchmark
 

@@ -33,14 +33,14 @@ has_findings() { "$campaign" "$@" >output || [[ $? == 1 ]]; }
 has_findings --out=campaign --recheck
 [[ "$(grep -c 'still there' output)" == 2 ]]
 has_findings --out=merged --merge campaign
-grep '6 variants of 1 modules, 2 findings' output
+grep '6 variants of 1 module, 2 findings' output
 cp sequences/gcd.spv .
 has_findings --out=campaign --variants=7
 # Its findings keep their ids, are not filed a second time, and are reduced.
-grep '7 variants of 1 modules, 2 findings' output
+grep '7 variants of 1 module, 2 findings' output
 [[ "$(echo campaign/findings/*/reduced.spv)" == *crash-04f7f850*wrong-result-89e34b7b* ]]
 has_findings --out=campaign --variants=10
-grep '10 variants of 1 modules, 2 findings' output
+grep '10 variants of 1 module, 2 findings' output
 has_findings --out=campaign --recheck
 [[ "$(grep -c 'still there' output)" == 2 ]]
 
