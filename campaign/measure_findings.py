@@ -22,7 +22,7 @@ def main(campaign: str, findings: str, folder: str) -> None:
             continue
         out = pathlib.Path(folder, path.stem)
         arguments = [str(path), f"--out={out}", f"--target=spirv-opt:{command[1]}", "--seed=1", "--variants=1"]
-        subprocess.run([campaign, *arguments], check=False, capture_output=True)
+        subprocess.run([campaign, "--sources=variants", *arguments], check=False, capture_output=True)
         summary = json.loads((out / "summary.json").read_text())
         own = [one for one in summary["findings"] if one["steps_before_shrinking"] == 0]
         sizes += [one["reduced_instructions"] for one in own]

@@ -81,7 +81,10 @@ void DrawShape(Random& random, Features& features) {
   }
   features.rows_are = Rows::kInvocations;
   features.rows = 8;
-  features.workgroup_size = random.Pick(std::array{1, 4, 4, 8, 8, 8});
+  features.workgroup_size = random.Pick(std::array{1, 4, 4, 8, 8, 8, 8});
+  if (features.workgroup_size != features.rows || random.Percent(60)) return;
+  features.workgroup_height = random.Pick(std::array{2, 2, 4});
+  features.workgroup_depth = random.Percent(30) ? 2 : 1;
 }
 
 std::string Preamble(const Features& features) {
@@ -101,8 +104,10 @@ std::string Preamble(const Features& features) {
       features.is_compute() ? "GLCompute" : "Fragment", " %main \"main\"",
       features.is_compute() ? "" : " %color", features.version >= Version(1, 4) ? " %in %out" : "",
       "\n OpExecutionMode %main ",
-      features.is_compute() ? absl::StrCat("LocalSize ", features.workgroup_size, " 1 1\n")
-                            : "OriginUpperLeft\n");
+      features.is_compute()
+          ? absl::StrCat("LocalSize ", features.workgroup_width(), " ", features.workgroup_height,
+                         " ", features.workgroup_depth, "\n")
+          : "OriginUpperLeft\n");
   if (features.Has(Capability::SignedZeroInfNanPreserve)) {
     for (uint32_t width : features.float_widths) {
       absl::StrAppend(&text, "OpExecutionMode %main SignedZeroInfNanPreserve ", width, "\n");

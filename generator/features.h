@@ -33,6 +33,8 @@ enum class Rows {
 
 struct Features {
   bool Has(spv::Capability capability) const;
+  uint32_t workgroup_width() const { return workgroup_size / workgroup_height / workgroup_depth; }
+  bool is_flat() const { return workgroup_width() == workgroup_size; }
   bool is_compute() const { return rows_are != Rows::kPixels; }
 
   uint32_t version = Version(1, 3);
@@ -44,8 +46,11 @@ struct Features {
 
   Rows rows_are = Rows::kRuns;
   uint32_t rows = 4;
-  // Along x. Row N is the invocation whose global id is N.
+  // In invocations. Row N is the Nth of the dispatch, counting by workgroup and local index.
   uint32_t workgroup_size = 1;
+  // Along y and z. Unless both are 1, there is only one workgroup.
+  uint32_t workgroup_height = 1;
+  uint32_t workgroup_depth = 1;
   // MaximallyReconvergesKHR, under which subgroup operations are certain in divergent code too.
   bool reconverges_maximally = false;
 

@@ -75,6 +75,7 @@ Inst ProbeBuilder::BuiltIn(spv::BuiltIn built_in, Type type) {
 Inst ProbeBuilder::Row() {
   if (features_.rows_are == Rows::kRuns) return U32(0);
   if (row_ && (row_.block().id() == block().id || row_.block() == function().entry())) return row_;
+  if (!features_.is_flat()) return row_ = Load(BuiltIn(spv::BuiltIn::LocalInvocationIndex, Uint()));
   if (features_.rows_are == Rows::kInvocations) {
     const Inst id = BuiltIn(spv::BuiltIn::GlobalInvocationId, Vector(Uint(), 3));
     return row_ = Load(AccessChain(id, {U32(0)}));

@@ -161,7 +161,7 @@ TEST_F(CampaignLosses, FilesWhatWaitsWhenStoppedAndReducesItOnResuming) {
       "--target=cmd:sh -c '\"$0\" crash \"$@\" && exit; echo >>calls; [ $(wc -l <calls) != 3 ] || "
       "{ kill -INT $PPID; sleep 60; }; exit 134' '",
       (kRunfiles / "campaign/planted_target").string(), "' {in} {out}");
-  EXPECT_EQ(Run({kSmall, "--seed=8", "--variants=1", "--jobs=1", target}), 130) << output_;
+  EXPECT_EQ(Run({kSmall, "--seed=9", "--variants=1", "--jobs=1", target}), 130) << output_;
   const proto::Finding cut = Summary().findings().at(0);
   EXPECT_TRUE(cut.is_cut_short());
   EXPECT_EQ(Run({"--variants=1"}), 1) << output_;
@@ -202,7 +202,7 @@ TEST_F(CampaignLosses, GoesOnFromAnotherFolderWhateverTheFirstWasCalled) {
   Write(odd / "list.txt", "donors/tiny_vm.spv\n");
   Write(odd / kSmall, Read(kSmall));
   ASSERT_EQ(Launch({kRunfiles / "tools/campaign", kSmall, "--donors=list.txt", "--variants=1",
-                    "--out=../out", "--target=cmd:cp {in} {out}"},
+                    "--sources=variants", "--out=../out", "--target=cmd:cp {in} {out}"},
                    here_ / odd, absl::Minutes(1))
                 .code,
             0)

@@ -270,7 +270,7 @@ TEST_F(CampaignTool, MergesOnlyShardsOfOneCampaign) {
       {"--seed=1", "another seed"},
       {"--shard=1/3", "another number of shards"},
       {"--relax-block-layout", "other flags for the validator"},
-      {"--mutate", "another setting of --mutate"},
+      {"--mutate", "other sources"},
       {"--target=cmd:cp {in} {out}", "other targets"},
       {kRunfiles / "examples/heap_sort.spv", "other modules"},
   };

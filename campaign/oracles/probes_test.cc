@@ -41,7 +41,8 @@ std::vector<std::pair<proto::Failure, generator::Selection>> Symptoms(
     return StageOutput{.module = WordsOf(listing, input.words, 1)};
   });
   std::vector<std::pair<proto::Failure, generator::Selection>> found;
-  for (const SymptomOfProbes& one : JudgeProgram(test, target, {}).value().symptoms) {
+  const ProgramJudgement judgement = JudgeProgram(test, target, {}).value();
+  for (const SymptomOfProbes& one : judgement.symptoms) {
     found.emplace_back(one.symptom.verdict, one.probes);
   }
   return found;

@@ -186,7 +186,15 @@ absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const 
                            Causes(module, words, still_shows, [&](Inst inst) {
                              return IsCarrier(inst) == takes_carriers && changes.IsChanged(inst);
                            }));
-    if (!causes.empty()) return causes;
+    if (causes.empty()) continue;
+    for (Inst inst : module.instructions()) {
+      // A value that nothing uses is only still there because the bug needs it.
+      if (inst.block() && inst.IsValue() && inst.uses().empty() && !IsScaffolding(inst) &&
+          !HasEffect(inst.opcode(), true)) {
+        causes.insert(NameOf(inst));
+      }
+    }
+    return causes;
   }
   return ChangedScaffolding(module, changes);
 }

@@ -42,7 +42,7 @@ TEST(Report, SaysWhatWasNotJudgedAndWhy) {
                     HasSubstr("no variant could be judged")));
   // Compiling is all that is asked of a command that writes nothing.
   record.set_gives_results(false);
-  EXPECT_FALSE(HasJudgedNothing(record));
+  EXPECT_FALSE(HasJudgedNothing(record, summary));
 }
 
 TEST(Report, AFindingHasEveryStagesModuleAndShowsTheReducedOne) {

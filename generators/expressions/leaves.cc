@@ -89,8 +89,9 @@ uint64_t Leaves::DrawConstant(std::string_view word, const Site& site, Type scal
   const Shape& shape = site.shape;
   if (word == "top") return site.first.width - 1;
   if (word == "rest") return site.first.width - (drawn_.empty() ? 0 : drawn_.back().second);
-  if (!IsOneOf(word, "cdekmpq") && word != kUnnamedConstant) return BitsOfWord(word, shape);
+  if (!IsOneOf(word, "cdekmpqs") && word != kUnnamedConstant) return BitsOfWord(word, shape);
   if (site.role != Role::kValue) return DrawForRole(site);
+  if (word == "s") return BitsOfNumber(random_.Between(2, 20), shape);
   if (IsOneOf(word, "mpq")) {
     const uint32_t power = random_.Below(random_.Coin() ? std::min(9U, shape.width) : shape.width);
     if (shape.scalar == kFloats)

@@ -7,6 +7,7 @@
 //
 //   x y z u v   a hidden value          c d e   an edge constant, or one related to an earlier one
 //   p q         any power of two        m       any mask of low bits
+//   s           a small number
 //   k           a constant at or beside a value that the other operand has
 //   0 -1 0.5    that number             lowest highest   the ends of the signed or float range
 //   top         the width less one      rest    the width less the latest constant

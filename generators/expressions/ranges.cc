@@ -10,11 +10,11 @@ bool Generate(ProbeBuilder& b) {
   static const absl::NoDestructor analysis(Analysis{
       .sources = ParsePatterns({
           "(And ? m)", "(And ? m)", "(And ? m)", "(And ? #)", "(UMin ? #)", "(UMin ? m)", "(UMod|UDiv ? #)",
-          "(LShr ? #)", "(LShr ? #)", "(bound ? #)", "(bound)", "(merge ? # #)", "(merge ? m 1)", "(clamp ? # #)",
+          "(UMin|UMod ? s)", "(UMin|UMod ? s)", "(And ? s)", "(merge ? s s)", "(LShr ? #)", "(LShr ? #)", "(bound ? #)", "(bound)", "(merge ? # #)", "(merge ? m 1)", "(clamp ? # #)",
           "(minmax ? #)", "(resize ?)", "(Or (And ? m) 1)", "(IAdd (And ? m) 1)", "(Or ? #)", "(Shl ? #)", "(IMul ? p)",
           "(SAbs ?)", "(count ?)", "(toint (minmax|clamp ? #))", "(toint (FClamp ? 0 #))", "(Copy ?)"}),
       .transfers = ParsePatterns({
-          "(ring * #)", "(ring * #)", "(ring * *)", "(ring * *)", "(ISub # *)", "(Shl * #)", "(shift * #)", "(shift * *)",
+          "(ring * #)", "(ring * s)", "(bitwise * *)", "(ring * *)", "(ring * *)", "(ISub # *)", "(Shl * #)", "(shift * #)", "(shift * *)",
           "(shift # *)", "(div|mod * #)", "(div|mod * *)", "(div|mod * *)", "(div|mod # *)", "(div|mod ? *)",
           "(bitwise * #)", "(bitwise * *)", "(minmax * #)", "(minmax * *)", "(minmax * ?)", "(unary *)", "(resize *)",
           "(resize *)", "(merge ? * #)", "(merge ? # *)", "(merge ? * *)", "(move *)", "(field *)", "(extended * *)",

@@ -19,6 +19,8 @@ bool Generate(ProbeBuilder& b) {
       "(arith|bitwise|minmax|cmp|shift (resize x) c)", "(cmp (resize x) k)",
       "(resize (arith|bitwise|minmax (resize' x) (resize' y)))", "(resize (arith|shift|unary (resize' x)))",
       "(resize (shr (mul (resize' x) (resize' y)) c))", "(resize (clamp x c d))",
+      "(resize (merge x (Lane y) (Lane z)))", "(resize (merge x (any) #))", "(merge x (resize (Lane y)) (resize (Lane z)))",
+      "(merge x (resize y) (resize z))", "(resize (Lane x))", "(Lane (resize x))",
       "(resize (Select x (resize' y) c))", "(Or (resize x) (Shl (resize y) c))",
       "(cmp|shr|div|mod|minmax|tofloat (ring|Shl|unary))", "(cmp (ring|Shl|unary) k)",
       "(shift x y)", "(shift x c)", "(shift c x)", "(shift x (resize y))", "(shift x (And y m))",

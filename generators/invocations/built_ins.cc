@@ -21,8 +21,10 @@ Inst WorkgroupSize(ProbeBuilder& b) {
   for (Inst global : b.module().globals()) {
     if (global.Is(Op::OpConstantComposite) && !global.annotations().empty()) return global;
   }
-  const Inst size = b.AddGlobal(Op::OpConstantComposite, type,
-                                {b.U32(b.features().workgroup_size), b.U32(1), b.U32(1)});
+  const Inst size =
+      b.AddGlobal(Op::OpConstantComposite, type,
+                  {b.U32(b.features().workgroup_width()), b.U32(b.features().workgroup_height),
+                   b.U32(b.features().workgroup_depth)});
   b.Decorate(size, spv::Decoration::BuiltIn, {static_cast<uint32_t>(BuiltIn::WorkgroupSize)});
   return size;
 }

@@ -4,7 +4,7 @@ namespace morph::generator {
 namespace {
 
 TEST(Derivatives, AreTakenAfterMergesAndInCallees) {
-  const Sample sample("derivatives", 8);
+  const Sample sample("derivatives");
   EXPECT_TRUE(sample.Feeds(Op::OpPhi, Op::OpDPdx));
   EXPECT_TRUE(sample.Feeds(Op::OpFunctionParameter, Op::OpFwidth));
 }

@@ -118,7 +118,7 @@ Inst LocalIndex(ProbeBuilder& b) {
       return b.Binary(Op::OpBitwiseAnd, b.Row(), b.U32(b.features().workgroup_size - 1));
     case 1:
     case 2:
-      return XOf(b, BuiltIn::LocalInvocationId);
+      return b.features().is_flat() ? XOf(b, BuiltIn::LocalInvocationId) : b.Row();
     default:
       return b.Load(b.BuiltIn(BuiltIn::LocalInvocationIndex, b.Uint()));
   }

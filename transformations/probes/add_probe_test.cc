@@ -3,10 +3,7 @@
 #include <string_view>
 #include <vector>
 
-#include "absl/strings/str_cat.h"
 #include "absl/strings/substitute.h"
-#include "core/engine/random.h"
-#include "core/ir/assembly.h"
 #include "core/registry.h"
 #include "proto/probes.pb.h"
 #include "testing/fixture.h"
@@ -17,7 +14,7 @@ namespace {
 using testing::HasSubstr;
 
 std::vector<uint32_t> Shader(std::string_view body, std::string_view capability = "Shader") {
-  return Assemble(absl::Substitute(R"(
+  const std::string text = absl::Substitute(R"(
       OpCapability Shader
       OpCapability $1
       OpMemoryModel Logical GLSL450
@@ -42,9 +39,8 @@ std::vector<uint32_t> Shader(std::string_view body, std::string_view capability 
       $0
       OpReturn
       OpFunctionEnd)",
-                                   body, capability, capability == "Int64" ? 64 : 32),
-                  Version(1, 3))
-      .value();
+                                            body, capability, capability == "Int64" ? 64 : 32);
+  return Fixture({.whole = text}).context().module().Write();
 }
 
 constexpr std::string_view kProbe = R"(
@@ -102,16 +98,15 @@ TEST_F(AddProbe, NeedsAProgramThatReturnsAtItsEnd) {
 }
 
 TEST_F(AddProbe, LeavesAValidProgramWhateverWordIsAltered) {
-  Random random(1);
-  int applied = 0;
-  for (int i = 0; i < 400; ++i) {
-    std::vector<uint32_t> probe = Shader(kProbe);
-    const uint32_t word = random.Below(20);
-    probe[random.Below(probe.size())] = word;
+  const std::vector<uint32_t> whole = Shader(kProbe);
+  size_t applied = 0;
+  for (size_t i = 0; i < whole.size(); ++i) {
+    std::vector<uint32_t> probe = whole;
+    probe[i] ^= 1;
     applied += !Try(probe).is_inapplicable();
   }
-  EXPECT_GT(applied, 10);
-  EXPECT_LT(applied, 200);
+  EXPECT_GT(applied, 3);
+  EXPECT_LT(applied, whole.size() / 2);
 }
 
 }  // namespace
