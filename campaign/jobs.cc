@@ -34,6 +34,7 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
     finding.set_steps_before_shrinking(request.test.program ? request.test.program->probes().size()
                                                             : request.test.steps.size());
     DescribeFinding(reproducer, finding);
+    finding.set_culprit(target.DescribeStages(finding.stage()));
     result.findings.emplace_back(finding, FindingFiles(finding, reproducer, target));
     result.lost_device |= reproducer.variant.symptom.lost_device;
   }

@@ -156,11 +156,9 @@ exec "${SPIRV_MORPH_CAMPAIGN:-$found_by}" --reproduce="$(dirname -- "$0")" "$@"
 std::string IssueText(const proto::Finding& finding, const Reproducer& reproducer,
                       const Target& target, Files& files) {
   const Evidence& reduced = reproducer.reduced;
-  const std::string commands =
-      absl::StrJoin(target.stages(), "\n", [&](std::string* text, const auto& stage) {
-        *text +=
-            stage->PlainCommand("reduced", "reduced.amber", reduced.flags, reduced.test.validator);
-      });
+  const std::string commands = absl::StrJoin(
+      target.PlainCommands(reduced.test.words, reduced.flags, reduced.test.validator).commands,
+      "\n");
   std::string text = absl::StrCat(
       "### ", NameOf(finding.verdict()), "\n\n", MarkdownBlock(finding.message()), "\n",
       Explanation(finding.standing()), "\n\n#### Version\n\n",

@@ -102,15 +102,8 @@ class Command final : public Stage {
   }
 
   // As it was typed, since a variable's value may be a secret.
-  std::string PlainCommand(std::string_view stem, std::string_view, const Flags&,
-                           const ValidatorOptions& validator) const override {
-    std::string command =
-        absl::StrReplaceAll(line_, {{"{in}", absl::StrCat(stem, ".spv")}, {"{out}", "out.spv"}});
-    if (product() != Product::kModule) return command;
-    return absl::StrCat(
-        command, "\nspirv-val",
-        absl::StrReplaceAll(ValidatorArguments(validator), {{"--target-env=", "--target-env "}}),
-        " out.spv");
+  std::string PlainCommand(const PlainCall& call) const override {
+    return absl::StrReplaceAll(line_, {{"{in}", call.in}, {"{out}", call.out}});
   }
 
  private:
@@ -134,14 +127,14 @@ absl::StatusOr<std::vector<std::string>> SplitAsShell(const std::string& line) {
   return words;
 }
 
-absl::StatusOr<Target> Make(std::string_view line, const fs::path& directory) {
+absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
   MORPH_ASSIGN_OR_RETURN(std::vector<std::string> words,
                          SplitAsShell(absl::StrReplaceAll(line, {{"{in}", kIn}, {"{out}", kOut}})));
   if (std::ranges::none_of(words, [](const auto& word) { return absl::StrContains(word, kIn); })) {
     return absl::InvalidArgumentError("it lacks {in}, which stands for the module's file");
   }
   MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());
-  return Target(std::make_unique<Command>(line, std::move(words), directory, std::move(exchange)),
+  return Target(std::make_unique<Command>(line, std::move(words), DirectoryOf(settings), std::move(exchange)),
                 {Freedoms::OfOptimizer()});
 }
 

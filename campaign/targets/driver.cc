@@ -53,10 +53,9 @@ class Driver final : public Stage {
     return output;
   }
 
-  std::string PlainCommand(std::string_view, std::string_view script, const Flags&,
-                           const ValidatorOptions&) const override {
+  std::string PlainCommand(const PlainCall& call) const override {
     // Amber cannot enable every feature, so its validation layers would object to some shaders.
-    return absl::StrCat("amber -d -v 1.3 ", script);
+    return absl::StrCat("amber -d -v 1.3 ", call.script);
   }
 
  private:
@@ -75,10 +74,10 @@ class Driver final : public Stage {
   std::unique_ptr<VulkanExecutor> executor_;
 };
 
-absl::StatusOr<Target> Make(std::string_view icd_file, const std::filesystem::path& directory) {
+absl::StatusOr<Target> Make(std::string_view icd_file, const proto::CampaignTarget& settings) {
   MORPH_ASSIGN_OR_RETURN(
       std::unique_ptr<VulkanExecutor> executor,
-      VulkanExecutor::Create({.icd_file = icd_file.empty() ? "" : directory / icd_file}));
+      VulkanExecutor::Create({.icd_file = icd_file.empty() ? "" : DirectoryOf(settings) / icd_file}));
   const Profile profile = {executor->freedoms()};
   return Target(std::make_unique<Driver>(std::move(executor)), profile);
 }

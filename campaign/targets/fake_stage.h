@@ -24,10 +24,8 @@ class FakeStage final : public Stage {
   Product product() const override { return product_; }
   std::string Version() const override { return "1"; }
   absl::StatusOr<StageOutput> Run(const StageInput& input) override { return behaviour_(input); }
-  std::string PlainCommand(std::string_view stem, std::string_view, const Flags&,
-                           const ValidatorOptions&) const override {
-    return "fake " + std::string(stem);
-  }
+  std::string PlainCommand(const PlainCall& call) const override { return "fake " + call.in; }
+  bool takes(Product) const override { return true; }
 
  private:
   Product product_;

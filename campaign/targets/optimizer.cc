@@ -84,11 +84,10 @@ class Optimizer final : public Stage {
     return exchange_.Run([&] { return server_.Run(arguments, input.limits); }, input, product());
   }
 
-  std::string PlainCommand(std::string_view stem, std::string_view, const Flags& flags,
-                           const ValidatorOptions& validator) const override {
-    std::string command = "spirv-opt" + ValidatorArguments(validator);
-    for (const std::string& flag : flags) absl::StrAppend(&command, " ", ShellWord(flag));
-    return absl::StrCat(command, " ", stem, ".spv -o out.spv");
+  std::string PlainCommand(const PlainCall& call) const override {
+    std::string command = "spirv-opt" + ValidatorArguments(call.validator);
+    for (const std::string& flag : call.flags) absl::StrAppend(&command, " ", ShellWord(flag));
+    return absl::StrCat(command, " ", call.in, " -o ", call.out);
   }
 
   Flags UsualFlags() const override { return flags_.empty() ? Flags{"-O"} : flags_; }
@@ -119,7 +118,7 @@ class Optimizer final : public Stage {
   ForkServer server_{kChildMark};
 };
 
-absl::StatusOr<Target> Make(std::string_view flags, const std::filesystem::path&) {
+absl::StatusOr<Target> Make(std::string_view flags, const proto::CampaignTarget&) {
   Flags split = absl::StrSplit(flags, absl::ByAnyChar(" ,"), absl::SkipEmpty());
   MORPH_RETURN_IF_ERROR(PassesOf(split).status());
   MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());

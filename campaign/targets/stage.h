@@ -23,10 +23,17 @@ namespace morph::campaign {
 using Flags = std::vector<std::string>;
 
 // What a stage passes on.
-enum class Product { kNothing, kModule, kOutcomes };
+enum class Product { kNothing, kText, kModule, kOutcomes };
+
+// A file that is not SPIR-V, such as a translator's GLSL.
+struct Text {
+  // Without the dot.
+  std::string extension;
+  std::string bytes;
+};
 
 struct StageInput {
-  // The test's module, or what the stage before made of it.
+  // The test's module, or the last that a stage made of it.
   absl::Span<const uint32_t> words;
   // For a stage that runs it. Their own last shader does not count.
   absl::Span<const TestCase> inputs = {};
@@ -34,6 +41,8 @@ struct StageInput {
   // Only the first stage gets any.
   Flags flags = {};
   Limits limits = {};
+  // What the stage before made, if that is no module.
+  const Text* text = nullptr;
 };
 
 struct StageOutput {
@@ -49,7 +58,19 @@ struct StageOutput {
 
   // Its product. A driver that fails has the outcomes of the inputs before that one.
   Words module = {};
+  std::optional<Text> text = {};
   std::vector<Outcome> outcomes = {};
+};
+
+// One run of a stage, as a maintainer would type it.
+struct PlainCall {
+  // The names of its files.
+  std::string in, out;
+  // An AmberScript that runs `in`.
+  std::string script;
+  absl::Span<const uint32_t> words;
+  Flags flags = {};
+  ValidatorOptions validator = {};
 };
 
 class Stage {
@@ -58,18 +79,25 @@ class Stage {
 
   // It goes into findings' keys, so it is the same for every build of a compiler.
   virtual std::string_view name() const = 0;
+  // What people call it.
+  virtual std::string label() const { return std::string(name()); }
+  virtual bool takes(Product earlier) const { return earlier == Product::kModule; }
   virtual Product product() const = 0;
+  // Of the file that it writes.
+  virtual std::string extension() const { return "spv"; }
   virtual std::string Version() const = 0;
   // An error is ours or the machine's, and says nothing of the compiler.
   virtual absl::StatusOr<StageOutput> Run(const StageInput& input) = 0;
-  // What a maintainer types in a finding's folder to give it STEM.spv, which `script` runs.
-  virtual std::string PlainCommand(std::string_view stem, std::string_view script,
-                                   const Flags& flags, const ValidatorOptions& validator) const = 0;
+  // A line for the shell, which needs none of our programs.
+  virtual std::string PlainCommand(const PlainCall& call) const = 0;
 
   virtual Flags UsualFlags() const { return {}; }
   virtual Flags FlagsFor(const Test& /*test*/) const { return UsualFlags(); }
   // The same passes, one to a flag.
   virtual Flags Spelled(const Flags& flags) const { return flags; }
+
+  // It only helps to test the other stages, so its failures are not held against the target.
+  bool is_helper = false;
 };
 
 // As spirv-val and spirv-opt take them, each after a space.

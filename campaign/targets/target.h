@@ -22,26 +22,46 @@
 
 namespace morph::campaign {
 
-// What the oracles must know of a target.
+// What sources and oracles must know of a target.
 struct Profile {
   // Where it may depart from the interpreter's result.
   Freedoms freedoms;
+  // A test must keep to all of these: the user's, and those that the stages have themselves.
+  std::vector<proto::Profile> limits = {};
+};
+
+// What a maintainer types to give a module to a target.
+struct PlainRun {
+  // One for each stage.
+  std::vector<std::string> commands = {};
+  // The file of the last SPIR-V module, which is the one that is run.
+  std::string module;
 };
 
 // Use one for each thread.
 class Target {
  public:
   static absl::StatusOr<Target> Create(const proto::CampaignTarget& named);
-  Target(std::unique_ptr<Stage> first, Profile profile) : profile_(profile) {
+  Target(std::unique_ptr<Stage> first, Profile profile) : profile_(std::move(profile)) {
     Append(std::move(first));
   }
   void Append(std::unique_ptr<Stage> stage) { stages_.push_back(std::move(stage)); }
+  // Fails if its first stage does not take what this one's last makes.
+  absl::Status Append(Target later);
 
   absl::Span<const std::unique_ptr<Stage>> stages() const { return stages_; }
   const Stage& first() const { return *stages_.front(); }
   Product product() const { return stages_.back()->product(); }
   const Profile& profile() const { return profile_; }
   std::string Version() const;
+
+  // For findings' keys: a stage's name, or "first..last". A second "cmd" is "cmd#2".
+  std::string NameOfStages(size_t first, size_t last) const;
+  // Such a name in words.
+  std::string DescribeStages(std::string_view name) const;
+  // `words` are in reduced.spv, and reduced.amber runs the last module.
+  PlainRun PlainCommands(const Words& words, const Flags& flags,
+                         const ValidatorOptions& validator) const;
 
   // The output of each stage up to the first that does not go well, or whose module `may_pass_on`
   // refuses. The error is Cancelled if the time ran out, or the user interrupted.
@@ -68,9 +88,12 @@ struct TargetKind {
   // For --help.
   std::string_view usage;
   std::string_view summary;
-  // From what follows the colon, and the folder that its relative paths start from.
-  absl::StatusOr<Target> (*make)(std::string_view argument, const std::filesystem::path& directory);
+  // `argument` is what follows the colon.
+  absl::StatusOr<Target> (*make)(std::string_view argument, const proto::CampaignTarget& settings);
 };
+
+// The folder that the target's relative paths start from.
+std::filesystem::path DirectoryOf(const proto::CampaignTarget& settings);
 
 struct RegisterTarget {
   explicit RegisterTarget(TargetKind kind);
