@@ -15,10 +15,13 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "campaign/folder/reading.h"
 #include "campaign/groups/groups.h"
 #include "campaign/jobs.h"
+#include "campaign/known/known_file.h"
 #include "campaign/migration.h"
 #include "campaign/report/page.h"
+#include "campaign/retrial.h"
 #include "campaign/tester.h"
 #include "campaign/text.h"
 #include "campaign/time_share.h"
@@ -27,6 +30,8 @@
 
 namespace morph::campaign {
 namespace {
+
+using Activity = Progress::Activity;
 
 // How far threads may run ahead of a slow test.
 constexpr size_t kMostWaiting = 20'000;
@@ -53,6 +58,7 @@ class Run {
         shards_(summary.shards()),
         first_(summary.variants()),
         earlier_seconds_(summary.seconds()),
+        limits_(LimitsOf(summary.limits())),
         next_(first_) {}
 
   absl::Status Go() {
@@ -71,8 +77,13 @@ class Run {
     }
     absl::Status status = error_;
     status.Update(FileWhatIsLeft(targets));
+    // It may have been lost over another build's finding, which no test of its own shows.
+    for (int i = 0; i < summary_.targets_size(); ++i) {
+      if (targets[i].is_stopped()) summary_.mutable_targets(i)->set_lost_device(true);
+    }
     status.Update(Save());
     status.Update(WriteReport(folder_.path(), summary_));
+    status.Update(WriteKnownFile(folder_.path(), summary_));
     return status;
   }
 
@@ -80,6 +91,7 @@ class Run {
   absl::Duration Elapsed() const {
     return absl::FromChrono(std::chrono::steady_clock::now() - start_);
   }
+  double Seconds() const { return earlier_seconds_ + absl::ToDoubleSeconds(Elapsed()); }
   absl::Duration Overtime() const { return Elapsed() - options_.time; }
   bool IsAborted() const { return has_failed_ || WasInterrupted(); }
   bool MustStopReducing() const { return IsAborted() || Overtime() > kReductionsStop; }
@@ -106,6 +118,14 @@ class Run {
   }
 
   absl::Status Prepare(Targets& targets) {
+    const auto has_driver = [](const Target& target) {
+      return target.stages().back()->name() == "vulkan";
+    };
+    if (summary_.targets(0).target().has_driver() && std::ranges::none_of(targets, has_driver)) {
+      return absl::InvalidArgumentError(
+          "--device, --compile-only and --driver-prefix are for a driver, and no target is one");
+    }
+    ReportProgress(Activity::kCheckingTargets, 0, 0);
     const absl::StatusOr<bool> takes_variants = tester_.CheckTargets(NumberOf(first_), targets);
     if (!takes_variants.ok() && !absl::IsCancelled(takes_variants.status()))
       return takes_variants.status();
@@ -125,7 +145,14 @@ class Run {
                                          "; each finding keeps the version that had it"));
       }
       record.mutable_target()->set_version(version);
-      record.set_gives_results(targets[i].product() != Product::kNothing);
+      record.set_gives_results(targets[i].gives_results());
+      named_.push_back(record.target());
+    }
+    for (proto::KnownBug& bug : *summary_.mutable_known()) {
+      if (bug.state() != proto::Recheck::STATE_UNKNOWN) continue;
+      ReportProgress(Activity::kRetryingKnownBugs, 0, 0);
+      const absl::Status status = RetryKnownBug(bug, targets, limits_);
+      if (!absl::IsCancelled(status)) MORPH_RETURN_IF_ERROR(status);
     }
     MORPH_RETURN_IF_ERROR(
         ReduceEarlierFindings(folder_, targets, [&] { return MustStopReducing(); }, summary_));
@@ -139,7 +166,7 @@ class Run {
   }
 
   absl::Status Save() {
-    summary_.set_seconds(earlier_seconds_ + absl::ToDoubleSeconds(Elapsed()));
+    summary_.set_seconds(Seconds());
     for (proto::Summary::TargetRecord& record : *summary_.mutable_targets()) {
       if (options_.continues_after_device_loss) record.set_lost_device(false);
     }
@@ -191,7 +218,10 @@ class Run {
       jobs_.pop_front();
       ++reducers_;
       lock.unlock();
+      const absl::Duration start = Elapsed();
       absl::StatusOr<ReductionResult> result = Reduce(job, targets);
+      milliseconds_reducing_ += absl::ToInt64Milliseconds(Elapsed() - start);
+      ++reduced_;
       lock.lock();
       Fail(result.status());
       if (result.ok()) reductions_.push_back(*std::move(result));
@@ -206,10 +236,15 @@ class Run {
     if (MustStopReducing()) return absl::CancelledError();
     if (targets.ok() && targets->empty()) targets = MakeTargets();
     MORPH_RETURN_IF_ERROR(targets.status());
-    return RunJob(job, tester_, *targets, [&] {
+    const auto should_stop = [&] {
       turn.Yield();
       return MustStopReducing();
-    });
+    };
+    MORPH_ASSIGN_OR_RETURN(ReductionResult result, RunJob(job, tester_, *targets, should_stop));
+    const absl::Status status = FindBuilds(result, *targets, named_, limits_);
+    // The reduction is worth keeping even if the other builds could not be tried.
+    result.is_done &= !absl::IsCancelled(status);
+    return result;
   }
 
   void Announce() {
@@ -230,6 +265,7 @@ class Run {
         results.push_back(std::move(next.mapped()));
       }
       const uint64_t tried = tried_;
+      const Activity activity = testers_ == 0 ? Activity::kFinishing : Activity::kTesting;
       lock.unlock();
 
       for (const TestResult& result : results) {
@@ -242,7 +278,7 @@ class Run {
         last_save = Elapsed();
       }
       const std::vector<std::pair<int, int>> due = DuePositions(summary_);
-      ReportProgress(tried, due.size());
+      ReportProgress(activity, tried, due.size());
 
       lock.lock();
       Fail(status);
@@ -272,6 +308,9 @@ class Run {
     MORPH_ASSIGN_OR_RETURN(const std::vector<proto::Finding> added,
                            FileResult(std::move(reduction), folder_, summary_));
     if (added.empty()) return absl::OkStatus();
+    for (const proto::Finding& finding : added) {
+      summary_.mutable_found_at()->try_emplace(finding.id(), Seconds());
+    }
     MORPH_RETURN_IF_ERROR(Save());
     for (const proto::Finding& finding : added) options_.on_finding(finding);
     return WriteReport(folder_.path(), summary_);
@@ -293,14 +332,19 @@ class Run {
     return absl::OkStatus();
   }
 
-  void ReportProgress(uint64_t tried, size_t due) const {
+  void ReportProgress(Activity activity, uint64_t tried, size_t due) const {
     const uint64_t done = first_ + tried;
     const double rate = static_cast<double>(tried) / absl::ToDoubleSeconds(Elapsed());
-    const absl::Duration for_variants =
-        absl::Seconds(static_cast<double>(end_ - std::min(done, end_)) / rate);
-    options_.on_progress({done, rate, summary_.findings_size(),
-                          std::max(std::min(-Overtime(), for_variants), absl::ZeroDuration()),
-                          due});
+    absl::Duration left = -Overtime();
+    if (activity == Activity::kTesting) {
+      left = std::min(left, absl::Seconds(static_cast<double>(end_ - std::min(done, end_)) / rate));
+    } else if (activity == Activity::kFinishing) {
+      left += kReductionsStop;
+      // Each takes about as long as those so far.
+      if (reduced_ != 0) left = std::min(left, absl::Milliseconds(milliseconds_reducing_ / reduced_ * due / options_.jobs));
+    }
+    options_.on_progress({activity, done, rate, summary_.findings_size(),
+                          std::max(left, absl::ZeroDuration()), due});
   }
 
   const std::chrono::steady_clock::time_point start_ = std::chrono::steady_clock::now();
@@ -315,7 +359,11 @@ class Run {
   const uint64_t first_;
   uint64_t end_ = 0;
   const double earlier_seconds_;
+  const Limits limits_;
+  // The summary's targets, once their versions are known.
+  std::vector<proto::CampaignTarget> named_;
   std::atomic<bool> has_failed_ = false;
+  std::atomic<uint64_t> reduced_ = 0, milliseconds_reducing_ = 0;
 
   // It guards all below.
   std::mutex mutex_;

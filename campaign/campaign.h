@@ -21,6 +21,9 @@
 namespace morph::campaign {
 
 struct Progress {
+  enum class Activity { kCheckingTargets, kRetryingKnownBugs, kTesting, kFinishing };
+
+  Activity activity;
   // Of this shard, in all runs, and counting those whose results wait their turn.
   uint64_t variants;
   double variants_per_second;

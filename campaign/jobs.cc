@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "campaign/groups/groups.h"
 #include "campaign/groups/key.h"
+#include "campaign/known/matching.h"
 #include "campaign/report/finding_files.h"
 #include "campaign/symptoms/buckets.h"
 #include "campaign/symptoms/causes.h"
@@ -22,6 +23,7 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
   MORPH_ASSIGN_OR_RETURN(ReductionRequest request,
                          tester.RequestFor(job.bucket, job.member, targets));
   request.should_stop = should_stop;
+  request.known = job.known;
   Target& target = targets[job.bucket.target()];
   MORPH_ASSIGN_OR_RETURN(const Reduction reduction, ReduceSymptom(request, target));
   ReductionResult result = {job.position, reduction.is_done};
@@ -38,6 +40,7 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
     result.findings.emplace_back(finding, FindingFiles(finding, reproducer, target));
     result.lost_device |= reproducer.variant.symptom.lost_device;
   }
+  if (reduction.known) result.findings.emplace_back(*reduction.known, Files());
   return result;
 }
 
@@ -53,6 +56,11 @@ std::vector<std::pair<int, int>> DuePositions(const proto::Summary& summary) {
 ReductionJob JobAt(std::pair<int, int> position, const proto::Summary& summary) {
   const proto::Bucket& bucket = summary.buckets(position.first);
   ReductionJob job = {position, bucket, bucket.members(position.second), {}};
+  for (const proto::KnownBug& bug : summary.known()) {
+    if (HasSignature(bug, bucket.verdict(), bucket.stage(), bucket.signature())) {
+      job.known.push_back(bug);
+    }
+  }
   job.bucket.clear_members();
   job.bucket.clear_waiting();
   *job.finding.mutable_target() = summary.targets(static_cast<int>(bucket.target())).target();
@@ -88,6 +96,7 @@ absl::StatusOr<std::vector<proto::Finding>> FileResult(ReductionResult result, F
 
   std::vector<proto::Finding> added;
   for (auto& [finding, files] : result.findings) {
+    if (KnownBugOf(finding, draft) != nullptr) continue;
     finding.set_id(GroupId(finding, draft));
     MORPH_RETURN_IF_ERROR(folder.File(finding, std::move(files)));
   }

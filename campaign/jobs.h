@@ -24,6 +24,8 @@ struct ReductionJob {
   proto::Bucket::Member member;
   // What all its findings will have in common.
   proto::Finding finding;
+  // The known bugs that have the bucket's signature.
+  std::vector<proto::KnownBug> known = {};
 };
 
 struct ReductionResult {

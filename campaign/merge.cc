@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "campaign/folder/reading.h"
 #include "campaign/groups/groups.h"
+#include "campaign/known/known_file.h"
 #include "campaign/report/counts.h"
 #include "campaign/report/page.h"
 #include "campaign/symptoms/buckets.h"
@@ -49,6 +50,11 @@ std::string_view DifferenceBetween(const Summary& a, const Summary& b) {
     return "other flags for programs";
   }
   if (!std::ranges::equal(a.targets(), b.targets(), {}, name, name)) return "other targets";
+  if (a.fuzz_settings().SerializeAsString() != b.fuzz_settings().SerializeAsString()) {
+    return "other flags for variants";
+  }
+  const auto id = [](const proto::KnownBug& bug) { return bug.finding().id(); };
+  if (!std::ranges::equal(a.known(), b.known(), {}, id, id)) return "other known bugs";
   if (!std::ranges::equal(a.originals(), b.originals(), {}, checksum, checksum)) {
     return "other modules";
   }
@@ -135,6 +141,7 @@ Summary EmptyMerge(Summary summary) {
   summary.clear_programs();
   summary.clear_generators();
   summary.clear_seconds();
+  summary.clear_found_at();
   summary.clear_passes();
   summary.clear_findings();
   summary.clear_set_apart();
@@ -186,6 +193,11 @@ void AddShard(const Summary& shard, Summary& total) {
     } else {
       known->set_variants(known->variants() + pass.variants());
     }
+  }
+  // Shards run side by side, so the first to find a bug counts.
+  for (const auto& [id, seconds] : shard.found_at()) {
+    double& first = total.mutable_found_at()->try_emplace(id, seconds).first->second;
+    first = std::min(first, seconds);
   }
   for (const proto::Bucket& bucket : shard.buckets()) MergeBucket(bucket, total);
   total.mutable_earlier_findings()->MergeFrom(shard.earlier_findings());
@@ -257,6 +269,7 @@ absl::StatusOr<Merged> Merge(absl::Span<const std::string> folders, Folder& out,
   MORPH_RETURN_IF_ERROR(out.Save(total));
   for (const proto::Finding* finding : gone) out.Remove(*finding);
   MORPH_RETURN_IF_ERROR(WriteReport(out.path(), total));
+  MORPH_RETURN_IF_ERROR(WriteKnownFile(out.path(), total));
   return Merged{std::move(total), is_whole};
 }
 

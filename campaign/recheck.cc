@@ -1,5 +1,6 @@
 #include "campaign/recheck.h"
 
+#include <algorithm>
 #include <filesystem>
 #include <optional>
 #include <string>
@@ -13,6 +14,7 @@
 #include "campaign/folder/reading.h"
 #include "campaign/folder/stored_tests.h"
 #include "campaign/oracles/baseline.h"
+#include "campaign/sources/programs.h"
 #include "campaign/symptoms/signature.h"
 #include "campaign/text.h"
 #include "core/io/files.h"
@@ -41,8 +43,11 @@ void KeepWorse(const proto::Recheck& other, proto::Recheck& worst) {
   if (other.state() > worst.state()) worst = other;
 }
 
-// Another build has the same assertion on another line.
+// Another build has the same assertion on another line, and the same code at another offset.
 std::string WithoutDigits(std::string text) {
+  for (size_t start = 0; (start = text.find("+0x", start)) != std::string::npos; ++start) {
+    text.erase(start + 1, text.find_first_not_of("0123456789abcdef", start + 3) - start - 1);
+  }
   std::erase_if(text, absl::ascii_isdigit);
   return text;
 }
@@ -59,13 +64,12 @@ class Rerun {
         limits_(limits) {}
 
   absl::Status JudgeOriginal() {
-    if (finding_.steps() == 0) return absl::OkStatus();
     MORPH_ASSIGN_OR_RETURN(
         baseline_, JudgeBaseline(tests_.original, target_, {FlagsOf(finding_.flags()), limits_}));
     return absl::OkStatus();
   }
 
-  absl::StatusOr<proto::Recheck> Try(const Test& test, bool is_reduced) const {
+  absl::StatusOr<proto::Recheck> Try(const Test& test, bool is_reduced) {
     const Flags flags = FlagsOf(is_reduced ? finding_.reduced_flags() : finding_.flags());
     MORPH_ASSIGN_OR_RETURN(
         const Judgement judgement,
@@ -78,7 +82,8 @@ class Rerun {
         return Weigh(symptom);
       }
     }
-    if (finding_.verdict() == proto::INVALID_OUTPUT && target_.product() != Product::kModule) {
+    if (finding_.verdict() == proto::INVALID_OUTPUT &&
+        std::ranges::count(target_.stages(), Product::kModule, &Stage::product) == 0) {
       return Result(proto::Recheck::CANNOT_TELL, "this target writes no module to look at");
     }
     const bool needs_result =
@@ -89,14 +94,18 @@ class Rerun {
                : Result(proto::Recheck::FIXED);
   }
 
+  // Of the latest failure.
+  const std::string& signature() const { return signature_; }
+
  private:
   Flags FlagsOf(const google::protobuf::RepeatedPtrField<std::string>& stored) const {
     return stored.empty() ? target_.first().UsualFlags() : Flags(stored.begin(), stored.end());
   }
 
-  proto::Recheck Weigh(const Symptom& symptom) const {
+  proto::Recheck Weigh(const Symptom& symptom) {
     const UsualLines usual = UsualLinesOf(baseline_ ? baseline_->printed : "");
     const Signature signature = SignatureOf(symptom, usual);
+    signature_ = signature.text;
     const bool is_doubtful =
         symptom.standing != finding_.standing() && symptom.standing != proto::CONFIRMED;
     if (is_doubtful) return Result(proto::Recheck::CANNOT_TELL, signature.message);
@@ -116,7 +125,7 @@ class Rerun {
 
   bool IsSame(const Symptom& symptom, const Signature& signature, const UsualLines& usual) const {
     if (symptom.verdict == proto::WRONG_RESULT || symptom.verdict == proto::HANG) return true;
-    if (!finding_.reproducer().empty()) {
+    if (!finding_.reproducer().empty() || folder_.empty()) {
       const bool has_same_ending = finding_.signature().starts_with(symptom.cause) ||
                                    !signature.text.starts_with(symptom.cause);
       return has_same_ending &&
@@ -141,11 +150,12 @@ class Rerun {
   const Limits limits_;
   // Nothing if the finding is of the original itself.
   std::optional<Baseline> baseline_;
+  std::string signature_;
 };
 
 // The user's module on the inputs of each stored test, since it may have come from either.
 absl::StatusOr<proto::Recheck> TryModule(const fs::path& path, const StoredTests& tests,
-                                         const Rerun& rerun, int tries) {
+                                         Rerun& rerun, int tries) {
   MORPH_ASSIGN_OR_RETURN(const Words words, ReadModuleFile(path));
   const ValidatorOptions& validator = tests.original.validator;
   if (const absl::Status valid = Validate(words, validator); !valid.ok()) {
@@ -175,10 +185,13 @@ absl::StatusOr<proto::Recheck> RecheckOne(const fs::path& folder, const RecheckO
   MORPH_ASSIGN_OR_RETURN(const proto::Finding finding, ReadFinding(folder));
   MORPH_ASSIGN_OR_RETURN(const StoredTests tests, ReadStoredTests(folder, finding));
   const auto other = options.targets.find(finding.target().name());
-  proto::CampaignTarget named = other == options.targets.end() ? finding.target() : other->second;
+  proto::CampaignTarget named = finding.target();
+  named.clear_version();
+  if (other != options.targets.end()) named.MergeFrom(other->second);
+  if (options.settings.has_profile()) named.clear_profile();
+  named.MergeFrom(options.settings);
   MORPH_ASSIGN_OR_RETURN(Target target, Target::Create(named));
-  if (other == options.targets.end() || named.version().empty())
-    named.set_version(target.Version());
+  if (named.version().empty()) named.set_version(target.Version());
 
   proto::TargetLimits stored = finding.limits();
   stored.MergeFrom(options.limits);
@@ -188,7 +201,7 @@ absl::StatusOr<proto::Recheck> RecheckOne(const fs::path& folder, const RecheckO
     limits = LimitsToConfirm(proto::HANG, limits);
   }
   Rerun rerun(folder, finding, tests, target, limits);
-  MORPH_RETURN_IF_ERROR(rerun.JudgeOriginal());
+  if (finding.steps() != 0) MORPH_RETURN_IF_ERROR(rerun.JudgeOriginal());
   proto::Recheck worst;
   if (options.module) {
     MORPH_ASSIGN_OR_RETURN(
@@ -225,6 +238,19 @@ absl::StatusOr<proto::Recheck> Recheck(const fs::path& its_folder, const Recheck
     KeepWorse(result, worst);
   }
   return worst;
+}
+
+absl::StatusOr<Retrial> Retry(const proto::Finding& finding, const Test& reduced, Target& target,
+                              const Limits& limits) {
+  const StoredTests tests = {PlainEmptyShader(), reduced, reduced};
+  Rerun rerun({}, finding, tests, target, LimitsToConfirm(proto::HANG, limits));
+  MORPH_RETURN_IF_ERROR(rerun.JudgeOriginal());
+  proto::Recheck worst;
+  const int tries = finding.is_flaky() ? kTriesIfFlaky : kTries;
+  for (int i = 0; i < tries && worst.state() <= proto::Recheck::FIXED; ++i) {
+    MORPH_ASSIGN_OR_RETURN(worst, rerun.Try(*tests.reduced, /*is_reduced=*/true));
+  }
+  return Retrial{worst, rerun.signature()};
 }
 
 }  // namespace morph::campaign

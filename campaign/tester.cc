@@ -8,6 +8,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "campaign/folder/reading.h"
+#include "campaign/known/matching.h"
 #include "campaign/probe_symptoms.h"
 #include "campaign/report/counts.h"
 #include "campaign/report/words.h"
@@ -26,7 +27,12 @@ void CountOn(int target, const TestResult& result, proto::Summary& summary) {
   proto::Summary::TargetRecord& record = *summary.mutable_targets(target);
   const auto count = [&](const std::optional<proto::Bucket>& symptom) {
     if (!symptom) return;
-    CountSymptom(*symptom, summary);
+    proto::Bucket one = *symptom;
+    if (const proto::KnownBug* bug = KnownBugOf(one, summary)) {
+      one.set_known(bug->finding().id());
+      one.clear_members();
+    }
+    CountSymptom(one, summary);
     if (symptom->lost_device()) record.set_lost_device(true);
   };
   if (result.original) {

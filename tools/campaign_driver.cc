@@ -13,6 +13,7 @@
 #include "campaign/folder/reading.h"
 #include "campaign/merge.h"
 #include "campaign/report/counts.h"
+#include "campaign/text.h"
 #include "core/io/donor_files.h"
 #include "core/io/files.h"
 #include "core/io/printable.h"
@@ -28,19 +29,44 @@ namespace {
 constexpr int kExitOurFault = 3;
 
 std::string Line(const campaign::Progress& progress) {
-  std::string line = absl::StrFormat("%d tests, %.1f a second, %d findings", progress.variants,
-                                     progress.variants_per_second, progress.findings);
+  using Activity = campaign::Progress::Activity;
+  if (progress.activity == Activity::kCheckingTargets) return "checking that the targets work";
+  if (progress.activity == Activity::kRetryingKnownBugs) return "trying the known bugs";
+  const std::string symptoms = campaign::Counted(progress.symptoms_to_reduce, "symptom");
+  std::string line = progress.activity == Activity::kFinishing ? "reducing the last " + symptoms
+                     : progress.symptoms_to_reduce != 0 ? "testing, and reducing " + symptoms
+                                                        : "testing";
+  absl::StrAppendFormat(&line, ": %s, %.1f a second, %s",
+                        campaign::Counted(progress.variants, "test"), progress.variants_per_second,
+                        campaign::Counted(progress.findings, "finding"));
   if (progress.time_left < absl::InfiniteDuration()) {
     absl::StrAppend(&line, ", ", absl::Trunc(progress.time_left, absl::Seconds(1)), " left");
   }
-  if (progress.symptoms_to_reduce != 0)
-    absl::StrAppend(&line, "; ", progress.symptoms_to_reduce, " to reduce");
   return line;
+}
+
+// Those that are gone by name, since they can now be taken off the list.
+std::string DescribeKnownBugs(const proto::Summary& summary) {
+  if (summary.known().empty()) return "";
+  std::string text;
+  uint64_t gone = 0, seen = 0, occurrences = 0;
+  for (const proto::KnownBug& bug : summary.known()) {
+    seen += bug.occurrences() != 0;
+    occurrences += bug.occurrences();
+    if (bug.state() != proto::Recheck::FIXED) continue;
+    ++gone;
+    absl::StrAppend(&text, "gone: ", campaign::Printable(bug.finding().id()), ": ",
+                    campaign::Printable(bug.finding().message()), "\n");
+  }
+  return absl::StrFormat("%sof %s, %d gone and %d seen again, %s in all\n", text,
+                         campaign::Counted(summary.known_size(), "known bug"), gone, seen,
+                         campaign::Counted(occurrences, "time"));
 }
 
 std::string_view Label(proto::Standing standing) {
   return standing == proto::CONFIRMED        ? "found"
          : standing == proto::ORIGINAL_FAILS ? "an original fails"
+         : standing == proto::HELPER_FAILS   ? "a helper fails"
          : standing == proto::OUR_FAULT      ? "a fault of spirv-morph"
                                              : "unconfirmed";
 }
@@ -75,13 +101,14 @@ campaign::CampaignOptions OptionsFor(const CampaignCommand& command, const Conso
 int Conclude(const proto::Summary& summary, const campaign::Folder& folder, const Console& console,
              bool may_be_empty) {
   const bool is_empty = may_be_empty && summary.variants() == 0;
-  console.out << campaign::DescribeCounts(summary) << std::flush;
+  console.out << campaign::DescribeCounts(summary) << DescribeKnownBugs(summary) << std::flush;
   for (const std::string& caveat :
        is_empty ? std::vector<std::string>() : campaign::Caveats(summary)) {
     console.err << "warning: " << caveat << '\n';
   }
-  console.out << absl::StrFormat("seed %d: %s, %d findings, %d set apart; see %s\n", summary.seed(),
+  console.out << absl::StrFormat("seed %d: %s, %d %sfindings, %d set apart; see %s\n", summary.seed(),
                                  campaign::DescribeTests(summary), summary.findings_size(),
+                                 summary.known().empty() ? "" : "new ",
                                  summary.set_apart_size(),
                                  (folder.path() / "report.html").string());
   if (!summary.findings().empty()) return kExitFindings;
@@ -147,7 +174,9 @@ absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& 
 int RunCampaignTool(absl::Span<const std::string> arguments, const Console& console) {
   const absl::StatusOr<int> code = Run(arguments, console);
   if (!code.ok()) console.err << "error: " << IndentLaterLines(code.status().message()) << '\n';
-  return code.value_or(kExitBadInput);
+  // Any other code would mark the commit as bad.
+  const bool is_bisecting = std::ranges::count(arguments, "--bisect") != 0;
+  return code.value_or(is_bisecting ? kExitSkipThisCommit : kExitBadInput);
 }
 
 }  // namespace morph

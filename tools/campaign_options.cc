@@ -15,6 +15,7 @@
 #include "absl/strings/str_split.h"
 #include "campaign/targets/target.h"
 #include "campaign/text.h"
+#include "core/engine/pass.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/status_macros.h"
 #include "tools/command_line.h"
@@ -38,21 +39,24 @@ Inputs are modules and .amber scripts; with none, it only generates programs. T 
 )";
 
 constexpr std::string_view kWhereToLook = R"(
+Stages in a row, as in 'A | B', each take the last one's file. One that is written helper:B
+only helps to test the others, and its failures are set apart.
+
 Open DIR/report.html for the findings. Each has a folder in DIR/findings.
 
 )";
 
 constexpr std::string_view kExitCodes = R"(
 Exit codes:
-  0  no confirmed finding, or all are fixed     3    none, but spirv-morph made a bad test
-  1  confirmed findings                         6    out of memory
+  0  no new finding, or all are fixed           3    none, but spirv-morph made a bad test
+  1  new, confirmed findings                    6    out of memory
   2  bad input or set-up, or nothing judged     130  interrupted
 )";
 
 std::string DescribeTargets() {
   std::string text;
   for (const campaign::TargetKind& kind : campaign::TargetKind::All()) {
-    absl::StrAppendFormat(&text, "  %-20s %s\n", kind.usage, kind.summary);
+    absl::StrAppendFormat(&text, "  %-25s %s\n", kind.usage, kind.summary);
   }
   return text;
 }
@@ -81,6 +85,64 @@ std::vector<Flag> ValidatorFlagsFor(proto::ValidatorFlags& flags) {
       as_for_validator("--relax-struct-store", &Flags::set_relax_struct_store),
       as_for_validator("--scalar-block-layout", &Flags::set_scalar_block_layout),
       as_for_validator("--skip-block-layout", &Flags::set_skip_block_layout),
+  };
+}
+
+std::vector<Flag> TargetFlags(proto::CampaignTarget& target) {
+  return {
+      {"--skip-exit-code", "N", "With it a command says that a module is unsupported. By default 77.",
+       [&target](std::string_view text) {
+         uint32_t code = 0;
+         MORPH_RETURN_IF_ERROR(SetNumber<uint32_t>(code, 1, 255)(text));
+         target.set_skip_exit_code(code);
+         return absl::OkStatus();
+       }},
+      {"--device", "NAME", "Part of a Vulkan device's name. By default the first.",
+       [&target](std::string_view name) {
+         target.mutable_driver()->set_device(campaign::StoredText(name));
+         return absl::OkStatus();
+       }},
+      {"--compile-only", "", "A driver makes pipelines, and runs nothing.",
+       [&target](std::string_view) {
+         target.mutable_driver()->set_compiles_only(true);
+         return absl::OkStatus();
+       }},
+      {"--driver-prefix", "COMMAND", "Start a driver through this, such as 'ssh lab'.",
+       [&target](std::string_view line) {
+         target.mutable_driver()->set_prefix(campaign::StoredText(line));
+         return absl::OkStatus();
+       }},
+  };
+}
+
+std::vector<Flag> VariantFlags(proto::FuzzSettings& fuzz) {
+  return {
+      {"--passes", "A,B", "Make variants with only these. By default a random half for each.",
+       [&fuzz](std::string_view names) {
+         for (std::string_view name : absl::StrSplit(names, ',')) {
+           const Pass* pass = Pass::Named(absl::StripAsciiWhitespace(name));
+           if (pass == nullptr) {
+             return absl::InvalidArgumentError(
+                 absl::StrCat("no pass is named '", name, "'; see spirv-morph --list-passes"));
+           }
+           fuzz.add_passes(pass->name);
+         }
+         return absl::OkStatus();
+       }},
+      {"--max-transformations", "N", "A variant's steps. By default 200 to 1,000, or more.",
+       [&fuzz](std::string_view text) {
+         uint32_t steps = 0;
+         MORPH_RETURN_IF_ERROR(SetNumber<uint32_t>(steps, 0, 1'000'000)(text));
+         fuzz.set_max_transformations(steps);
+         return absl::OkStatus();
+       }},
+      {"--fuzzing-target", "T", "spir-v (default), or wgsl to add only what WGSL can express.",
+       [&fuzz](std::string_view name) {
+         fuzz.set_keeps_within_wgsl(name == "wgsl");
+         return name == "wgsl" || name == "spir-v"
+                    ? absl::OkStatus()
+                    : absl::InvalidArgumentError(absl::StrCat("'", name, "' is not spir-v or wgsl"));
+       }},
   };
 }
 
@@ -125,6 +187,11 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
          command.versions.emplace_back(text);
          return absl::OkStatus();
        }},
+      {"--known", "PATH", "An earlier campaign's folder, or its known.json. It may be repeated.",
+       [&](std::string_view path) {
+         command.known.emplace_back(path);
+         return absl::OkStatus();
+       }},
       {"--variants", "N", "Stop at N tests, counting earlier runs and all shards.",
        SetNumber<uint32_t>(command.variants, 0, std::numeric_limits<uint32_t>::max())},
       {"--time", "TIME", "Stop this run after so long. By default 10m, without --variants.",
@@ -156,16 +223,19 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
       {"--reproduce", "DIR",
        "What a finding's repro.sh runs: exits with 0 while its fault is there.",
        SetText(command.reproduce)},
+      {"--bisect", "", "With that, exit as `git bisect run` wants: 0 gone, 1 there, 125 cannot tell.",
+       SetTrue(command.bisect)},
       {"--version", "", "Print the version.", SetTrue(version)},
       {"--help", "", "Print this.", SetTrue(help)},
       {"-h", "", "The same.", SetTrue(help)},
   };
-  const std::vector<Flag> programs = ProgramFlags(command.programs);
-  flags.insert(std::ranges::find(flags, "--timeout", &Flag::name), programs.begin(),
-               programs.end());
-  const std::vector<Flag> validator = ValidatorFlagsFor(command.validator);
-  flags.insert(std::ranges::find(flags, "--merge", &Flag::name), validator.begin(),
-               validator.end());
+  const auto insert_before = [&](std::string_view name, const std::vector<Flag>& more) {
+    flags.insert(std::ranges::find(flags, name, &Flag::name), more.begin(), more.end());
+  };
+  insert_before("--known", TargetFlags(command.target_settings));
+  insert_before("--timeout", VariantFlags(command.fuzz));
+  insert_before("--timeout", ProgramFlags(command.programs));
+  insert_before("--merge", ValidatorFlagsFor(command.validator));
   MORPH_ASSIGN_OR_RETURN(command.inputs, ParseFlags(flags, arguments));
   if (version) command.text_to_print = absl::StrCat("spirv-morph ", kToolVersion, "\n");
   if (help)
@@ -177,6 +247,12 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
   }
   if (command.reproduce && (command.targets.size() > 1 || command.inputs.size() > 1)) {
     return absl::InvalidArgumentError("--reproduce takes at most one --target and one module");
+  }
+  if (command.bisect && !command.reproduce) {
+    return absl::InvalidArgumentError("--bisect is for a finding's repro.sh, or --reproduce");
+  }
+  if (!command.known.empty() && (command.recheck || command.reproduce)) {
+    return absl::InvalidArgumentError("--known is for a campaign, and not for a recheck");
   }
   const auto belongs_to_merge = [](std::string_view argument) {
     return !argument.starts_with("--") || argument == "--" || argument == "--merge" ||

@@ -18,6 +18,8 @@
 namespace morph {
 
 inline constexpr int kExitFindings = 1;
+// For `git bisect run`.
+inline constexpr int kExitSkipThisCommit = 125;
 
 // What is not given is taken from the folder, if that holds a campaign.
 struct CampaignCommand {
@@ -27,7 +29,11 @@ struct CampaignCommand {
   std::vector<std::string> inputs;
   std::vector<std::string> targets;
   std::vector<std::string> versions;
+  std::vector<std::string> known;
+  // What the flags say of every target, besides its name.
+  proto::CampaignTarget target_settings;
   proto::ValidatorFlags validator;
+  proto::FuzzSettings fuzz;
   std::set<proto::Source> sources;
   proto::ProgramSettings programs;
   std::optional<std::string> out;
@@ -46,6 +52,7 @@ struct CampaignCommand {
   bool merge = false;
   bool recheck = false;
   std::optional<std::string> reproduce;
+  bool bisect = false;
 };
 
 absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::string> arguments);

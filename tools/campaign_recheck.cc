@@ -37,7 +37,7 @@ absl::StatusOr<campaign::RecheckOptions> OptionsFor(const CampaignCommand& comma
     return absl::InvalidArgumentError(
         "give one --target-version for each --target, in order, or none");
   }
-  campaign::RecheckOptions options = {.limits = LimitsGiven(command)};
+  campaign::RecheckOptions options = {.settings = command.target_settings, .limits = LimitsGiven(command)};
   for (size_t i = 0; i < command.targets.size(); ++i) {
     proto::CampaignTarget& target = options.targets[names[i]] = TargetNamed(command.targets[i]);
     if (!command.versions.empty()) target.set_version(campaign::Printable(command.versions[i]));
@@ -91,9 +91,9 @@ absl::StatusOr<int> Reproduce(const CampaignCommand& command, const Console& con
   if (!command.inputs.empty()) options.module = command.inputs[0];
   MORPH_ASSIGN_OR_RETURN(const Recheck result, campaign::Recheck(*command.reproduce, options));
   console.out << campaign::Describe(result) << '\n';
-  return result.state() == Recheck::STILL_THERE ? 0
-         : result.state() == Recheck::FIXED     ? 1
-                                                : kExitBadInput;
+  if (result.state() == Recheck::STILL_THERE) return command.bisect ? 1 : 0;
+  if (result.state() == Recheck::FIXED) return command.bisect ? 0 : 1;
+  return command.bisect ? kExitSkipThisCommit : kExitBadInput;
 }
 
 absl::StatusOr<int> RecheckAll(const CampaignCommand& command, const Console& console) {

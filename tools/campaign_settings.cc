@@ -16,6 +16,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "campaign/folder/reading.h"
+#include "campaign/known/known_file.h"
 #include "campaign/sources/sources.h"
 #include "campaign/text.h"
 #include "core/engine/sequence_file.h"
@@ -48,8 +49,8 @@ absl::Status HasChanged(const CampaignCommand& command, std::string_view what,
 
 std::set<proto::Source> SourcesOf(const CampaignCommand& command) {
   if (!command.sources.empty()) return command.sources;
-  // Donors are only of use to variants, which are then made of the bundled examples.
-  if (command.inputs.empty() && !command.donors) return {proto::PROGRAMS};
+  // These flags are only of use to variants, which are then made of the bundled examples.
+  if (command.inputs.empty() && !command.donors && command.fuzz.ByteSizeLong() == 0) return {proto::PROGRAMS};
   return {proto::VARIANTS, proto::MUTANTS, proto::PROGRAMS};
 }
 
@@ -66,11 +67,33 @@ proto::Summary NewSummary(const CampaignCommand& command) {
   *summary.mutable_program_settings() = command.programs;
   *summary.mutable_validator() = command.validator;
   if (command.donors) summary.set_donors(Absolute(*command.donors));
-  for (const std::string& name :
-       command.targets.empty() ? std::vector<std::string>{"spirv-opt"} : command.targets) {
-    *summary.add_targets()->mutable_target() = TargetNamed(name);
+  *summary.mutable_fuzz_settings() = command.fuzz;
+  const std::vector<std::string> usual = {command.target_settings.has_driver() ? "vulkan"
+                                                                               : "spirv-opt"};
+  for (const std::string& name : command.targets.empty() ? usual : command.targets) {
+    proto::CampaignTarget& target = *summary.add_targets()->mutable_target() = TargetNamed(name);
+    // As in Automake's and Meson's tests.
+    target.set_skip_exit_code(77);
+    target.MergeFrom(command.target_settings);
   }
   return summary;
+}
+
+bool HasSettings(const proto::CampaignTarget& target, const proto::CampaignTarget& settings) {
+  proto::CampaignTarget asked = target;
+  if (settings.has_profile()) asked.clear_profile();
+  asked.MergeFrom(settings);
+  return asked.SerializeAsString() == target.SerializeAsString();
+}
+
+absl::Status SettleKnownBugs(const CampaignCommand& command, bool is_new, proto::Summary& summary) {
+  MORPH_ASSIGN_OR_RETURN(const std::vector<proto::KnownBug> bugs,
+                         campaign::ReadKnownBugs(command.known));
+  if (is_new) summary.mutable_known()->Assign(bugs.begin(), bugs.end());
+  const auto id = [](const proto::KnownBug& bug) { return bug.finding().id(); };
+  return command.known.empty() || std::ranges::equal(bugs, summary.known(), {}, id, id)
+             ? absl::OkStatus()
+             : Mismatch(command, "other known bugs");
 }
 
 }  // namespace
@@ -98,6 +121,19 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
       !std::ranges::equal(summary.targets(), asked.targets(), {}, name, name)) {
     return Mismatch(command, "other targets");
   }
+  if (!HasSettings(summary.targets(0).target(), command.target_settings)) {
+    return Mismatch(command, "other flags for its targets");
+  }
+  if (command.fuzz.ByteSizeLong() != 0 &&
+      summary.fuzz_settings().SerializeAsString() != command.fuzz.SerializeAsString()) {
+    return Mismatch(command, "other flags for variants");
+  }
+  if (!campaign::NeedsOriginals(summary) && command.fuzz.ByteSizeLong() != 0) {
+    return absl::InvalidArgumentError(
+        "--passes, --max-transformations and --fuzzing-target are for variants and mutants; "
+        "programs take --generators, --program-size and --profile");
+  }
+  MORPH_RETURN_IF_ERROR(SettleKnownBugs(command, /*is_new=*/!stored, summary));
   if (command.seed && summary.seed() != asked.seed()) return Mismatch(command, "another seed");
   if (command.donors && summary.donors() != asked.donors())
     return Mismatch(command, "other donors");

@@ -3,6 +3,7 @@
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -25,27 +26,30 @@ bool NeedsInputs(const proto::Finding& finding) {
          (finding.reproducer().empty() && finding.target().name().starts_with("vulkan"));
 }
 
+absl::StatusOr<TestCase> DecodeValidCase(std::string_view bytes, proto::ValidatorFlags flags) {
+  // A case's other shader may be valid only for another environment.
+  flags.clear_target_env();
+  MORPH_ASSIGN_OR_RETURN(TestCase test_case, DecodeCase(bytes));
+  for (const Shader& shader : test_case.shaders) {
+    MORPH_RETURN_IF_ERROR(ValidatorFor(shader.words, flags).status());
+  }
+  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  return test_case;
+}
+
 absl::StatusOr<TestCase> ReadCase(const fs::path& path, const proto::ValidatorFlags& flags) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
-  absl::StatusOr<TestCase> test_case = DecodeCase(bytes);
-  absl::Status status = test_case.status();
-  for (size_t i = 0; status.ok() && i < test_case->shaders.size(); ++i) {
-    status = ValidatorFor(test_case->shaders[i].words, flags).status();
-  }
-  if (status.ok()) status = CheckCase(*test_case).status();
-  return status.ok() ? test_case : FileError(path, status.message());
+  absl::StatusOr<TestCase> test_case = DecodeValidCase(bytes, flags);
+  return test_case.ok() ? test_case : FileError(path, test_case.status().message());
 }
 
 }  // namespace
 
 absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
                                             const proto::Finding& finding) {
-  // A case's other shader may be valid only for another environment.
-  proto::ValidatorFlags any_env = finding.validator();
-  any_env.clear_target_env();
   std::vector<TestCase> inputs;
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadCase(its_folder / "inputs.case", any_env));
+    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadCase(its_folder / "inputs.case", finding.validator()));
   }
   MORPH_ASSIGN_OR_RETURN(Words words, ReadOwnModuleFile(its_folder / "original.spv"));
   MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts,
@@ -67,10 +71,22 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
   if (reduced == tests.variant.words) return tests;
   tests.reduced = TestOf(std::move(reduced), tests.original.validator);
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", any_env));
+    MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", finding.validator()));
     tests.reduced->expectation = std::make_shared<Expectation>(std::vector{std::move(test_case)});
   }
   return tests;
+}
+
+absl::StatusOr<Test> ReducedTestOf(const proto::Finding& finding, std::string_view module,
+                                   std::string_view inputs) {
+  MORPH_ASSIGN_OR_RETURN(Words words, ModuleWords(module));
+  MORPH_ASSIGN_OR_RETURN(const ValidatorOptions validator,
+                         ValidatorFor(words, finding.validator()));
+  if (!finding.needs_inputs()) return TestOf(std::move(words), validator);
+  MORPH_ASSIGN_OR_RETURN(const TestCase stored, DecodeValidCase(inputs, finding.validator()));
+  TestCase test_case = WithModule(stored, words);
+  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  return TestOf(std::move(test_case), validator);
 }
 
 }  // namespace morph::campaign

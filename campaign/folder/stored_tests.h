@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <optional>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "campaign/sources/test.h"
@@ -23,6 +24,10 @@ struct StoredTests {
 // A file that the finding needs and lacks is an error, which names it.
 absl::StatusOr<StoredTests> ReadStoredTests(const std::filesystem::path& its_folder,
                                             const proto::Finding& finding);
+
+// From the contents of its reduced.spv and reduced.case.
+absl::StatusOr<Test> ReducedTestOf(const proto::Finding& finding, std::string_view module,
+                                   std::string_view inputs);
 
 }  // namespace morph::campaign
 

@@ -10,6 +10,8 @@
 #include <utility>
 #include <vector>
 
+#include "campaign/known/matching.h"
+
 namespace morph::campaign {
 namespace {
 
@@ -38,6 +40,7 @@ bool HasWholeFinding(const Member& member) {
 }
 
 void AddBucket(const proto::Bucket& bucket, const proto::Summary& summary, Groups& groups) {
+  if (!bucket.known().empty()) groups[bucket.known()].occurrences += bucket.occurrences();
   // One that was cut short is likely to be the same bug as one that was not.
   const bool has_whole = std::ranges::any_of(bucket.members(), HasWholeFinding);
   // Where the message names the bug, the members that were not reduced are that bug too.
@@ -88,6 +91,14 @@ void Regroup(proto::Summary& summary) {
     groups[finding.id()].occurrences += finding.occurrences();
   }
   for (const proto::Bucket& bucket : summary.buckets()) AddBucket(bucket, summary, groups);
+  for (proto::KnownBug& bug : *summary.mutable_known()) {
+    const auto group = groups.extract(bug.finding().id());
+    bug.set_occurrences(group ? group.mapped().occurrences : 0);
+    // Its own test passes, but others still show it.
+    if (bug.occurrences() != 0 && bug.state() == proto::Recheck::FIXED) {
+      bug.set_state(proto::Recheck::FAILS_OTHERWISE);
+    }
+  }
 
   std::map<std::string, proto::Recheck> rechecks;
   for (const proto::Finding* finding : AllFindings(summary)) {
@@ -124,6 +135,7 @@ bool ComesBefore(const proto::Finding& a, const proto::Finding& b) {
 }
 
 std::string GroupId(const proto::Finding& finding, const proto::Summary& summary) {
+  if (const proto::KnownBug* bug = KnownBugOf(finding, summary)) return bug->finding().id();
   for (const proto::Finding& earlier : summary.earlier_findings()) {
     if (!earlier.key().empty() && earlier.key() == finding.key()) return earlier.id();
   }

@@ -11,7 +11,7 @@
 
 namespace morph::campaign {
 
-// Sets the summary's `findings` and `set_apart`.
+// Sets the summary's `findings` and `set_apart`, and counts its known bugs.
 void Regroup(proto::Summary& summary);
 
 // Both of those lists.
@@ -20,7 +20,7 @@ std::vector<const proto::Finding*> AllFindings(const proto::Summary& summary);
 // The first of a group in this order stands for it.
 bool ComesBefore(const proto::Finding& a, const proto::Finding& b);
 
-// That of its group. A finding of format version 1 lends its id to all that have its key.
+// That of its group, or of the known bug that it is. A finding of format version 1 lends its id to all that have its key.
 std::string GroupId(const proto::Finding& finding, const proto::Summary& summary);
 
 // For one that no longer stands for its group.

@@ -85,8 +85,10 @@ class Trial {
 
   // Running is only fair where the interpreter finds the module defined.
   void ChooseInputs() {
-    if (target_.product() == Product::kNothing) {
-      judgement_.shortfall = "the command has no {out}";
+    if (!target_.gives_results()) {
+      judgement_.shortfall = target_.product() == Product::kText
+                                 ? "the target writes no SPIR-V, so it is only compiled"
+                                 : "the command has no {out}";
       return;
     }
     judgement_.shortfall = test_.expectation->why_no_inputs();
@@ -124,15 +126,54 @@ class Trial {
   }
 
   void BlameLastStage(Symptom symptom, std::string shortfall) {
-    symptom.stage = target_.stages()[judgement_.outputs.size() - 1]->name();
+    const size_t last = judgement_.outputs.size() - 1;
+    const bool is_helper = target_.stages()[last]->is_helper;
+    // A crash is a stage's own fault whatever it was given, and a refusal of unchecked text is not.
+    const bool is_own = is_helper || symptom.verdict == proto::CRASH;
     judgement_.symptoms = {std::move(symptom)};
     judgement_.shortfall = std::move(shortfall);
+    Blame(is_own ? last : FirstAfterModule(last), last);
+  }
+
+  // The first of the stages up to `last` between which there is no module to look at.
+  size_t FirstAfterModule(size_t last) const {
+    while (last > 0 && judgement_.outputs[last - 1].text) --last;
+    return last;
+  }
+
+  void Blame(size_t first, size_t last) {
+    const bool are_helpers = std::ranges::all_of(target_.stages().subspan(first, last - first + 1),
+                                                 [](const auto& stage) { return stage->is_helper; });
+    for (Symptom& symptom : judgement_.symptoms) {
+      if (symptom.standing == proto::OUR_FAULT) continue;
+      symptom.stage = target_.NameOfStages(first, last);
+      if (!are_helpers || symptom.standing != proto::CONFIRMED) continue;
+      symptom.standing = proto::HELPER_FAILS;
+      judgement_.reach = std::min(judgement_.reach, Reach::kRun);
+      judgement_.shortfall = target_.DescribeStages(symptom.stage) + " failed";
+    }
+  }
+
+  // What runs a module that an earlier stage has made wrong is not to blame for what it then does.
+  bool BlameEarlierStage(size_t input) {
+    const Judgement whole = judgement_;
+    for (size_t stage = 0; stage + 1 < whole.outputs.size(); ++stage) {
+      if (whole.outputs[stage].text) continue;
+      judgement_.symptoms.clear();
+      JudgeModule(input, whole.outputs[stage].module);
+      if (judgement_.symptoms.empty()) continue;
+      judgement_.outputs.resize(stage + 1);
+      Blame(FirstAfterModule(stage), stage);
+      return true;
+    }
+    judgement_ = whole;
+    return false;
   }
 
   // The first oracle.
   absl::Status BlameFailure() {
     if (!IsTestValid()) return absl::OkStatus();
-    const StageOutput& last = judgement_.outputs.back();
+    const StageOutput last = judgement_.outputs.back();
     const proto::Failure verdict = *last.failure;
     Symptom symptom = {.verdict = verdict,
                        .cause = verdict == proto::INVALID_OUTPUT ? kNoModule : last.ending,
@@ -141,6 +182,10 @@ class Trial {
                        .lost_device = last.lost_device};
     if (is_driver() && judgement_.outputs.size() == target_.stages().size()) {
       symptom.input = defined_.empty() ? 0 : defined_[last.outcomes.size()];
+      if (!defined_.empty() && !last.lost_device && target_.stages().size() > 1 &&
+          BlameEarlierStage(*symptom.input)) {
+        return absl::OkStatus();
+      }
       if (!defined_.empty() || options_.earlier_result) MORPH_RETURN_IF_ERROR(VouchForRun(symptom));
     }
     BlameLastStage(std::move(symptom), verdict == proto::CRASH ? "the target crashed"
@@ -213,12 +258,11 @@ class Trial {
     }
     judgement_.symptoms.insert(judgement_.symptoms.end(), earlier.begin(), earlier.end());
     if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
-    for (Symptom& symptom : judgement_.symptoms) {
-      if (symptom.standing == proto::OUR_FAULT) continue;
-      symptom.stage = target_.first().name();
-      if (target_.stages().size() > 1) {
-        absl::StrAppend(&symptom.stage, "..", target_.stages().back()->name());
-      }
+    if (judgement_.symptoms.empty()) return;
+    const size_t stage = judgement_.outputs.size() - 1;
+    const std::optional<size_t> input = judgement_.symptoms[0].input;
+    if (FirstAfterModule(stage) == 0 || defined_.empty() || !input || !BlameEarlierStage(*input)) {
+      Blame(FirstAfterModule(stage), stage);
     }
   }
 

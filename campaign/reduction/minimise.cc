@@ -56,6 +56,7 @@ class Minimisation {
       probe_.output = variant().symptom.output;
     MORPH_RETURN_IF_ERROR(ShortenWaits());
     MORPH_RETURN_IF_ERROR(FindFirstBadPass());
+    if (probe_.IsKnown(result_.blamed_pass)) return absl::OkStatus();
     MORPH_RETURN_IF_ERROR(MaskNames());
     MORPH_RETURN_IF_ERROR(DropSteps());
     if (is_ours()) return absl::OkStatus();

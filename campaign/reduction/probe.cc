@@ -1,8 +1,11 @@
 #include "campaign/reduction/probe.h"
 
+#include <algorithm>
 #include <optional>
+#include <string_view>
 #include <utility>
 
+#include "campaign/known/matching.h"
 #include "campaign/oracles/baseline.h"
 #include "campaign/oracles/result.h"
 #include "core/io/status_macros.h"
@@ -43,6 +46,14 @@ absl::StatusOr<bool> Probe::Shows(Test test, const Flags& flags) {
 void Probe::Seek(const Symptom& symptom) {
   sought = symptom;
   signature = SignatureOf(symptom);
+}
+
+bool Probe::IsKnown(std::string_view pass) const {
+  return std::ranges::any_of(request_.known, [&](const proto::KnownBug& bug) {
+    return bug.grouping() == proto::BY_PASS &&
+           bug.finding().blamed_pass() == pass.substr(0, pass.find('=')) &&
+           HasSignature(bug, sought.verdict, sought.stage, signature.text);
+  });
 }
 
 bool Probe::IsSought(const Symptom& symptom, const Test& test, const Judgement& judgement) const {

@@ -4,6 +4,7 @@
 #define CAMPAIGN_REDUCTION_PROBE_H_
 
 #include <optional>
+#include <string_view>
 
 #include "absl/status/statusor.h"
 #include "campaign/reduction/reduction.h"
@@ -29,6 +30,8 @@ class Probe {
   Target& target() const { return target_; }
   // Its own bug is then in every candidate, and reduction must not slip to that one.
   bool is_origin_wrong() const { return !request_.symptoms_of_origin.empty(); }
+  // Whether the pass and the signature are all the key of a known bug.
+  bool IsKnown(std::string_view pass) const;
   bool should_stop() const { return request_.should_stop(); }
 
   // Once a wrong result has shown as a wrong value, it must go on doing so.

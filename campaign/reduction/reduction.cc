@@ -15,6 +15,7 @@
 #include "campaign/reduction/probe.h"
 #include "campaign/reduction/steps.h"
 #include "campaign/sources/programs.h"
+#include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 
 namespace morph::campaign {
@@ -54,7 +55,7 @@ class Separation {
       }
       reproducers_.push_back(AsItIs(evidence, probe_.SignatureOf(evidence.symptom)));
     }
-    return Reduction{std::move(reproducers_), is_done};
+    return Reduction{std::move(reproducers_), is_done, known_};
   }
 
  private:
@@ -98,12 +99,34 @@ class Separation {
     return judgement;
   }
 
+  // Takes out the steps that set off each known bug, for as long as anything goes wrong.
+  absl::Status DropKnownBugs(Judgement& judgement) {
+    for (const proto::KnownBug& bug : request_.known) {
+      const auto& operations = bug.finding().operations();
+      if (test_.program || judgement.symptoms.empty() || probe_.tries > 1) break;
+      if (bug.state() != proto::Recheck::STILL_THERE || operations.empty() ||
+          bug.grouping() != proto::BY_OPERATIONS) {
+        continue;
+      }
+      MORPH_ASSIGN_OR_RETURN(const Words words, ModuleWords(bug.module()));
+      patterns_.emplace_back(Module::Parse(words).value(),
+                             std::set<std::string>(operations.begin(), operations.end()));
+      const uint32_t before = test_.steps.size();
+      MORPH_ASSIGN_OR_RETURN(Judgement rest, JudgeTheRest());
+      if (test_.steps.size() == before) continue;
+      judgement = std::move(rest);
+      if (judgement.symptoms.empty()) known_ = bug.finding();
+    }
+    return absl::OkStatus();
+  }
+
   absl::Status Separate() {
     constexpr size_t kMostBugs = 8, kMostRepeats = 2;
     MORPH_ASSIGN_OR_RETURN(Judgement judgement, test_.program ? RepeatProbes() : Repeat());
     if (judgement.symptoms.empty() && request_.symptom.verdict != proto::HANG) {
       AddUnconfirmed("It did not happen again.");
     }
+    MORPH_RETURN_IF_ERROR(DropKnownBugs(judgement));
     size_t repeats = 0;
     std::set<std::string> explained;
     while (reproducers_.size() < kMostBugs && repeats < kMostRepeats) {
@@ -183,6 +206,7 @@ class Separation {
   // Of the bugs that have been found, and are still in it.
   std::vector<Pattern> patterns_;
   std::vector<Reproducer> reproducers_;
+  std::optional<proto::Finding> known_;
 };
 
 }  // namespace

@@ -1,14 +1,15 @@
 // From a test that showed a symptom to small reproducers. It repeats the symptom, narrows the
 // target's flags, drops steps, and then reduces the whole module and its inputs.
 //
-// It is a pure function of the test and of the target's answers. It knows nothing of other
-// findings, so any number of reductions may run at once.
+// It is a pure function of the test and of the target's answers. It knows nothing of the
+// campaign's other findings, so any number of reductions may run at once.
 
 #ifndef CAMPAIGN_REDUCTION_REDUCTION_H_
 #define CAMPAIGN_REDUCTION_REDUCTION_H_
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <set>
 #include <string>
 #include <vector>
@@ -62,6 +63,8 @@ struct ReductionRequest {
   // doing.
   UsualLines usual_lines = {};
   std::vector<Symptom> symptoms_of_origin = {};
+  // Those of the campaign's known bugs that have this signature.
+  std::vector<proto::KnownBug> known = {};
   // Asked before each call of the target, and may wait. Once it holds, the best so far is given.
   std::function<bool()> should_stop = [] { return false; };
 };
@@ -72,6 +75,8 @@ struct Reduction {
   std::vector<Reproducer> reproducers;
   // False if it was stopped, so that doing it again may give more.
   bool is_done;
+  // In place of reproducers: the known bug without whose operations the test goes well.
+  std::optional<proto::Finding> known = {};
 };
 
 absl::StatusOr<Reduction> ReduceSymptom(const ReductionRequest& request, Target& target);

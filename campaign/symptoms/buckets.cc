@@ -40,7 +40,7 @@ proto::Bucket* Find(const proto::Bucket& like, proto::Summary& summary) {
   for (proto::Bucket& bucket : *summary.mutable_buckets()) {
     if (bucket.target() == like.target() && bucket.standing() == like.standing() &&
         bucket.verdict() == like.verdict() && bucket.stage() == like.stage() &&
-        bucket.signature() == like.signature() && bucket.family() == like.family()) {
+        bucket.signature() == like.signature() && bucket.family() == like.family() && bucket.known() == like.known()) {
       return &bucket;
     }
   }
@@ -83,7 +83,9 @@ void CountSymptom(const proto::Bucket& one, proto::Summary& summary) {
     return;
   }
   const bool is_new_module = AddModules(one, *bucket);
-  if (!bucket->family().empty()) {
+  if (!bucket->known().empty()) {
+    // It is only counted.
+  } else if (!bucket->family().empty()) {
     *bucket->add_waiting() = one.members(0);
     AdmitNextProbe(*bucket);
   } else if (bucket->members_size() < KeptInFull(*bucket) ||
@@ -165,6 +167,7 @@ Backlog BacklogOf(const proto::Summary& summary) {
   // Each shard chose by its own buckets.
   if (summary.is_merge()) return backlog;
   for (const proto::Bucket& bucket : summary.buckets()) {
+    if (!bucket.known().empty()) continue;
     const uint64_t due = DueMembers(bucket).size();
     const uint64_t rest =
         bucket.occurrences() - std::ranges::count_if(bucket.members(), &Member::is_done);

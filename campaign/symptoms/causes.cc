@@ -50,6 +50,11 @@ bool IsWorthReducing(const proto::Bucket::Member& probe, proto::Bucket& bucket) 
 
 }  // namespace
 
+std::string TraitsOfCause(const proto::Finding& finding, const proto::Bucket& bucket) {
+  const auto cause = std::ranges::find(bucket.causes(), NameOfCause(finding), &Cause::name);
+  return cause == bucket.causes().end() ? "" : cause->traits();
+}
+
 void AdmitNextProbe(proto::Bucket& bucket) {
   if (bucket.family().empty()) return;
   if (!bucket.members().empty()) {

@@ -5,6 +5,8 @@
 #ifndef CAMPAIGN_SYMPTOMS_CAUSES_H_
 #define CAMPAIGN_SYMPTOMS_CAUSES_H_
 
+#include <string>
+
 #include "proto/campaign.pb.h"
 
 namespace morph::campaign {
@@ -12,6 +14,9 @@ namespace morph::campaign {
 // Once the bucket's last member is reduced, learns from it, and makes the next waiting probe that
 // is worth reducing a member.
 void AdmitNextProbe(proto::Bucket& bucket);
+
+// What the bucket has learnt of a member's finding. Empty if nothing.
+std::string TraitsOfCause(const proto::Finding& finding, const proto::Bucket& bucket);
 
 }  // namespace morph::campaign
 

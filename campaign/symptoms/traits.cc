@@ -156,6 +156,8 @@ std::string TraitsOf(const Module& module, absl::Span<const std::string> passes)
   return traits.bytes;
 }
 
+bool AreTraits(std::string_view bytes) { return bytes.size() == kBytes; }
+
 bool HasAllTraits(std::string_view traits, std::string_view of) {
   return CommonTraits(traits, of) == of;
 }

@@ -16,6 +16,7 @@ namespace morph::campaign {
 // program reaches its slots. `passes` are those of the target that the module is given to.
 std::string TraitsOf(const Module& module, absl::Span<const std::string> passes);
 
+bool AreTraits(std::string_view bytes);
 bool HasAllTraits(std::string_view traits, std::string_view of);
 std::string CommonTraits(std::string_view a, std::string_view b);
 

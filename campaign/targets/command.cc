@@ -1,5 +1,7 @@
 // cmd:PROGRAM ARGS
 
+#include "campaign/targets/command.h"
+
 #include <unistd.h>
 #include <wordexp.h>
 
@@ -10,6 +12,7 @@
 #include <fstream>
 #include <memory>
 #include <mutex>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <system_error>
@@ -17,12 +20,13 @@
 #include <vector>
 
 #include "absl/crc/crc32c.h"
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
 #include "absl/strings/str_replace.h"
 #include "absl/strings/str_split.h"
-#include "campaign/targets/exchange.h"
+#include "campaign/targets/entry_point.h"
 #include "campaign/targets/target.h"
 #include "core/io/status_macros.h"
 
@@ -34,19 +38,11 @@ namespace fs = std::filesystem;
 // Braces are not for wordexp.
 constexpr std::string_view kIn = "%morph-in%";
 constexpr std::string_view kOut = "%morph-out%";
+constexpr std::string_view kStage = "%morph-stage%";
 
 bool IsFile(const fs::path& path, int permission) {
   std::error_code ignored;
   return fs::is_regular_file(path, ignored) && access(path.c_str(), permission) == 0;
-}
-
-fs::path FindProgram(const std::string& name, const fs::path& directory) {
-  const char* folders = std::getenv("PATH");
-  if (absl::StrContains(name, '/') || folders == nullptr) return directory / name;
-  for (std::string_view folder : absl::StrSplit(folders, ':')) {
-    if (IsFile(directory / folder / name, X_OK)) return directory / folder / name;
-  }
-  return {};
 }
 
 absl::crc32c_t ExtendByFile(absl::crc32c_t checksum, const fs::path& path) {
@@ -58,61 +54,6 @@ absl::crc32c_t ExtendByFile(absl::crc32c_t checksum, const fs::path& path) {
   return checksum;
 }
 
-class Command final : public Stage {
- public:
-  Command(std::string_view line, std::vector<std::string> words, fs::path directory,
-          Exchange exchange)
-      : line_(line),
-        words_(std::move(words)),
-        directory_(std::move(directory)),
-        exchange_(std::move(exchange)) {}
-
-  std::string_view name() const override { return "cmd"; }
-  Product product() const override {
-    return absl::StrContains(line_, "{out}") ? Product::kModule : Product::kNothing;
-  }
-
-  // Only the user knows what a program does with other arguments, so it is never asked. A checksum
-  // covers it, the script that it may be given first, and any other program among its arguments.
-  std::string Version() const override {
-    absl::crc32c_t checksum = ExtendByFile({}, FindProgram(words_.front(), directory_));
-    bool may_be_script = true;
-    for (const std::string& word : absl::MakeSpan(words_).subspan(1)) {
-      if (word.starts_with('-')) continue;
-      if (IsFile(directory_ / word, std::exchange(may_be_script, false) ? R_OK : X_OK)) {
-        checksum = ExtendByFile(checksum, directory_ / word);
-      }
-    }
-    return absl::StrFormat("%s with checksum %08x", fs::path(words_.front()).filename().string(),
-                           static_cast<uint32_t>(checksum));
-  }
-
-  absl::StatusOr<StageOutput> Run(const StageInput& input) override {
-    std::vector<std::string> words = words_;
-    for (std::string& word : words) {
-      absl::StrReplaceAll({{kIn, exchange_.in()}, {kOut, exchange_.out()}}, &word);
-    }
-    const auto run = [&]() -> absl::StatusOr<Finished> {
-      MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child,
-                             Child::Start({words, {}, directory_}));
-      const Ending ending = child->Await(input.limits);
-      return Finished{ending, child->Output()};
-    };
-    return exchange_.Run(run, input, product());
-  }
-
-  // As it was typed, since a variable's value may be a secret.
-  std::string PlainCommand(const PlainCall& call) const override {
-    return absl::StrReplaceAll(line_, {{"{in}", call.in}, {"{out}", call.out}});
-  }
-
- private:
-  std::string line_;
-  std::vector<std::string> words_;
-  fs::path directory_;
-  Exchange exchange_;
-};
-
 absl::StatusOr<std::vector<std::string>> SplitAsShell(const std::string& line) {
   // wordexp is not safe among threads.
   static std::mutex mutex;
@@ -120,30 +61,121 @@ absl::StatusOr<std::vector<std::string>> SplitAsShell(const std::string& line) {
   wordexp_t split;
   if (wordexp(line.c_str(), &split, WRDE_NOCMD) != 0) {
     return absl::InvalidArgumentError(
-        "it has an open quote, or needs a shell; for pipes and redirections use cmd:sh -c '...'");
+        "it has an open quote or unknown braces, or needs a shell; for redirections use "
+        "cmd:sh -c '...'");
   }
   std::vector<std::string> words(split.we_wordv, split.we_wordv + split.we_wordc);
   wordfree(&split);
   return words;
 }
 
-absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
-  MORPH_ASSIGN_OR_RETURN(std::vector<std::string> words,
-                         SplitAsShell(absl::StrReplaceAll(line, {{"{in}", kIn}, {"{out}", kOut}})));
-  if (std::ranges::none_of(words, [](const auto& word) { return absl::StrContains(word, kIn); })) {
-    return absl::InvalidArgumentError("it lacks {in}, which stands for the module's file");
+// Leaves {out} in place of {out.EXTENSION}.
+absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
+  constexpr std::string_view kOpening = "{out.";
+  const size_t start = line.find(kOpening);
+  if (start == std::string::npos) {
+    return absl::StrContains(line, "{out}") ? std::optional<std::string>("spv") : std::nullopt;
   }
-  MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());
-  return Target(std::make_unique<Command>(line, std::move(words), DirectoryOf(settings), std::move(exchange)),
-                {Freedoms::OfOptimizer()});
+  const std::string extension =
+      line.substr(start + kOpening.size(), line.find('}', start) - start - kOpening.size());
+  const bool has_another = absl::StrContains(line, "{out}");
+  absl::StrReplaceAll({{absl::StrCat(kOpening, extension, "}"), "{out}"}}, &line);
+  if (extension.empty() || !std::ranges::all_of(extension, absl::ascii_isalnum) || has_another ||
+      absl::StrContains(line, kOpening)) {
+    return absl::InvalidArgumentError(
+        "a command writes one file: {out}, or one with an extension, such as {out.glsl}");
+  }
+  return extension;
+}
+
+absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
+  MORPH_ASSIGN_OR_RETURN(Command command, Command::Create(line, settings));
+  return Target(std::make_unique<Command>(std::move(command)), {Freedoms::OfOptimizer()});
 }
 
 const RegisterTarget kTarget({
     .name = "cmd",
     .usage = "cmd:PROGRAM ARGS",
-    .summary = "{in} stands for the module's file, and {out} for SPIR-V that it writes",
+    .summary = "it reads {in}, and may write SPIR-V to {out} or text to {out.glsl} or the like",
     .make = Make,
 });
 
 }  // namespace
+
+absl::StatusOr<Command> Command::Create(std::string_view line,
+                                        const proto::CampaignTarget& settings) {
+  MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());
+  Command command(std::move(exchange));
+  command.line_ = line;
+  command.directory_ = DirectoryOf(settings);
+  command.skip_exit_code_ = static_cast<int>(settings.skip_exit_code());
+  MORPH_ASSIGN_OR_RETURN(command.extension_, TakeExtension(command.line_));
+  MORPH_ASSIGN_OR_RETURN(
+      command.words_, SplitAsShell(absl::StrReplaceAll(
+                          command.line_, {{"{in}", kIn}, {"{out}", kOut}, {"{stage}", kStage}})));
+  if (std::ranges::none_of(command.words_,
+                           [](const auto& word) { return absl::StrContains(word, kIn); })) {
+    return absl::InvalidArgumentError("it lacks {in}, which stands for the module's file");
+  }
+  return command;
+}
+
+fs::path Command::FindProgram() const {
+  const std::string& name = words_.front();
+  const char* folders = std::getenv("PATH");
+  if (absl::StrContains(name, '/') || folders == nullptr) {
+    return IsFile(directory_ / name, X_OK) ? directory_ / name : fs::path();
+  }
+  for (std::string_view folder : absl::StrSplit(folders, ':')) {
+    if (IsFile(directory_ / folder / name, X_OK)) return directory_ / folder / name;
+  }
+  return {};
+}
+
+std::string Command::label() const { return fs::path(words_.front()).filename(); }
+
+Product Command::product() const {
+  return !extension_ ? Product::kNothing : extension_ == "spv" ? Product::kModule : Product::kText;
+}
+
+// Only the user knows what a program does with other arguments, so it is never asked. A checksum
+// covers it, the script that it may be given first, and any other program among its arguments.
+std::string Command::Version() const {
+  absl::crc32c_t checksum = ExtendByFile({}, FindProgram());
+  bool may_be_script = true;
+  for (const std::string& word : absl::MakeSpan(words_).subspan(1)) {
+    if (word.starts_with('-')) continue;
+    if (IsFile(directory_ / word, std::exchange(may_be_script, false) ? R_OK : X_OK)) {
+      checksum = ExtendByFile(checksum, directory_ / word);
+    }
+  }
+  return absl::StrFormat("%s with checksum %08x", Command::label(),
+                         static_cast<uint32_t>(checksum));
+}
+
+absl::StatusOr<StageOutput> Command::Run(const StageInput& input) {
+  bool is_skipped = false;
+  const auto run = [&](const std::string& in, const std::string& out) -> absl::StatusOr<Finished> {
+    std::vector<std::string> words = words_;
+    for (std::string& word : words) {
+      absl::StrReplaceAll({{kIn, in}, {kOut, out}, {kStage, EntryPointOf(input.words).stage}},
+                          &word);
+    }
+    MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Child> child,
+                           Child::Start({words, {}, directory_}));
+    const Ending ending = child->Await(input.limits);
+    is_skipped = !ending.is_success() && ending.kind == Ending::Kind::kExited &&
+                 ending.code == skip_exit_code_;
+    return Finished{ending, child->Output()};
+  };
+  MORPH_ASSIGN_OR_RETURN(StageOutput output, exchange_.Run(run, input, *this));
+  return is_skipped ? AsUnsupported(std::move(output)) : output;
+}
+
+// As it was typed, since a variable's value may be a secret.
+std::string Command::PlainCommand(const PlainCall& call) const {
+  return absl::StrReplaceAll(
+      line_, {{"{in}", call.in}, {"{out}", call.out}, {"{stage}", EntryPointOf(call.words).stage}});
+}
+
 }  // namespace morph::campaign

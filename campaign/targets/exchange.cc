@@ -7,6 +7,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_replace.h"
 #include "core/io/files.h"
@@ -40,11 +41,14 @@ absl::StatusOr<Exchange> Exchange::Create() {
   return Exchange(std::move(folder));
 }
 
-absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finished>()> run,
-                                          const StageInput& input, Product product) const {
-  MORPH_RETURN_IF_ERROR(WriteFiles({{in(), ModuleBytes(input.words)}}));
-  std::remove(out().c_str());
-  MORPH_ASSIGN_OR_RETURN(const Finished finished, run());
+absl::StatusOr<StageOutput> Exchange::Run(Program run, const StageInput& input,
+                                          const Stage& stage) const {
+  const std::string in = folder_->path() / ("in." + (input.text ? input.text->extension : "spv"));
+  const std::string out = folder_->path() / ("out." + stage.extension());
+  MORPH_RETURN_IF_ERROR(
+      WriteFiles({{in, input.text ? input.text->bytes : ModuleBytes(input.words)}}));
+  std::remove(out.c_str());
+  MORPH_ASSIGN_OR_RETURN(const Finished finished, run(in, out));
   const Ending ending = BehindAnyShell(finished.ending);
   const auto without_folder = [&](std::string_view text) {
     return absl::StrReplaceAll(text, {{folder_->path().string() + "/", ""}});
@@ -53,8 +57,16 @@ absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finis
   if (!ending.is_success()) {
     output.failure = FailureOf(ending, output.printed);
     output.ending = Describe(ending, input.limits);
-  } else if (product == Product::kModule) {
-    absl::StatusOr<Words> emitted = ReadModuleFile(out());
+  } else if (stage.product() == Product::kText) {
+    absl::StatusOr<std::string> emitted = ReadFile(out);
+    output.ending = without_folder(emitted.status().message());
+    if (emitted.ok()) {
+      output.text = {stage.extension(), *std::move(emitted)};
+    } else {
+      output.failure = proto::REJECTION;
+    }
+  } else if (stage.product() == Product::kModule) {
+    absl::StatusOr<Words> emitted = ReadModuleFile(out);
     output.ending = without_folder(emitted.status().message());
     // The limit on a module's size is ours, so such an output may be right.
     output.is_unsupported = absl::IsResourceExhausted(emitted.status());
@@ -65,8 +77,16 @@ absl::StatusOr<StageOutput> Exchange::Run(absl::FunctionRef<absl::StatusOr<Finis
     }
   }
   // A full disk would make any program fail.
-  if (output.failure) MORPH_RETURN_IF_ERROR(WriteFiles({{out(), ModuleBytes(input.words)}}));
+  if (output.failure) MORPH_RETURN_IF_ERROR(WriteFiles({{out, ModuleBytes(input.words)}}));
   return output;
+}
+
+StageOutput AsUnsupported(StageOutput refusal) {
+  const std::string_view printed = absl::StripAsciiWhitespace(refusal.printed);
+  if (!printed.empty()) refusal.ending = printed.substr(printed.rfind('\n') + 1);
+  refusal.failure.reset();
+  refusal.is_unsupported = true;
+  return refusal;
 }
 
 }  // namespace morph::campaign

@@ -12,21 +12,23 @@
 
 namespace morph::campaign {
 
-// The files through which a program is given a module, and may give one back.
+// The files through which a program is given a module or a text, and may give one back.
 class Exchange {
  public:
   static absl::StatusOr<Exchange> Create();
 
-  std::string in() const { return folder_->path() / "in.spv"; }
-  std::string out() const { return folder_->path() / "out.spv"; }
-  absl::StatusOr<StageOutput> Run(absl::FunctionRef<absl::StatusOr<Finished>()> run,
-                                  const StageInput& input, Product product) const;
+  using Program =
+      absl::FunctionRef<absl::StatusOr<Finished>(const std::string& in, const std::string& out)>;
+  absl::StatusOr<StageOutput> Run(Program run, const StageInput& input, const Stage& stage) const;
 
  private:
   explicit Exchange(std::unique_ptr<ScratchFolder> folder) : folder_(std::move(folder)) {}
 
   std::unique_ptr<ScratchFolder> folder_;
 };
+
+// A refusal that turns out to be a limitation that the program states, in its last line.
+StageOutput AsUnsupported(StageOutput refusal);
 
 }  // namespace morph::campaign
 

@@ -78,10 +78,12 @@ class Optimizer final : public Stage {
   std::string Version() const override { return spvSoftwareVersionDetailsString(); }
 
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
-    std::vector<std::string> arguments = {absl::StrCat(input.validator.env), exchange_.in(),
-                                          exchange_.out()};
-    arguments.insert(arguments.end(), input.flags.begin(), input.flags.end());
-    return exchange_.Run([&] { return server_.Run(arguments, input.limits); }, input, product());
+    const auto run = [&](const std::string& in, const std::string& out) {
+      std::vector<std::string> arguments = {absl::StrCat(input.validator.env), in, out};
+      arguments.insert(arguments.end(), input.flags.begin(), input.flags.end());
+      return server_.Run(arguments, input.limits);
+    };
+    return exchange_.Run(run, input, *this);
   }
 
   std::string PlainCommand(const PlainCall& call) const override {

@@ -38,7 +38,7 @@ struct StageInput {
   // For a stage that runs it. Their own last shader does not count.
   absl::Span<const TestCase> inputs = {};
   ValidatorOptions validator = {};
-  // Only the first stage gets any.
+  // Every stage but the first gets its usual ones.
   Flags flags = {};
   Limits limits = {};
   // What the stage before made, if that is no module.
@@ -65,10 +65,12 @@ struct StageOutput {
 // One run of a stage, as a maintainer would type it.
 struct PlainCall {
   // The names of its files.
-  std::string in, out;
+  std::string in;
+  std::string out = {};
   // An AmberScript that runs `in`.
-  std::string script;
-  absl::Span<const uint32_t> words;
+  std::string script = {};
+  // The pipeline's input.
+  absl::Span<const uint32_t> words = {};
   Flags flags = {};
   ValidatorOptions validator = {};
 };

@@ -163,10 +163,10 @@ PlainRun Target::PlainCommands(const Words& words, const Flags& flags,
     const bool is_last = stage == stages_.back();
     call.out = absl::StrCat("out.", is_last ? "" : absl::StrCat(run.commands.size() + 1, "."),
                             stage->extension());
+    if (stage != stages_.front()) call.flags = stage->UsualFlags();
     run.commands.push_back(stage->PlainCommand(call));
     if (stage->product() == Product::kModule) run.module = call.out;
     call.in = call.out;
-    call.flags.clear();
   }
   return run;
 }
@@ -193,7 +193,7 @@ absl::StatusOr<std::vector<StageOutput>> Target::Run(
         break;
       input.text = earlier.text ? &*earlier.text : nullptr;
       if (!earlier.text) input.words = earlier.module;
-      input.flags.clear();
+      input.flags = stage->UsualFlags();
     }
     input.limits.time = std::min(limit, time_left());
     if (WasInterrupted() || input.limits.time <= absl::ZeroDuration()) return cancelled;

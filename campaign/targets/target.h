@@ -52,12 +52,15 @@ class Target {
   absl::Span<const std::unique_ptr<Stage>> stages() const { return stages_; }
   const Stage& first() const { return *stages_.front(); }
   Product product() const { return stages_.back()->product(); }
+  bool gives_results() const {
+    return product() == Product::kModule || product() == Product::kOutcomes;
+  }
   const Profile& profile() const { return profile_; }
   std::string Version() const;
 
   // For findings' keys: a stage's name, or "first..last". A second "cmd" is "cmd#2".
   std::string NameOfStages(size_t first, size_t last) const;
-  // Such a name in words.
+  // Such a name in words. Empty if it has no such stage.
   std::string DescribeStages(std::string_view name) const;
   // `words` are in reduced.spv, and reduced.amber runs the last module.
   PlainRun PlainCommands(const Words& words, const Flags& flags,

@@ -91,7 +91,7 @@ TEST(Command, IsNotRunToLearnItsVersion) {
 TEST(Command, KeepsAVariablesValueOutOfThePlainCommand) {
   setenv("LICENCE", "made-up-value", 1);
   EXPECT_EQ(OutputOf(Named("cmd:sh -c 'echo $0' $LICENCE {in}")).printed, "made-up-value");
-  EXPECT_EQ(Named("cmd:cc {in} --key=$LICENCE").first().PlainCommand("m", "", {}, {}),
+  EXPECT_EQ(Named("cmd:cc {in} --key=$LICENCE").first().PlainCommand({"m.spv"}),
             "cc m.spv --key=$LICENCE");
 }
 
@@ -107,8 +107,7 @@ TEST(Command, GivesAShellNoCodeInTheTemporaryFoldersName) {
 
 TEST(Optimizer, NamesTheValidatorsFlagsInThePlainCommand) {
   const Target target = Named("spirv-opt");
-  EXPECT_EQ(target.first().PlainCommand("m", "", {"-O"},
-                                        {.env = SPV_ENV_VULKAN_1_3, .scalar_block_layout = true}),
+  EXPECT_EQ(target.first().PlainCommand({.in = "m.spv", .out = "out.spv", .flags = {"-O"}, .validator = {.env = SPV_ENV_VULKAN_1_3, .scalar_block_layout = true}}),
             "spirv-opt --target-env=vulkan1.3 --scalar-block-layout -O m.spv -o out.spv");
   EXPECT_THAT(target.first().Spelled({"-O"}), Not(testing::Contains("-O")));
 }

@@ -1,0 +1,108 @@
+// spirv-cross[:LANGUAGE[:PROGRAM ARGS]]
+
+#include <algorithm>
+#include <array>
+#include <memory>
+#include <string>
+#include <string_view>
+#include <utility>
+
+#include "absl/strings/ascii.h"
+#include "absl/strings/match.h"
+#include "absl/strings/str_cat.h"
+#include "absl/strings/str_split.h"
+#include "campaign/targets/command.h"
+#include "campaign/targets/glslang.h"
+#include "campaign/targets/target.h"
+#include "core/io/status_macros.h"
+
+namespace morph::campaign {
+namespace {
+
+struct Language {
+  std::string_view name;
+  // The name of the stage.
+  std::string_view stage;
+  std::string_view arguments;
+  // Whether glslang can make SPIR-V of it again.
+  bool comes_back;
+};
+
+constexpr std::array<Language, 3> kLanguages = {{
+    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true},
+    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true},
+    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false},
+}};
+
+// SPIRV-Cross throws one kind of exception, both for what it lacks and for its own failures.
+bool StatesLimitation(std::string_view printed) {
+  return std::ranges::any_of(
+      std::array{"not support", "unsupported", "not implemented", "unimplemented", "requires",
+                 "only supported", "cannot be expressed", "no support", "not yet"},
+      [&](const char* words) { return absl::StrContainsIgnoreCase(printed, words); });
+}
+
+class SpirvCross final : public Command {
+ public:
+  SpirvCross(Command command, const Language& language)
+      : Command(std::move(command)), language_(language) {}
+
+  std::string_view name() const override { return language_.stage; }
+  std::string label() const override {
+    return absl::StrCat("spirv-cross to ", absl::AsciiStrToUpper(language_.name));
+  }
+  bool takes(Product earlier) const override { return earlier == Product::kModule; }
+
+  std::string Version() const override {
+    const auto child = Child::Start({{FindProgram(), "--revision"}});
+    if (!child.ok() || !(*child)->Await({}).is_success()) return Command::Version();
+    return absl::StrCat(Command::Version(), ", ", absl::StripAsciiWhitespace((*child)->Output()));
+  }
+
+  absl::StatusOr<StageOutput> Run(const StageInput& input) override {
+    MORPH_ASSIGN_OR_RETURN(StageOutput output, Command::Run(input));
+    const bool has_thrown = output.failure && absl::StrContains(output.printed, "exception");
+    return has_thrown && StatesLimitation(output.printed) ? AsUnsupported(std::move(output))
+                                                          : output;
+  }
+
+ private:
+  const Language& language_;
+};
+
+absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarget& settings) {
+  const auto [name, program] = std::pair<std::string_view, std::string_view>(
+      absl::StrSplit(argument, absl::MaxSplits(':', 1)));
+  const auto* const language =
+      std::ranges::find(kLanguages, name.empty() ? "glsl" : name, &Language::name);
+  if (language == kLanguages.end()) {
+    return absl::InvalidArgumentError(absl::StrCat("'", name, "' is not glsl, hlsl or msl"));
+  }
+  MORPH_ASSIGN_OR_RETURN(Command command,
+                         Command::Create(absl::StrCat(program.empty() ? "spirv-cross" : program,
+                                                      " {in} ", language->arguments),
+                                         settings));
+  if (command.FindProgram().empty()) {
+    return absl::InvalidArgumentError(
+        absl::StrCat("cannot find the program ", command.label(),
+                     "; install the package spirv-cross, or name a build as in spirv-cross:",
+                     language->name, ":PATH"));
+  }
+  Target target(std::make_unique<SpirvCross>(std::move(command), *language),
+                {Freedoms::OfOptimizer()});
+  if (!language->comes_back) return target;
+  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> glslang, MakeGlslang());
+  glslang->is_helper = true;
+  target.Append(std::move(glslang));
+  return target;
+}
+
+const RegisterTarget kTarget({
+    .name = "spirv-cross",
+    .usage = "spirv-cross[:L[:PROGRAM]]",
+    .summary = "to glsl (the default) or hlsl, and back through glslang; or only to msl",
+    .make = Make,
+});
+
+}  // namespace
+}  // namespace morph::campaign
