@@ -49,7 +49,9 @@ std::vector<std::pair<int, int>> DuePositions(const proto::Summary& summary) {
   for (int bucket = 0; bucket < summary.buckets_size(); ++bucket) {
     for (int member : DueMembers(summary.buckets(bucket))) positions.emplace_back(bucket, member);
   }
-  std::ranges::stable_sort(positions, {}, &std::pair<int, int>::second);
+  std::ranges::stable_sort(positions, {}, [&](const std::pair<int, int>& one) {
+    return std::pair(summary.buckets(one.first).standing() == proto::HELPER_FAILS, one.second);
+  });
   return positions;
 }
 

@@ -40,6 +40,7 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
                                        const std::function<bool()>& should_stop);
 
 // The positions of the members that are due, each bucket's first before any bucket's second.
+// A helper's failures come last.
 std::vector<std::pair<int, int>> DuePositions(const proto::Summary& summary);
 ReductionJob JobAt(std::pair<int, int> position, const proto::Summary& summary);
 // Whether nothing has been filed for any of its members.

@@ -189,6 +189,7 @@ TEST_F(CampaignTool, EndsTheSameWhenKilledAndResumed) {
   // Messages hold addresses.
   for (proto::Summary* summary : {&expected, &resumed}) {
     summary->clear_seconds();
+    summary->clear_found_at();
     for (proto::Finding& finding : *summary->mutable_findings()) finding.clear_message();
     for (proto::Bucket& bucket : *summary->mutable_buckets()) {
       bucket.clear_message();

@@ -26,7 +26,6 @@ namespace fs = std::filesystem;
 using Strings = google::protobuf::RepeatedPtrField<std::string>;
 
 constexpr char kKnownFile[] = "known.json";
-constexpr uint32_t kKnownFormatVersion = 1;
 
 void AddOnce(const std::string& text, Strings& strings) {
   if (!text.empty() && std::ranges::count(strings, text) == 0) *strings.Add() = text;
@@ -97,7 +96,7 @@ absl::StatusOr<proto::KnownBugs> BugsOf(const fs::path& folder, const proto::Sum
     }
   }
   proto::KnownBugs all;
-  all.set_format_version(kKnownFormatVersion);
+  all.set_format_version(kCampaignFormatVersion);
   for (auto& [id, bug] : bugs) {
     bug.clear_state();
     bug.clear_occurrences();
@@ -121,7 +120,7 @@ absl::StatusOr<proto::KnownBugs> ReadKnownFile(const fs::path& path) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
   proto::KnownBugs bugs;
   const absl::Status parsed = ParseJson(path, bytes, bugs);
-  if (bugs.format_version() > kKnownFormatVersion) {
+  if (bugs.format_version() > kCampaignFormatVersion) {
     return FileError(path, "a newer release of spirv-morph wrote it");
   }
   if (!parsed.ok()) {

@@ -33,7 +33,7 @@ std::string Source(std::string_view body) {
 // A driver, and a compiler, that take every module for this one.
 Behaviour As(const Words& words) {
   return [words](const StageInput& input) {
-    StageOutput output = {.module = input.inputs.empty() ? words : Words()};
+    StageOutput output = {.module = words};
     for (const TestCase& one : input.inputs)
       output.outcomes.push_back(Interpreter().Run(WithModule(one, words)));
     return output;
@@ -265,7 +265,39 @@ TEST_F(Oracles, BlameTheStageThatWentWrongOrAllThatMayHave) {
   const Behaviour crash = [](const StageInput&) { return Crash(); };
   EXPECT_EQ(blamed(Copy, crash), "b");
   EXPECT_EQ(blamed(As({test_.words.begin(), test_.words.end() - 1}), crash), "a");
-  EXPECT_EQ(blamed(As(ComputeModule(Source("y = 1;"))), Copy), "a..b");
+  EXPECT_EQ(blamed(As(ComputeModule(Source("y = 1;"))), Copy), "a");
+  EXPECT_EQ(blamed(Copy, As(ComputeModule(Source("y = 1;")))), "b");
+}
+
+TEST_F(Oracles, BlameBothSidesOfATextButNeverAHelperAlone) {
+  Start("y = x;");
+  const Behaviour translate = [](const StageInput&) { return StageOutput{.text = {{"glsl", ""}}}; };
+  const Behaviour wrong = As(ComputeModule(Source("y = 1;")));
+  const Behaviour refuse = [](const StageInput&) {
+    return StageOutput{.failure = proto::REJECTION};
+  };
+  const auto blamed = [&](Product product, const Behaviour& second, bool is_helper) {
+    Target target(std::make_unique<FakeStage>(product, product == Product::kText ? translate : Copy, "a"), {});
+    target.Append(std::make_unique<FakeStage>(Product::kModule, second, "b"));
+    target.stages()[1]->is_helper = is_helper;
+    const Symptom symptom = Judge(test_, target, {})->symptoms.at(0);
+    return proto::Standing_Name(symptom.standing) + ": " + target.DescribeStages(symptom.stage);
+  };
+  EXPECT_EQ(blamed(Product::kText, wrong, false), "CONFIRMED: a or b");
+  EXPECT_EQ(blamed(Product::kText, refuse, false), "CONFIRMED: a or b");
+  EXPECT_EQ(blamed(Product::kText, wrong, true), "CONFIRMED: a, or its helper b");
+  EXPECT_EQ(blamed(Product::kText, refuse, true), "HELPER_FAILS: the helper b");
+  EXPECT_EQ(blamed(Product::kModule, wrong, true), "HELPER_FAILS: the helper b");
+}
+
+TEST_F(Oracles, DoNotBlameADriverThatCrashesOnWhatAnEarlierStageMadeWrong) {
+  Start("y = x;");
+  Target target(
+      std::make_unique<FakeStage>(Product::kModule, As(ComputeModule(Source("y = x / zero;"))), "a"), {});
+  target.Append(std::make_unique<FakeStage>(Product::kOutcomes, CrashWhenRunning, "b"));
+  const Symptom symptom = Judge(test_, target, {})->symptoms.at(0);
+  EXPECT_EQ(symptom.stage, "a");
+  EXPECT_EQ(symptom.verdict, proto::WRONG_RESULT);
 }
 
 TEST_F(Oracles, KeepAnOriginalThatFailsOnceOrIsSlow) {

@@ -188,9 +188,12 @@ absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const 
                            }));
     if (causes.empty()) continue;
     for (Inst inst : module.instructions()) {
-      // A value that nothing uses is only still there because the bug needs it.
+      // A value that nothing uses is only still there because the bug needs it, or because a wrong
+      // operand shows there as undefined behaviour.
       if (inst.block() && inst.IsValue() && inst.uses().empty() && !IsScaffolding(inst) &&
-          !HasEffect(inst.opcode(), true)) {
+          !HasEffect(inst.opcode(), true) &&
+          !inst.Is(Op::OpUDiv, Op::OpSDiv, Op::OpUMod, Op::OpSRem, Op::OpSMod, Op::OpConvertFToS,
+                   Op::OpConvertFToU)) {
         causes.insert(NameOf(inst));
       }
     }

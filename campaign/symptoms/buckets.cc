@@ -17,6 +17,9 @@ using Member = proto::Bucket::Member;
 
 // Where the message names the bug, later members are only reduced if none so far was confirmed.
 constexpr int kMostTries = 8;
+// A compiler has hundreds of ways to refuse a text. Reducing them all would leave no time for the
+// target's own bugs, so later ones only count as tests that were not judged.
+constexpr int kMostFailuresOfHelpers = 8;
 
 // Every member is kept up to this many, and a sample after that.
 int KeptInFull(const proto::Bucket& bucket) {
@@ -79,7 +82,11 @@ proto::Bucket BucketOf(const Symptom& symptom, const Signature& signature, uint3
 void CountSymptom(const proto::Bucket& one, proto::Summary& summary) {
   proto::Bucket* const bucket = Find(one, summary);
   if (bucket == nullptr) {
-    *summary.add_buckets() = one;
+    if (one.standing() != proto::HELPER_FAILS || one.lost_device() ||
+        std::ranges::count(summary.buckets(), one.standing(), &proto::Bucket::standing) <
+            kMostFailuresOfHelpers) {
+      *summary.add_buckets() = one;
+    }
     return;
   }
   const bool is_new_module = AddModules(one, *bucket);

@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <cstdio>
+#include <cstdlib>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -47,7 +48,15 @@ int Compile(const std::vector<std::string>& arguments) {
   _exit(status.ok() ? 0 : 1);
 }
 
-[[gnu::constructor]] void BecomeGlslangIfChild() { ForkServer::ServeIfMarked(kChildMark, Compile); }
+[[gnu::constructor]] void BecomeGlslangIfChild() {
+  if (std::getenv(kChildMark) == nullptr) return;
+  // Its tables of built-in functions take longer to make than most shaders do, and forks keep them.
+  for (spv::ExecutionModel stage : {spv::ExecutionModel::GLCompute, spv::ExecutionModel::Fragment}) {
+    CompileShader("#version 460\nvoid main() {}", {.stage = stage}).IgnoreError();
+    CompileShader("void main() {}", {.language = ShaderLanguage::kHlsl, .stage = stage}).IgnoreError();
+  }
+  ForkServer::ServeIfMarked(kChildMark, Compile);
+}
 
 class Glslang final : public Stage {
  public:

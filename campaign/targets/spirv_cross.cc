@@ -36,9 +36,12 @@ constexpr std::array<Language, 3> kLanguages = {{
 
 // SPIRV-Cross throws one kind of exception, both for what it lacks and for its own failures.
 bool StatesLimitation(std::string_view printed) {
+  const size_t start = printed.find("threw an exception");
+  if (start == std::string_view::npos) return false;
+  printed.remove_prefix(start);
   return std::ranges::any_of(
-      std::array{"not support", "unsupported", "not implemented", "unimplemented", "requires",
-                 "only supported", "cannot be expressed", "no support", "not yet"},
+      std::array{"support", "requir", "implement", "need ", "be expressed", "cannot express",
+                 "cannot emit", "cannot represent", "cannot use", "must be a literal", "remap"},
       [&](const char* words) { return absl::StrContainsIgnoreCase(printed, words); });
 }
 
@@ -61,9 +64,9 @@ class SpirvCross final : public Command {
 
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
     MORPH_ASSIGN_OR_RETURN(StageOutput output, Command::Run(input));
-    const bool has_thrown = output.failure && absl::StrContains(output.printed, "exception");
-    return has_thrown && StatesLimitation(output.printed) ? AsUnsupported(std::move(output))
-                                                          : output;
+    return output.failure == proto::REJECTION && StatesLimitation(output.printed)
+               ? AsUnsupported(std::move(output))
+               : output;
   }
 
  private:

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 
+#include "campaign/targets/entry_point.h"
 #include "campaign/targets/fake_stage.h"
 #include "campaign/targets/target.h"
 #include "campaign/text.h"
@@ -20,11 +21,21 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-Target Named(const std::string& name, const fs::path& directory = testing::TempDir()) {
+absl::StatusOr<Target> Create(const std::string& name,
+                              const fs::path& directory = testing::TempDir()) {
   proto::CampaignTarget target;
   target.set_name(name);
   target.set_directory(StoredText(directory.string()));
-  return Target::Create(target).value();
+  target.set_skip_exit_code(77);
+  return Target::Create(target);
+}
+
+Target Named(const std::string& name, const fs::path& directory = testing::TempDir()) {
+  return Create(name, directory).value();
+}
+
+std::string ErrorOf(const std::string& name) {
+  return std::string(Create(name).status().message());
 }
 
 StageOutput OutputOf(Target target) {
@@ -103,6 +114,63 @@ TEST(Command, GivesAShellNoCodeInTheTemporaryFoldersName) {
   setenv("TMPDIR", here.c_str(), 1);
   EXPECT_TRUE(output.went_well()) << output.printed;
   EXPECT_FALSE(fs::exists(here / "ran"));
+}
+
+TEST(Command, SaysWithItsExitCodeThatAModuleIsUnsupported) {
+  const StageOutput skipped = OutputOf(Named("cmd:sh -c 'echo no images; exit 77' {in}"));
+  EXPECT_TRUE(skipped.is_unsupported);
+  EXPECT_EQ(skipped.failure, std::nullopt);
+  EXPECT_EQ(skipped.ending, "no images");
+  EXPECT_EQ(OutputOf(Named("cmd:sh -c 'exit 76' {in}")).failure, proto::REJECTION);
+}
+
+TEST(Pipeline, HandsTextOnUnderItsExtensionAndSplitsOnlyOutsideQuotes) {
+  Target target = Named(
+      "cmd:sh -c 'echo {stage} | tr a-z A-Z >$1' {in} {out.txt} | "
+      "helper:cmd:sh -c 'basename $0; cat $0' {in}");
+  const Words module = ComputeModule("void main() {}");
+  const std::vector<StageOutput> outputs = target.Run({module}).value();
+  ASSERT_EQ(outputs.size(), 2);
+  EXPECT_EQ(outputs[0].text.value_or(Text()).bytes, "COMP\n");
+  EXPECT_EQ(outputs[1].printed, "in.txt\nCOMP");
+  EXPECT_EQ(target.NameOfStages(0, 1), "cmd..cmd#2");
+  EXPECT_EQ(target.DescribeStages("cmd#2"), "the helper sh");
+  EXPECT_THAT(target.PlainCommands(module, {}, {}).commands,
+              ElementsAre(HasSubstr("echo comp | tr a-z A-Z >$1' reduced.spv out.1.txt"),
+                          HasSubstr("cat $0' out.1.txt")));
+}
+
+TEST(Pipeline, RefusesStagesThatDoNotFit) {
+  EXPECT_THAT(ErrorOf("cmd:true {in} | spirv-opt"), HasSubstr("writes no file"));
+  EXPECT_THAT(ErrorOf("cmd:cp {in} {out.glsl} | spirv-opt"), HasSubstr("not take the .glsl"));
+  EXPECT_THAT(ErrorOf("cmd:cp {in} {out} | grep x"), HasSubstr("the stage 'grep x': not one of"));
+  EXPECT_THAT(ErrorOf("cmd:cp {in} {out} {out.glsl}"), HasSubstr("writes one file"));
+  EXPECT_THAT(ErrorOf("cmd:cp {in} {out.a/b}"), HasSubstr("writes one file"));
+  EXPECT_THAT(ErrorOf("glslang"), HasSubstr("does not take SPIR-V"));
+  EXPECT_THAT(ErrorOf("helper:spirv-opt"), HasSubstr("nothing would be tested"));
+}
+
+TEST(SpirvCross, ComesBackThroughGlslangUnderTheEntryPointsName) {
+  const fs::path program = fs::path(testing::TempDir()) / "cross.sh";
+  ASSERT_EQ(WriteFiles({{program, "for last; do :; done; "
+                                  "printf '#version 460\\nvoid main() {}' >\"$last\""}}),
+            absl::OkStatus());
+  const Words module = WithEntryName(ComputeModule("void main() {}"), "a longer name");
+  const std::vector<StageOutput> outputs =
+      Named("spirv-cross:glsl:sh cross.sh").Run({module}).value();
+  ASSERT_EQ(outputs.size(), 2);
+  EXPECT_EQ(Validate(outputs[1].module, {}), absl::OkStatus());
+  EXPECT_EQ(EntryPointOf(outputs[1].module).name, "a longer name");
+}
+
+TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
+  const auto throwing = [](const std::string& what) {
+    return OutputOf(Named("spirv-cross:msl:sh -c 'echo SPIRV-Cross threw an exception: " + what +
+                          "; exit 1'"));
+  };
+  EXPECT_TRUE(throwing("Doubles are not supported.").is_unsupported);
+  EXPECT_EQ(throwing("Cannot resolve expression type.").failure, proto::REJECTION);
+  EXPECT_THAT(ErrorOf("spirv-cross:hlsl:./missing"), HasSubstr("install the package spirv-cross"));
 }
 
 TEST(Optimizer, NamesTheValidatorsFlagsInThePlainCommand) {
