@@ -1,4 +1,4 @@
-// vulkan[:ICD_FILE]
+// vulkan[:ICD_FILE] and swiftshader
 
 #include <filesystem>
 #include <memory>
@@ -74,19 +74,40 @@ class Driver final : public Stage {
   std::unique_ptr<VulkanExecutor> executor_;
 };
 
-absl::StatusOr<Target> Make(std::string_view icd_file, const proto::CampaignTarget& settings) {
-  MORPH_ASSIGN_OR_RETURN(
-      std::unique_ptr<VulkanExecutor> executor,
-      VulkanExecutor::Create({.icd_file = icd_file.empty() ? "" : DirectoryOf(settings) / icd_file}));
-  const Profile profile = {executor->freedoms()};
+absl::StatusOr<Target> Make(VulkanOptions options, const proto::DriverSettings& settings) {
+  options.device_name = settings.device();
+  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<VulkanExecutor> executor,
+                         VulkanExecutor::Create(std::move(options)));
+  const Profile profile = {executor->freedoms(), {executor->profile()}};
   return Target(std::make_unique<Driver>(std::move(executor)), profile);
 }
 
-const RegisterTarget kTarget({
+absl::StatusOr<Target> MakeVulkan(std::string_view icd_file,
+                                  const proto::CampaignTarget& settings) {
+  return Make({.icd_file = icd_file.empty() ? "" : DirectoryOf(settings) / icd_file},
+              settings.driver());
+}
+
+absl::StatusOr<Target> MakeSwiftShader(std::string_view argument,
+                                       const proto::CampaignTarget& settings) {
+  if (!argument.empty()) {
+    return absl::InvalidArgumentError("it takes no argument; give a manifest as vulkan:ICD_FILE");
+  }
+  return Make({.is_swiftshader = true}, settings.driver());
+}
+
+const RegisterTarget kVulkan({
     .name = "vulkan",
     .usage = "vulkan[:ICD_FILE]",
     .summary = "a driver; by default the checkout's lavapipe, or else the system's",
-    .make = Make,
+    .make = MakeVulkan,
+});
+
+const RegisterTarget kSwiftShader({
+    .name = "swiftshader",
+    .usage = "swiftshader",
+    .summary = "the Vulkan driver that comes with Chromium",
+    .make = MakeSwiftShader,
 });
 
 }  // namespace

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <cstring>
 #include <map>
+#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -49,6 +50,12 @@ bool IsSet(VkPhysicalDevice device, const DeviceFlag& flag) {
   uint32_t bits = 0;
   std::memcpy(&bits, static_cast<const char*>(answer) + flag.offset, sizeof(bits));
   return (bits & flag.mask) == flag.mask;
+}
+
+bool IsAvailable(const PhysicalDevice& device, const Enabler& way) {
+  return (way.extension.empty() ? way.version <= device.version
+                                : device.extensions.contains(way.extension)) &&
+         IsSet(device.handle, way.flag);
 }
 
 void AddWithDependencies(const PhysicalDevice& device, std::string_view extension,
@@ -135,11 +142,8 @@ absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& 
   for (Inst inst : module.instructions()) {
     if (!inst.Is(Op::OpCapability, Op::OpExtension)) break;
     const std::vector<Enabler> enablers = EnablersOf(inst);
-    const auto enabler = std::ranges::find_if(enablers, [&](const Enabler& way) {
-      return (way.extension.empty() ? way.version <= version
-                                    : extensions.contains(way.extension)) &&
-             IsSet(handle, way.flag);
-    });
+    const auto enabler =
+        std::ranges::find_if(enablers, [&](const Enabler& way) { return IsAvailable(*this, way); });
     if (enabler == enablers.end()) {
       return absl::UnimplementedError(absl::StrCat(
           "the device lacks ",
@@ -158,6 +162,24 @@ Freedoms PhysicalDevice::freedoms() const {
   return {.poisons_negative_remainders = !extensions.contains(VK_KHR_MAINTENANCE_8_EXTENSION_NAME),
           .smallest_subgroup = std::max(std::min(usual, properties_1_3.minSubgroupSize), 1u),
           .largest_subgroup = std::max({usual, properties_1_3.maxSubgroupSize, 1u})};
+}
+
+proto::Profile PhysicalDevice::profile() const {
+  std::set<std::string_view> capabilities, spirv_extensions;
+  for (const Enabler& way : Enablers()) {
+    if (!IsAvailable(*this, way)) continue;
+    if (way.declaration.extension.empty()) {
+      capabilities.insert(CapabilityToString(way.declaration.capability));
+    } else {
+      spirv_extensions.insert(way.declaration.extension);
+    }
+  }
+  proto::Profile profile;
+  profile.set_name("the device");
+  profile.set_newest_version("1.6");
+  for (std::string_view name : capabilities) profile.add_capabilities(name);
+  for (std::string_view name : spirv_extensions) profile.add_extensions(name);
+  return profile;
 }
 
 absl::StatusOr<VkDevice> PhysicalDevice::CreateDevice(const Extensions& needed) const {

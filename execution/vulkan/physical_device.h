@@ -11,6 +11,7 @@
 #include "core/ir/module.h"
 #include "core/semantics/freedoms.h"
 #include "execution/vulkan/requirements.h"
+#include "proto/profile.pb.h"
 #include "vulkan/vulkan_core.h"
 
 namespace morph::vulkan {
@@ -32,6 +33,9 @@ struct PhysicalDevice {
 
   // On the logical devices that CreateDevice makes.
   Freedoms freedoms() const;
+
+  // The SPIR-V version, capabilities and extensions that it takes.
+  proto::Profile profile() const;
 
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice handle = VK_NULL_HANDLE;

@@ -91,6 +91,7 @@ proto::DriverGreeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) 
   greeting.set_rounds_in_rasterization(rounds);
   greeting.set_smallest_subgroup(smallest);
   greeting.set_largest_subgroup(largest);
+  *greeting.mutable_profile() = device->profile();
   return greeting;
 }
 

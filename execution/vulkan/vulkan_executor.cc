@@ -1,8 +1,5 @@
 #include "execution/vulkan/vulkan_executor.h"
 
-#include <dlfcn.h>
-#include <vulkan/vulkan_core.h>
-
 #include <algorithm>
 #include <filesystem>
 #include <map>
@@ -16,6 +13,7 @@
 #include "execution/case_check.h"
 #include "execution/stored_case.h"
 #include "execution/vulkan/driver_process.h"
+#include "execution/vulkan/manifests.h"
 #include "proto/driver.pb.h"
 
 namespace morph {
@@ -24,14 +22,6 @@ namespace {
 using Kind = Outcome::Kind;
 
 constexpr Limits kStartLimits = {.time = absl::Minutes(2)};
-
-// The build environment has one there, and the archive has none.
-std::filesystem::path LavapipeBesideTheLoader() {
-  Dl_info loader = {};
-  dladdr(reinterpret_cast<void*>(&vkCreateInstance), &loader);
-  return std::filesystem::path(loader.dli_fname).parent_path().parent_path() /
-         "share/vulkan/icd.d/lvp_icd.x86_64.json";
-}
 
 std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options) {
   std::map<std::string, std::string> variables = {
@@ -45,7 +35,8 @@ std::map<std::string, std::string> LoaderVariables(const VulkanOptions& options)
   };
   if (!options.icd_file.empty()) {
     variables["VK_DRIVER_FILES"] = options.icd_file;
-  } else if (const std::filesystem::path lavapipe = LavapipeBesideTheLoader(); exists(lavapipe)) {
+  } else if (const std::filesystem::path lavapipe = vulkan::LavapipeBesideTheLoader();
+             exists(lavapipe)) {
     variables[options.device_name.empty() ? "VK_DRIVER_FILES" : "VK_ADD_DRIVER_FILES"] = lavapipe;
   }
   return variables;
@@ -68,6 +59,9 @@ VulkanExecutor::VulkanExecutor(VulkanOptions options) : options_(std::move(optio
 VulkanExecutor::~VulkanExecutor() = default;
 
 absl::StatusOr<std::unique_ptr<VulkanExecutor>> VulkanExecutor::Create(VulkanOptions options) {
+  if (options.is_swiftshader) {
+    MORPH_ASSIGN_OR_RETURN(options.icd_file, vulkan::FindSwiftShader());
+  }
   if (!options.icd_file.empty()) {
     // The loader passes over a file that it cannot read.
     MORPH_RETURN_IF_ERROR(ReadFile(options.icd_file).status());
@@ -98,6 +92,7 @@ absl::Status VulkanExecutor::Start() {
   freedoms_ = {greeting.poisons_negative_remainders(), greeting.may_fault_outside_images(),
                greeting.arranges_subgroups(),          greeting.rounds_in_rasterization(),
                greeting.smallest_subgroup(),           greeting.largest_subgroup()};
+  profile_ = greeting.profile();
   process_ = std::move(process);
   process_has_run_a_case_ = false;
   return absl::OkStatus();

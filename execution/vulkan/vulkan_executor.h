@@ -12,6 +12,7 @@
 #include "execution/outcome.h"
 #include "execution/process/child.h"
 #include "execution/test_case.h"
+#include "proto/profile.pb.h"
 
 namespace morph {
 
@@ -28,6 +29,8 @@ struct VulkanOptions {
   std::string device_name = {};
   // For compiling and running one case.
   Limits limits = {};
+  // In place of an ICD file: the one that comes with Chromium.
+  bool is_swiftshader = false;
 };
 
 // Runs cases on a driver in a child process, which is reused until it crashes or hangs. The driver
@@ -53,6 +56,8 @@ class VulkanExecutor : public Executor {
   // Its name and version.
   const std::string& driver() const { return driver_; }
   const Freedoms& freedoms() const { return freedoms_; }
+  // The SPIR-V version, capabilities and extensions that the device takes.
+  const proto::Profile& profile() const { return profile_; }
   // As the latest case left it.
   DeviceState device_state() const { return device_state_; }
   void set_limits(const Limits& limits) { options_.limits = limits; }
@@ -67,6 +72,7 @@ class VulkanExecutor : public Executor {
   std::string device_name_;
   std::string driver_;
   Freedoms freedoms_;
+  proto::Profile profile_;
   // What a shader must be valid for.
   Target target_;
   // Null after a failure, until the next case.
