@@ -58,7 +58,8 @@ int Spawn(Launch& launch, int log, int lifeline, pid_t& pid) {
   } else {
     posix_spawn_file_actions_adddup2(&actions, launch.input, STDIN_FILENO);
   }
-  posix_spawn_file_actions_adddup2(&actions, log, STDOUT_FILENO);
+  posix_spawn_file_actions_adddup2(&actions, launch.output < 0 ? log : launch.output,
+                                   STDOUT_FILENO);
   posix_spawn_file_actions_adddup2(&actions, log, STDERR_FILENO);
   posix_spawn_file_actions_adddup2(&actions, lifeline, kLifelineInChild);
   if (!launch.directory.empty()) {

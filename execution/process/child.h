@@ -32,6 +32,8 @@ struct Launch {
   std::filesystem::path directory = {};
   // Its standard input. By default it has nothing to read.
   int input = -1;
+  // Its standard output. By default that is kept with its errors, for Child::Output.
+  int output = -1;
 };
 
 struct Limits {

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <sys/socket.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -11,12 +12,22 @@
 #include <string>
 #include <string_view>
 
+#include "absl/crc/crc32c.h"
 #include "core/io/status_macros.h"
 
 namespace morph::vulkan {
 namespace {
 
-// `move` sends or receives from an offset on, without blocking.
+// A connection may add text of its own, or change bytes.
+struct Header {
+  uint32_t size;
+  uint32_t inverted_size;
+  absl::crc32c_t checksum;
+};
+
+absl::Status Damaged() { return absl::DataLossError("a message was damaged on its way"); }
+
+// `move` sends or receives from an offset on.
 template <typename Move>
 absl::Status MoveAll(int socket, int16_t event, size_t size, absl::Duration patience, Move move) {
   // A steady clock, so that neither a new date nor a suspended machine looks like a hang.
@@ -41,14 +52,17 @@ absl::Status MoveAll(int socket, int16_t event, size_t size, absl::Duration pati
 
 absl::Status SendBytes(int socket, const void* data, size_t size, absl::Duration patience) {
   return MoveAll(socket, POLLOUT, size, patience, [&](size_t done) {
-    return send(socket, static_cast<const char*>(data) + done, size - done,
-                MSG_DONTWAIT | MSG_NOSIGNAL);
+    const char* rest = static_cast<const char*>(data) + done;
+    const ssize_t count = send(socket, rest, size - done, MSG_DONTWAIT | MSG_NOSIGNAL);
+    return count < 0 && errno == ENOTSOCK ? write(socket, rest, size - done) : count;
   });
 }
 
 absl::Status ReceiveBytes(int socket, void* data, size_t size, absl::Duration patience) {
   return MoveAll(socket, POLLIN, size, patience, [&](size_t done) {
-    return recv(socket, static_cast<char*>(data) + done, size - done, MSG_DONTWAIT);
+    char* rest = static_cast<char*>(data) + done;
+    const ssize_t count = recv(socket, rest, size - done, MSG_DONTWAIT);
+    return count < 0 && errno == ENOTSOCK ? read(socket, rest, size - done) : count;
   });
 }
 
@@ -56,15 +70,18 @@ absl::Status ReceiveBytes(int socket, void* data, size_t size, absl::Duration pa
 
 absl::Status Send(int socket, std::string_view message, absl::Duration patience) {
   const uint32_t size = message.size();
-  MORPH_RETURN_IF_ERROR(SendBytes(socket, &size, sizeof(size), patience));
+  const Header header = {size, ~size, absl::ComputeCrc32c(message)};
+  MORPH_RETURN_IF_ERROR(SendBytes(socket, &header, sizeof(header), patience));
   return SendBytes(socket, message.data(), message.size(), patience);
 }
 
 absl::StatusOr<std::string> Receive(int socket, absl::Duration patience) {
-  uint32_t size = 0;
-  MORPH_RETURN_IF_ERROR(ReceiveBytes(socket, &size, sizeof(size), patience));
-  std::string message(size, '\0');
-  MORPH_RETURN_IF_ERROR(ReceiveBytes(socket, message.data(), size, patience));
+  Header header = {};
+  MORPH_RETURN_IF_ERROR(ReceiveBytes(socket, &header, sizeof(header), patience));
+  if (header.size != ~header.inverted_size) return Damaged();
+  std::string message(header.size, '\0');
+  MORPH_RETURN_IF_ERROR(ReceiveBytes(socket, message.data(), message.size(), patience));
+  if (absl::ComputeCrc32c(message) != header.checksum) return Damaged();
   return message;
 }
 

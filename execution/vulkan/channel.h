@@ -1,5 +1,5 @@
-// Whole messages over a stream socket. An error is DeadlineExceeded, or Unavailable if the other
-// end has gone.
+// Whole messages over a stream socket or a pipe. An error is DeadlineExceeded, DataLoss, or
+// Unavailable if the other end has gone.
 
 #ifndef EXECUTION_VULKAN_CHANNEL_H_
 #define EXECUTION_VULKAN_CHANNEL_H_
@@ -13,7 +13,7 @@
 
 namespace morph::vulkan {
 
-// `patience` is how long the other end may stay silent.
+// `patience` is how long the other end of a socket may stay silent.
 absl::Status Send(int socket, std::string_view message,
                   absl::Duration patience = absl::InfiniteDuration());
 absl::StatusOr<std::string> Receive(int socket, absl::Duration patience = absl::InfiniteDuration());

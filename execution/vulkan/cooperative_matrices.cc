@@ -112,7 +112,7 @@ absl::Status CheckCooperativeMatrices(const PhysicalDevice& device,
         return lacks("cooperative matrices of ", matrix.Describe(), " for that use");
       }
       if (matrix.scope == VK_SCOPE_SUBGROUP_KHR &&
-          interface.workgroup_size[0] % device.properties_1_1.subgroupSize != 0) {
+          interface.workgroup_size[0] % device.subgroups.subgroupSize != 0) {
         return lacks("cooperative matrices in workgroups whose rows are not whole subgroups");
       }
     } else if (inst.Is(Op::OpCooperativeMatrixMulAddKHR) &&

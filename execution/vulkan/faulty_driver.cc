@@ -20,6 +20,7 @@ namespace {
 
 PFN_vkGetDeviceProcAddr real_get_device_function;
 PFN_vkCreateComputePipelines real_create_pipelines;
+PFN_vkQueueSubmit real_submit;
 PFN_vkQueueWaitIdle real_wait;
 PFN_vkCreateDevice real_create_device;
 PFN_vkCreateShaderModule real_create_module;
@@ -71,7 +72,19 @@ VkResult CreatePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
   while (last_fault == Fault::kHang) pause();
   if (last_fault == Fault::kReject) return VK_ERROR_UNKNOWN;
   if (last_fault == Fault::kRejectAsOutOfMemory) return VK_ERROR_OUT_OF_HOST_MEMORY;
+  if (last_fault == Fault::kRejectAndPrintCaches) {
+    for (char** entry = environ; *entry != nullptr; ++entry) {
+      if (std::strstr(*entry, "CACHE") != nullptr) dprintf(STDOUT_FILENO, "%s\n", *entry);
+    }
+    return VK_ERROR_UNKNOWN;
+  }
   return real_create_pipelines(device, cache, count, infos, allocator, pipelines);
+}
+
+VkResult Submit(VkQueue queue, uint32_t count, const VkSubmitInfo* infos, VkFence fence) {
+  if (const char* file = std::getenv(kSubmissionsVariable))
+    std::ofstream(file, std::ios::app) << 'x';
+  return real_submit(queue, count, infos, fence);
 }
 
 VkResult Wait(VkQueue queue) {
@@ -94,6 +107,7 @@ PFN_vkVoidFunction GetDeviceFunction(VkDevice device, const char* name) {
   if (wanted == "vkCreateComputePipelines")
     return Replace(found, real_create_pipelines, CreatePipelines);
   if (wanted == "vkCreateShaderModule") return Replace(found, real_create_module, CreateModule);
+  if (wanted == "vkQueueSubmit") return Replace(found, real_submit, Submit);
   return wanted == "vkQueueWaitIdle" ? Replace(found, real_wait, Wait) : found;
 }
 

@@ -16,6 +16,8 @@ enum class Fault : uint32_t {
   kLoseDevice,
   kCrashNextTime,
   kRejectAsOutOfMemory,
+  // It first prints the variables that have CACHE in them, to its standard output.
+  kRejectAndPrintCaches,
 };
 
 // Holds a Fault's number. Every module that has an OpCopyMemory then sets that fault off.
@@ -24,6 +26,8 @@ inline constexpr char kFaultVariable[] = "FAULTY_DRIVER_FAULT";
 inline constexpr char kLossesVariable[] = "FAULTY_DRIVER_LOSSES";
 // If it is set too, no device can be made once that file exists.
 inline constexpr char kStaysLostVariable[] = "FAULTY_DRIVER_STAYS_LOST";
+// Names a file, to which each submission to a queue adds a byte.
+inline constexpr char kSubmissionsVariable[] = "FAULTY_DRIVER_SUBMISSIONS";
 
 }  // namespace morph::vulkan
 

@@ -35,11 +35,8 @@ class Registry:
         s_type = self.structs[self.resolve(struct)].findall("member")[0].attrib["values"]
         return f"{{{s_type}, sizeof({struct})}}"
 
-    def flag(self, enable: Element) -> str:
-        struct = enable.get("struct") or enable.get("property")
-        if struct is None:
-            return "{}"
-        name = member = enable.get("feature") or enable.attrib["member"]
+    def flag(self, struct: str, name: str, enable: Element) -> str:
+        member = name
         if struct == "VkPhysicalDeviceFeatures":
             struct, member = "VkPhysicalDeviceFeatures2", "features." + name
         is_property = str("property" in enable.attrib).lower()
@@ -48,38 +45,56 @@ class Registry:
             f"{enable.get('value', 'VK_TRUE')}, {is_property}}}"
         )
 
+    def structs_of(self, extension: str) -> list[str]:
+        used = [entry.attrib["name"] for entry in self.extensions[extension].findall("require/type")]
+        return list(dict.fromkeys(self.resolve(name) for name in used if name in self.structs))
+
+    def flag_under(self, option: str, enable: Element) -> str:
+        """The flag, in a structure that a device with this version or extension knows."""
+        struct = enable.get("struct") or enable.get("property")
+        if struct is None:
+            return "{}"
+        name = enable.get("feature") or enable.attrib["member"]
+        # The registry names VkPhysicalDeviceVulkan11Properties, which came only with Vulkan 1.2.
+        if name == "subgroupSupportedOperations":
+            return self.flag("VkPhysicalDeviceSubgroupProperties", "supportedOperations", enable)
+        # An extension has its own structure, and never the one that gathers a version's.
+        if option in self.extensions and re.search(r"Vulkan\d", struct):
+            (struct,) = (
+                own
+                for own in self.structs_of(option)
+                if any(member.text == name for member in self.structs[own].findall("member/name"))
+            )
+        return self.flag(struct, name, enable)
+
     def enablers(self, subject: str, entry: Element) -> list[str]:
         rows = []
         for enable in entry.findall("enable"):
             text = enable.get("version") or enable.get("extension") or enable.attrib["requires"]
-            options = text.split(",")
-            versions = [option for option in options if api_version(option) != "0"]
-            # An extension never brings the structure that gathers a version's features.
-            if versions and re.search(r"Vulkan\d", enable.get("struct", enable.get("property", ""))):
-                options = versions
-            for option in options:
-                if option in versions or option in self.extensions:
-                    extension = "" if option in versions else option
-                    rows.append(
-                        f'{{{subject}, {api_version(option)}, "{extension}", {self.flag(enable)}}}'
-                    )
-        return rows
+            for option in text.split(","):
+                if api_version(option) != "0":
+                    ways = [f'{api_version(option)}, ""']
+                elif option in self.extensions:
+                    ways = [f'0, "{option}"']
+                    # A device of Vulkan 1.1 has these features without listing the extension.
+                    promoted = self.extensions[option].get("promotedto")
+                    if promoted == "VK_VERSION_1_1" and "struct" in enable.attrib:
+                        ways.insert(0, 'VK_API_VERSION_1_1, ""')
+                else:
+                    ways = []
+                rows += [f"{{{subject}, {way}, {self.flag_under(option, enable)}}}" for way in ways]
+        return list(dict.fromkeys(rows))
 
     def needs(self, name: str, extension: Element) -> list[str]:
         promoted = api_version(extension.get("promotedto", ""))
         others = dict.fromkeys(re.findall(r"\w+", extension.get("depends", "")))
-        structs = dict.fromkeys(
-            self.resolve(used.attrib["name"])
-            for used in extension.findall("require/type")
-            if used.attrib["name"] in self.structs
-        )
         return [
             f'{{"{name}", {promoted}, "{other}", {{}}}}'
             for other in others
             if other in self.extensions
         ] + [
             f'{{"{name}", {promoted}, "", {self.structure(struct)}}}'
-            for struct in structs
+            for struct in self.structs_of(name)
             if "VkPhysicalDeviceFeatures2" in self.structs[struct].get("structextends", "")
         ]
 

@@ -66,6 +66,9 @@ class Job {
 // Unimplemented.
 absl::Status CheckLimits(const Job& job);
 
+// Makes the pipeline, and no resource or command.
+absl::Status Compile(Job& job);
+
 // The bytes of each resource after the dispatch or the draw.
 absl::StatusOr<std::vector<Bytes>> Submit(Job& job);
 

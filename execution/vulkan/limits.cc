@@ -38,14 +38,32 @@ absl::Status CheckAmount(uint64_t amount, uint64_t limit, std::string_view name)
                                                name.substr(0, name.find('[')), " is ", limit));
 }
 
+VkFormatFeatureFlags2 FormatFeatures(const PhysicalDevice& device, const Format& format,
+                                     bool is_image) {
+  if (device.Has(VK_KHR_FORMAT_FEATURE_FLAGS_2_EXTENSION_NAME, VK_API_VERSION_1_3)) {
+    VkFormatProperties3 features = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
+    VkFormatProperties2 properties = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &features};
+    vkGetPhysicalDeviceFormatProperties2(device.handle, VulkanFormat(format), &properties);
+    return is_image ? features.optimalTilingFeatures : features.bufferFeatures;
+  }
+  VkFormatProperties properties = {};
+  vkGetPhysicalDeviceFormatProperties(device.handle, VulkanFormat(format), &properties);
+  VkFormatFeatureFlags2 features =
+      is_image ? properties.optimalTilingFeatures : properties.bufferFeatures;
+  // The device's features then speak for all the formats that SPIR-V has names for.
+  const bool has_name = !format.is_bgra && format.components != 3 && format.component_bits <= 32;
+  if (has_name && device.features.shaderStorageImageReadWithoutFormat) {
+    features |= VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT;
+  }
+  if (has_name && device.features.shaderStorageImageWriteWithoutFormat) {
+    features |= VK_FORMAT_FEATURE_2_STORAGE_WRITE_WITHOUT_FORMAT_BIT;
+  }
+  return features;
+}
+
 absl::Status CheckFormat(const Job& job, const Format& format, bool is_image,
                          VkFormatFeatureFlags2 needed, std::string_view role) {
-  VkFormatProperties3 features = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_3};
-  VkFormatProperties2 properties = {VK_STRUCTURE_TYPE_FORMAT_PROPERTIES_2, &features};
-  vkGetPhysicalDeviceFormatProperties2(job.physical.handle, VulkanFormat(format), &properties);
-  if (((is_image ? features.optimalTilingFeatures : features.bufferFeatures) & needed) == needed) {
-    return absl::OkStatus();
-  }
+  if ((FormatFeatures(job.physical, format, is_image) & needed) == needed) return absl::OkStatus();
   return Lacks(NameOf(format), " for such a ", role);
 }
 
@@ -172,7 +190,7 @@ absl::Status CheckDescriptorCounts(const Job& job, VkShaderStageFlags stage) {
 // A capability's flags are for any width, and an execution mode needs the one for its own.
 absl::Status CheckFloatControls(const Job& job, const ShaderInterface& interface) {
   using Mode = spv::ExecutionMode;
-  const VkPhysicalDeviceVulkan12Properties& has = job.physical.properties_1_2;
+  const VkPhysicalDeviceFloatControlsProperties& has = job.physical.float_controls;
 #define MORPH_BY_WIDTH(mode, flag)                         \
   {                                                        \
     Mode::mode, {has.flag##16, has.flag##32, has.flag##64} \
@@ -199,13 +217,40 @@ absl::Status CheckFloatControls(const Job& job, const ShaderInterface& interface
   return absl::OkStatus();
 }
 
+bool IsExtendedForSubgroups(Type type) {
+  const Type scalar = type.scalar();
+  return scalar.is_number() && (scalar.width() < 32 || (scalar.is_int() && scalar.width() > 32));
+}
+
+// Later versions of Vulkan demand these features, and no capability stands for them.
+absl::Status CheckUndeclaredFeatures(const PhysicalDevice& device, const Module& module) {
+  if (device.version >= VK_API_VERSION_1_3) return absl::OkStatus();
+  for (Inst inst : module.instructions()) {
+    if (!device.has_zero_initialized_workgroup_memory && inst.Is(Op::OpVariable) &&
+        inst.type().storage_class() == spv::StorageClass::Workgroup &&
+        inst.operand(at::OpVariable::kInitializer)) {
+      return Lacks("shaderZeroInitializeWorkgroupMemory");
+    }
+    const OpcodeClass kind = ClassOf(inst.opcode());
+    // A vote's result is a bool, and its value is the first operand or follows the scope.
+    if (!device.has_subgroup_extended_types &&
+        (kind == OpcodeClass::kNonUniform || kind == OpcodeClass::kGroup) &&
+        (IsExtendedForSubgroups(inst.type()) || IsExtendedForSubgroups(inst.operand(0).type()) ||
+         IsExtendedForSubgroups(inst.operand(1).type()))) {
+      return Lacks("shaderSubgroupExtendedTypes");
+    }
+  }
+  return absl::OkStatus();
+}
+
 absl::Status CheckStage(const Job& job, const ShaderInterface& interface,
                         VkShaderStageFlagBits stage) {
   MORPH_RETURN_IF_ERROR(CheckDescriptorCounts(job, stage));
   MORPH_RETURN_IF_ERROR(CheckFloatControls(job, interface));
+  MORPH_RETURN_IF_ERROR(CheckUndeclaredFeatures(job.physical, *interface.module));
   MORPH_RETURN_IF_ERROR(CheckCooperativeMatrices(job.physical, interface));
   if (interface.module->Has(spv::Capability::GroupNonUniform) &&
-      (job.physical.properties_1_1.subgroupSupportedStages & stage) == 0) {
+      (job.physical.subgroups.supportedStages & stage) == 0) {
     return Lacks("subgroup operations in this stage");
   }
   const bool is_vertex = stage == VK_SHADER_STAGE_VERTEX_BIT;
@@ -306,6 +351,14 @@ absl::Status CheckDraw(const Job& job, const Draw& draw) {
   }
   for (const Slot& slot : job.interfaces[1].inputs) {
     MORPH_REQUIRE_WITHIN(components(slot), maxFragmentInputComponents);
+    const auto is_wider = [&](const Slot& output) {
+      return output.location == slot.location && output.first_component == slot.first_component &&
+             output.type.component_count() > slot.type.component_count();
+    };
+    if (!job.physical.has_maintenance4 &&
+        std::ranges::any_of(job.interfaces[0].outputs, is_wider)) {
+      return Lacks("maintenance4, for a vertex output that is wider than its fragment input");
+    }
   }
   for (const Slot& slot : job.interfaces[1].outputs) {
     MORPH_REQUIRE_WITHIN(slot.location + uint64_t{1}, maxFragmentOutputAttachments);

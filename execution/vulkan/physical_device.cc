@@ -7,6 +7,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/match.h"
@@ -17,8 +18,17 @@
 namespace morph::vulkan {
 namespace {
 
-constexpr uint32_t kOldestVersion = VK_API_VERSION_1_3;
+constexpr uint32_t kOldestVersion = VK_API_VERSION_1_1;
 constexpr uint32_t kNewestVersion = VK_API_VERSION_1_4;
+
+// They let valid modules do things that no capability stands for.
+constexpr std::pair<std::string_view, uint32_t> kExtensionsOfLaterVersions[] = {
+    {VK_KHR_SPIRV_1_4_EXTENSION_NAME, VK_API_VERSION_1_2},
+    {VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME, VK_API_VERSION_1_2},
+    {VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME, VK_API_VERSION_1_2},
+    {VK_KHR_ZERO_INITIALIZE_WORKGROUP_MEMORY_EXTENSION_NAME, VK_API_VERSION_1_3},
+    {VK_KHR_MAINTENANCE_4_EXTENSION_NAME, VK_API_VERSION_1_3},
+};
 
 // A structure known only by its type and size, in words that are aligned for any member.
 using RawStructure = std::vector<uint64_t>;
@@ -53,6 +63,11 @@ bool IsSet(VkPhysicalDevice device, const DeviceFlag& flag) {
 }
 
 bool IsAvailable(const PhysicalDevice& device, const Enabler& way) {
+  // Enabling the model without that scope would forbid the scope to every module.
+  if (way.declaration.capability == spv::Capability::VulkanMemoryModel &&
+      !device.has_memory_model_device_scope) {
+    return false;
+  }
   return (way.extension.empty() ? way.version <= device.version
                                 : device.extensions.contains(way.extension)) &&
          IsSet(device.handle, way.flag);
@@ -66,33 +81,80 @@ void AddWithDependencies(const PhysicalDevice& device, std::string_view extensio
   }
 }
 
+template <typename Features>
+Features FeaturesOf(const PhysicalDevice& device, VkStructureType type) {
+  Features features = {type};
+  VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &features};
+  vkGetPhysicalDeviceFeatures2(device.handle, &all);
+  return features;
+}
+
+template <typename Properties>
+Properties PropertiesOf(const PhysicalDevice& device, VkStructureType type) {
+  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
+  Properties properties = {type};
+  VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties};
+  vkGetPhysicalDeviceProperties2(device.handle, &all);
+  return properties;
+}
+
+// A device may be asked only for the structures of its version and its extensions.
+void ReadFeatures(PhysicalDevice& device) {
+  vkGetPhysicalDeviceFeatures(device.handle, &device.features);
+  device.has_scalar_block_layout =
+      device.Has(VK_EXT_SCALAR_BLOCK_LAYOUT_EXTENSION_NAME, VK_API_VERSION_1_2) &&
+      FeaturesOf<VkPhysicalDeviceScalarBlockLayoutFeatures>(
+          device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SCALAR_BLOCK_LAYOUT_FEATURES)
+          .scalarBlockLayout;
+  device.has_memory_model_device_scope =
+      device.Has(VK_KHR_VULKAN_MEMORY_MODEL_EXTENSION_NAME, VK_API_VERSION_1_2) &&
+      FeaturesOf<VkPhysicalDeviceVulkanMemoryModelFeatures>(
+          device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_MEMORY_MODEL_FEATURES)
+          .vulkanMemoryModelDeviceScope;
+  // A device that has one of these must have its feature.
+  device.has_subgroup_extended_types =
+      device.Has(VK_KHR_SHADER_SUBGROUP_EXTENDED_TYPES_EXTENSION_NAME, VK_API_VERSION_1_2);
+  device.has_zero_initialized_workgroup_memory =
+      device.Has(VK_KHR_ZERO_INITIALIZE_WORKGROUP_MEMORY_EXTENSION_NAME, VK_API_VERSION_1_3);
+  device.has_maintenance4 = device.Has(VK_KHR_MAINTENANCE_4_EXTENSION_NAME, VK_API_VERSION_1_3);
+}
+
+void ReadProperties(PhysicalDevice& device) {
+  vkGetPhysicalDeviceMemoryProperties(device.handle, &device.memory);
+  device.subgroups = PropertiesOf<VkPhysicalDeviceSubgroupProperties>(
+      device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+  device.smallest_subgroup = device.largest_subgroup = device.subgroups.subgroupSize;
+  if (device.Has(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, VK_API_VERSION_1_3)) {
+    const auto sizes = PropertiesOf<VkPhysicalDeviceSubgroupSizeControlProperties>(
+        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
+    device.smallest_subgroup = std::min(device.smallest_subgroup, sizes.minSubgroupSize);
+    device.largest_subgroup = std::max(device.largest_subgroup, sizes.maxSubgroupSize);
+  }
+  if (device.Has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, VK_API_VERSION_1_2)) {
+    device.float_controls = PropertiesOf<VkPhysicalDeviceFloatControlsProperties>(
+        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+  }
+  // Each vendor packs this number in its own way.
+  device.driver = absl::StrCat("driver 0x", absl::Hex(device.properties.driverVersion));
+  if (device.Has(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, VK_API_VERSION_1_2)) {
+    const auto driver = PropertiesOf<VkPhysicalDeviceDriverProperties>(
+        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    device.driver = absl::StrCat(driver.driverName, " ", driver.driverInfo);
+  }
+}
+
 absl::StatusOr<PhysicalDevice> Describe(VkInstance instance, VkPhysicalDevice handle) {
   PhysicalDevice device = {instance, handle};
-  device.properties_1_3 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_PROPERTIES};
-  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
-  device.properties_1_2 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES,
-                           &device.properties_1_3};
-  device.properties_1_1 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES,
-                           &device.properties_1_2};
-  VkPhysicalDeviceProperties2 properties = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2,
-                                            &device.properties_1_1};
-  vkGetPhysicalDeviceProperties2(handle, &properties);
-  device.properties_1_1.pNext = device.properties_1_2.pNext = nullptr;
-  device.properties = properties.properties;
+  vkGetPhysicalDeviceProperties(handle, &device.properties);
   device.version = std::min(device.properties.apiVersion, kNewestVersion);
-
-  device.features_1_2 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
-  VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2,
-                                        &device.features_1_2};
-  vkGetPhysicalDeviceFeatures2(handle, &features);
-  device.features = features.features;
-  vkGetPhysicalDeviceMemoryProperties(handle, &device.memory);
 
   uint32_t count = 0;
   MORPH_VK_CALL(vkEnumerateDeviceExtensionProperties, handle, nullptr, &count, nullptr);
   std::vector<VkExtensionProperties> extensions(count);
   MORPH_VK_CALL(vkEnumerateDeviceExtensionProperties, handle, nullptr, &count, extensions.data());
   for (const auto& extension : extensions) device.extensions.emplace(extension.extensionName);
+  ReadFeatures(device);
+  ReadProperties(device);
 
   vkGetPhysicalDeviceQueueFamilyProperties(handle, &count, nullptr);
   std::vector<VkQueueFamilyProperties> families(count);
@@ -131,7 +193,7 @@ absl::StatusOr<PhysicalDevice> PhysicalDevice::Find(std::string_view name) {
                                   VK_API_VERSION_MINOR(properties.apiVersion), ")"));
   }
   return absl::NotFoundError(
-      absl::StrCat("there is no device of Vulkan 1.3 or later",
+      absl::StrCat("there is no device of Vulkan 1.1 or later",
                    name.empty() ? "" : absl::StrCat(" with '", name, "' in its name"),
                    others.empty() ? "" : ", only ", absl::StrJoin(others, ", ")));
 }
@@ -139,6 +201,9 @@ absl::StatusOr<PhysicalDevice> PhysicalDevice::Find(std::string_view name) {
 absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& needed) const {
   // It makes more results certain, and a device that has the extension has its feature.
   AddWithDependencies(*this, VK_KHR_MAINTENANCE_8_EXTENSION_NAME, needed);
+  for (const auto& [extension, promoted_to] : kExtensionsOfLaterVersions) {
+    if (version < promoted_to) AddWithDependencies(*this, extension, needed);
+  }
   for (Inst inst : module.instructions()) {
     if (!inst.Is(Op::OpCapability, Op::OpExtension)) break;
     const std::vector<Enabler> enablers = EnablersOf(inst);
@@ -158,10 +223,17 @@ absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& 
 }
 
 Freedoms PhysicalDevice::freedoms() const {
-  const uint32_t usual = properties_1_1.subgroupSize;
   return {.poisons_negative_remainders = !extensions.contains(VK_KHR_MAINTENANCE_8_EXTENSION_NAME),
-          .smallest_subgroup = std::max(std::min(usual, properties_1_3.minSubgroupSize), 1u),
-          .largest_subgroup = std::max({usual, properties_1_3.maxSubgroupSize, 1u})};
+          .smallest_subgroup = std::max(smallest_subgroup, 1u),
+          .largest_subgroup = std::max(largest_subgroup, 1u)};
+}
+
+spv_target_env PhysicalDevice::environment() const {
+  if (version >= VK_API_VERSION_1_4) return SPV_ENV_VULKAN_1_4;
+  if (version >= VK_API_VERSION_1_3) return SPV_ENV_VULKAN_1_3;
+  if (version >= VK_API_VERSION_1_2) return SPV_ENV_VULKAN_1_2;
+  return extensions.contains(VK_KHR_SPIRV_1_4_EXTENSION_NAME) ? SPV_ENV_VULKAN_1_1_SPIRV_1_4
+                                                              : SPV_ENV_VULKAN_1_1;
 }
 
 proto::Profile PhysicalDevice::profile() const {
@@ -176,7 +248,10 @@ proto::Profile PhysicalDevice::profile() const {
   }
   proto::Profile profile;
   profile.set_name("the device");
-  profile.set_newest_version("1.6");
+  profile.set_newest_version(version >= VK_API_VERSION_1_3                          ? "1.6"
+                             : version >= VK_API_VERSION_1_2                        ? "1.5"
+                             : extensions.contains(VK_KHR_SPIRV_1_4_EXTENSION_NAME) ? "1.4"
+                                                                                    : "1.3");
   for (std::string_view name : capabilities) profile.add_capabilities(name);
   for (std::string_view name : spirv_extensions) profile.add_extensions(name);
   return profile;
@@ -193,19 +268,35 @@ absl::StatusOr<VkDevice> PhysicalDevice::CreateDevice(const Extensions& needed) 
       chain = (extension_features[need.features.type] = Blank(need.features, chain)).data();
     }
   }
-  VkPhysicalDeviceVulkan14Features v14 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES,
-                                          chain};
-  VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
-                                          version >= VK_API_VERSION_1_4 ? &v14 : chain};
-  VkPhysicalDeviceVulkan12Features v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
-                                          &v13};
-  VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES,
-                                          &v12};
-  VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, &v11};
+  const auto add = [&](bool is_known, auto& features) {
+    if (is_known) features.pNext = std::exchange(chain, &features);
+  };
+  VkPhysicalDeviceVulkan14Features v14 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_4_FEATURES};
+  VkPhysicalDeviceVulkan13Features v13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceVulkan12Features v12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
+  VkPhysicalDeviceVulkan11Features v11 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
+  add(version >= VK_API_VERSION_1_4, v14);
+  add(version >= VK_API_VERSION_1_3, v13);
+  add(version >= VK_API_VERSION_1_2, v12);
+  // Despite its name it came with Vulkan 1.2. Before, its features were in separate structures.
+  add(version >= VK_API_VERSION_1_2, v11);
+  VkPhysicalDevice16BitStorageFeatures storage = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_16BIT_STORAGE_FEATURES};
+  VkPhysicalDeviceMultiviewFeatures views = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_MULTIVIEW_FEATURES};
+  VkPhysicalDeviceVariablePointersFeatures pointers = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VARIABLE_POINTERS_FEATURES};
+  VkPhysicalDeviceShaderDrawParametersFeatures draw_parameters = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_DRAW_PARAMETERS_FEATURES};
+  add(version < VK_API_VERSION_1_2, storage);
+  add(version < VK_API_VERSION_1_2, views);
+  add(version < VK_API_VERSION_1_2, pointers);
+  add(version < VK_API_VERSION_1_2, draw_parameters);
+  VkPhysicalDeviceFeatures2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2, chain};
   vkGetPhysicalDeviceFeatures2(handle, &all);
   all.features.robustBufferAccess = VK_FALSE;
   v11.protectedMemory = VK_FALSE;
   v12.bufferDeviceAddressCaptureReplay = VK_FALSE;
+  v12.vulkanMemoryModel &= v12.vulkanMemoryModelDeviceScope;
   v13.robustImageAccess = VK_FALSE;
 
   std::vector<const char*> names;

@@ -12,13 +12,14 @@
 #include "core/semantics/freedoms.h"
 #include "execution/vulkan/requirements.h"
 #include "proto/profile.pb.h"
+#include "spirv-tools/libspirv.h"
 #include "vulkan/vulkan_core.h"
 
 namespace morph::vulkan {
 
 using Extensions = std::set<std::string, std::less<>>;
 
-// A device of Vulkan 1.3 or later, and what it supports.
+// A device of Vulkan 1.1 or later, and what it supports.
 struct PhysicalDevice {
   // The first whose name contains `name`, in any case. Its instance lasts as long as the process.
   static absl::StatusOr<PhysicalDevice> Find(std::string_view name);
@@ -37,6 +38,12 @@ struct PhysicalDevice {
   // The SPIR-V version, capabilities and extensions that it takes.
   proto::Profile profile() const;
 
+  // Whether it has that extension, or the version that took it in.
+  bool Has(std::string_view extension, uint32_t promoted_to) const {
+    return version >= promoted_to || extensions.contains(extension);
+  }
+  spv_target_env environment() const;
+
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   uint32_t version = 0;
@@ -45,12 +52,19 @@ struct PhysicalDevice {
   bool can_draw = false;
   Extensions extensions;
   VkPhysicalDeviceFeatures features = {};
-  VkPhysicalDeviceVulkan12Features features_1_2 = {};
+  bool has_scalar_block_layout = false;
+  bool has_subgroup_extended_types = false;
+  bool has_zero_initialized_workgroup_memory = false;
+  bool has_maintenance4 = false;
+  bool has_memory_model_device_scope = false;
+  // Its name and version.
+  std::string driver;
   VkPhysicalDeviceProperties properties = {};
-  VkPhysicalDeviceVulkan11Properties properties_1_1 = {};
+  VkPhysicalDeviceSubgroupProperties subgroups = {};
+  uint32_t smallest_subgroup = 0;
+  uint32_t largest_subgroup = 0;
   // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
-  VkPhysicalDeviceVulkan12Properties properties_1_2 = {};
-  VkPhysicalDeviceVulkan13Properties properties_1_3 = {};
+  VkPhysicalDeviceFloatControlsProperties float_controls = {};
   VkPhysicalDeviceMemoryProperties memory = {};
 };
 

@@ -50,6 +50,45 @@ VkPrimitiveTopology VulkanTopology(Draw::Topology topology) {
   }
 }
 
+// Gives the colour attachments by location, with unused ones in the gaps.
+std::vector<VkAttachmentReference> ColorReferences(const Draw& draw) {
+  std::vector<VkAttachmentReference> references;
+  for (uint32_t i = 0; i < draw.attachments.size(); ++i) {
+    const uint32_t location = draw.attachments[i].location;
+    references.resize(std::max<size_t>(references.size(), location + 1),
+                      {VK_ATTACHMENT_UNUSED, VK_IMAGE_LAYOUT_GENERAL});
+    references[location].attachment = i;
+  }
+  return references;
+}
+
+// Dynamic rendering would need Vulkan 1.3.
+absl::Status CreateRenderPass(Job& job, const std::vector<VkAttachmentReference>& references,
+                              VkRenderPass& made) {
+  std::vector<VkAttachmentDescription> attachments;
+  attachments.reserve(job.draw->attachments.size());
+  for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
+    attachments.push_back(
+        {.format = VulkanFormat(*job.test_case.resources[attachment.resource].format),
+         .samples = VK_SAMPLE_COUNT_1_BIT,
+         .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+         .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
+  }
+  const VkSubpassDescription subpass = {
+      .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+      .colorAttachmentCount = static_cast<uint32_t>(references.size()),
+      .pColorAttachments = references.data()};
+  const VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
+                                       .attachmentCount = static_cast<uint32_t>(attachments.size()),
+                                       .pAttachments = attachments.data(),
+                                       .subpassCount = 1,
+                                       .pSubpasses = &subpass};
+  MORPH_VK_CREATE(job, RenderPass, info, made);
+  return absl::OkStatus();
+}
+
 absl::Status CreateGraphicsPipeline(Job& job,
                                     const std::vector<VkPipelineShaderStageCreateInfo>& stages,
                                     Pipeline& pipeline) {
@@ -89,13 +128,9 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
 
-  std::vector<VkFormat> formats;
-  for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    formats.resize(std::max<size_t>(formats.size(), attachment.location + 1), VK_FORMAT_UNDEFINED);
-    formats[attachment.location] =
-        VulkanFormat(*job.test_case.resources[attachment.resource].format);
-  }
-  const uint32_t attachment_count = formats.size();
+  const std::vector<VkAttachmentReference> references = ColorReferences(draw);
+  MORPH_RETURN_IF_ERROR(CreateRenderPass(job, references, pipeline.render_pass));
+  const uint32_t attachment_count = references.size();
   const std::vector<VkPipelineColorBlendAttachmentState> writes(
       attachment_count, {.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
                                            VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT});
@@ -103,14 +138,9 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
       .attachmentCount = attachment_count,
       .pAttachments = writes.data()};
-  const VkPipelineRenderingCreateInfo rendering = {
-      .sType = VK_STRUCTURE_TYPE_PIPELINE_RENDERING_CREATE_INFO,
-      .colorAttachmentCount = attachment_count,
-      .pColorAttachmentFormats = formats.data()};
 
   const VkGraphicsPipelineCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_GRAPHICS_PIPELINE_CREATE_INFO,
-      .pNext = &rendering,
       .stageCount = static_cast<uint32_t>(stages.size()),
       .pStages = stages.data(),
       .pVertexInputState = &vertex_input,
@@ -119,7 +149,8 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pRasterizationState = &rasterization,
       .pMultisampleState = &multisample,
       .pColorBlendState = &blend,
-      .layout = pipeline.layout};
+      .layout = pipeline.layout,
+      .renderPass = pipeline.render_pass};
   MORPH_VK_CALL(vkCreateGraphicsPipelines, job.device, VK_NULL_HANDLE, 1, &info, nullptr,
                 &pipeline.handle);
   return absl::OkStatus();

@@ -235,15 +235,23 @@ absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
   return made;
 }
 
+absl::StatusOr<std::vector<VkDescriptorSetLayout>> CreateSetLayouts(Job& job) {
+  std::vector<VkDescriptorSetLayout> layouts;
+  if (job.descriptors.empty()) return layouts;
+  layouts.resize(std::ranges::max(job.descriptors, {}, &Descriptor::set).set + 1);
+  for (uint32_t set = 0; set < layouts.size(); ++set) {
+    MORPH_RETURN_IF_ERROR(CreateSetLayout(job, set, layouts[set]));
+  }
+  return layouts;
+}
+
 absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
                                                     const std::vector<DeviceResource>& resources) {
-  if (job.descriptors.empty()) return DescriptorSets();
-  const uint32_t count = std::ranges::max(job.descriptors, {}, &Descriptor::set).set + 1;
-  DescriptorSets made = {std::vector<VkDescriptorSetLayout>(count),
-                         std::vector<VkDescriptorSet>(count)};
-  for (uint32_t set = 0; set < count; ++set) {
-    MORPH_RETURN_IF_ERROR(CreateSetLayout(job, set, made.layouts[set]));
-  }
+  DescriptorSets made;
+  MORPH_ASSIGN_OR_RETURN(made.layouts, CreateSetLayouts(job));
+  if (made.layouts.empty()) return made;
+  const uint32_t count = made.layouts.size();
+  made.sets.resize(count);
   std::vector<VkDescriptorPoolSize> sizes;
   sizes.reserve(job.descriptors.size());
   for (const Descriptor& descriptor : job.descriptors) {

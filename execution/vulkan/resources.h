@@ -26,6 +26,8 @@ inline constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BI
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job);
 
 // By set number, with empty sets in the gaps.
+absl::StatusOr<std::vector<VkDescriptorSetLayout>> CreateSetLayouts(Job& job);
+
 struct DescriptorSets {
   std::vector<VkDescriptorSetLayout> layouts;
   std::vector<VkDescriptorSet> sets;

@@ -20,7 +20,8 @@ namespace {
 // Keeps its logical device for as long as cases need the same extensions.
 class Driver {
  public:
-  explicit Driver(const PhysicalDevice& physical) : physical_(physical) {}
+  Driver(const PhysicalDevice& physical, bool compiles_only)
+      : physical_(physical), compiles_only_(compiles_only) {}
 
   absl::StatusOr<std::vector<Bytes>> Run(const TestCase& test_case) {
     MORPH_ASSIGN_OR_RETURN(const std::vector<ShaderInterface> interfaces, CheckCase(test_case));
@@ -40,7 +41,9 @@ class Driver {
       extensions_ = needed;
     }
     job.device = device_;
-    return Submit(job);
+    if (!compiles_only_) return Submit(job);
+    MORPH_RETURN_IF_ERROR(Compile(job));
+    return std::vector<Bytes>();
   }
 
   // The physical device is lost, so that no logical one can be made.
@@ -48,6 +51,7 @@ class Driver {
 
  private:
   const PhysicalDevice& physical_;
+  const bool compiles_only_;
   bool is_gone_ = false;
   VkDevice device_ = VK_NULL_HANDLE;
   Extensions extensions_;
@@ -79,10 +83,10 @@ proto::DriverGreeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) 
   greeting.set_error(device.status().message());
   if (!device.ok()) return greeting;
   greeting.set_device_name(device->properties.deviceName);
-  greeting.set_driver(
-      absl::StrCat(device->properties_1_2.driverName, " ", device->properties_1_2.driverInfo));
-  greeting.set_is_vulkan_1_4(device->version >= VK_API_VERSION_1_4);
-  greeting.set_has_scalar_block_layout(device->features_1_2.scalarBlockLayout == VK_TRUE);
+  greeting.set_driver(device->driver);
+  greeting.set_minor_version(VK_API_VERSION_MINOR(device->version));
+  greeting.set_environment(device->environment());
+  greeting.set_has_scalar_block_layout(device->has_scalar_block_layout);
   // A new freedom is a compile error here, until it is sent too.
   const auto [poisons, faults, arranges, rounds, smallest, largest] = device->freedoms();
   greeting.set_poisons_negative_remainders(poisons);
@@ -99,10 +103,11 @@ proto::DriverGreeting GreetingFor(const absl::StatusOr<PhysicalDevice>& device) 
 
 void ServeDriver(int socket) {
   absl::StatusOr<std::string> request = Receive(socket);
-  if (!request.ok()) return;
-  const absl::StatusOr<PhysicalDevice> physical = PhysicalDevice::Find(*request);
+  proto::DriverChoice choice;
+  if (!request.ok() || !choice.ParseFromString(*request)) return;
+  const absl::StatusOr<PhysicalDevice> physical = PhysicalDevice::Find(choice.device_name());
   if (!Send(socket, GreetingFor(physical).SerializeAsString()).ok() || !physical.ok()) return;
-  Driver driver(*physical);
+  Driver driver(*physical, choice.compiles_only());
   while ((request = Receive(socket)).ok()) {
     const absl::StatusOr<TestCase> test_case = DecodeCase(std::exchange(*request, {}));
     if (!test_case.ok()) return;

@@ -1,6 +1,5 @@
 // Records a job's commands, and waits for them. Images stay in the general layout throughout.
 
-#include <algorithm>
 #include <cstdint>
 #include <variant>
 #include <vector>
@@ -51,34 +50,39 @@ void RecordDownloads(VkCommandBuffer commands, const std::vector<DeviceResource>
   }
 }
 
-void RecordDraw(VkCommandBuffer commands, const Draw& draw,
-                const std::vector<DeviceResource>& resources) {
+absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_pass,
+                        const std::vector<DeviceResource>& resources) {
+  const Draw& draw = *job.draw;
   for (uint32_t i = 0; i < draw.attributes.size(); ++i) {
     const VkDeviceSize offset = 0;
     vkCmdBindVertexBuffers(commands, i, 1, &resources[draw.attributes[i].resource].buffer, &offset);
   }
-  std::vector<VkRenderingAttachmentInfo> attachments;
+  std::vector<VkImageView> views;
+  views.reserve(draw.attachments.size());
   for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    attachments.resize(std::max<size_t>(attachments.size(), attachment.location + 1),
-                       {.sType = VK_STRUCTURE_TYPE_RENDERING_ATTACHMENT_INFO,
-                        .imageLayout = VK_IMAGE_LAYOUT_GENERAL,
-                        .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
-                        .storeOp = VK_ATTACHMENT_STORE_OP_STORE});
-    attachments[attachment.location].imageView = resources[attachment.resource].view;
+    views.push_back(resources[attachment.resource].view);
   }
-  const VkRenderingInfo info = {.sType = VK_STRUCTURE_TYPE_RENDERING_INFO,
-                                .renderArea = {{0, 0}, {draw.width, draw.height}},
-                                .layerCount = 1,
-                                .colorAttachmentCount = static_cast<uint32_t>(attachments.size()),
-                                .pColorAttachments = attachments.data()};
-  vkCmdBeginRendering(commands, &info);
+  const VkFramebufferCreateInfo framebuffer = {
+      .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
+      .renderPass = render_pass,
+      .attachmentCount = static_cast<uint32_t>(views.size()),
+      .pAttachments = views.data(),
+      .width = draw.width,
+      .height = draw.height,
+      .layers = 1};
+  VkRenderPassBeginInfo begin = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_BEGIN_INFO,
+                                 .renderPass = render_pass,
+                                 .renderArea = {{0, 0}, {draw.width, draw.height}}};
+  MORPH_VK_CREATE(job, Framebuffer, framebuffer, begin.framebuffer);
+  vkCmdBeginRenderPass(commands, &begin, VK_SUBPASS_CONTENTS_INLINE);
   vkCmdDraw(commands, draw.vertex_count, 1, draw.first_vertex, 0);
-  vkCmdEndRendering(commands);
+  vkCmdEndRenderPass(commands);
+  return absl::OkStatus();
 }
 
-void RecordWork(VkCommandBuffer commands, const Job& job, const Pipeline& pipeline,
-                const std::vector<VkDescriptorSet>& sets,
-                const std::vector<DeviceResource>& resources) {
+absl::Status RecordWork(VkCommandBuffer commands, Job& job, const Pipeline& pipeline,
+                        const std::vector<VkDescriptorSet>& sets,
+                        const std::vector<DeviceResource>& resources) {
   const VkPipelineBindPoint point =
       job.draw != nullptr ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
   vkCmdBindPipeline(commands, point, pipeline.handle);
@@ -90,9 +94,10 @@ void RecordWork(VkCommandBuffer commands, const Job& job, const Pipeline& pipeli
     vkCmdPushConstants(commands, pipeline.layout, job.stages, 0, job.push_constants.size(),
                        job.push_constants.data());
   }
-  if (job.draw != nullptr) return RecordDraw(commands, *job.draw, resources);
+  if (job.draw != nullptr) return RecordDraw(commands, job, pipeline.render_pass, resources);
   const auto [x, y, z] = std::get<Dispatch>(job.test_case.work).workgroups;
   vkCmdDispatch(commands, x, y, z);
+  return absl::OkStatus();
 }
 
 absl::StatusOr<VkCommandBuffer> BeginCommands(Job& job) {
@@ -111,6 +116,11 @@ absl::StatusOr<VkCommandBuffer> BeginCommands(Job& job) {
 
 }  // namespace
 
+absl::Status Compile(Job& job) {
+  MORPH_ASSIGN_OR_RETURN(const std::vector<VkDescriptorSetLayout> layouts, CreateSetLayouts(job));
+  return CreatePipeline(job, layouts).status();
+}
+
 absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const std::vector<DeviceResource> resources, CreateResources(job));
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
@@ -118,7 +128,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
   RecordUploads(commands, resources);
   RecordBarrier(commands);
-  RecordWork(commands, job, pipeline, sets.sets, resources);
+  MORPH_RETURN_IF_ERROR(RecordWork(commands, job, pipeline, sets.sets, resources));
   RecordBarrier(commands);
   RecordDownloads(commands, resources);
   RecordBarrier(commands);

@@ -1,6 +1,7 @@
 #ifndef EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
 #define EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
 
+#include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
@@ -17,7 +18,7 @@
 namespace morph {
 
 namespace vulkan {
-class DriverProcess;
+class DriverHost;
 }
 
 // With neither an ICD file nor a device name, the driver is the build environment's lavapipe or,
@@ -31,6 +32,13 @@ struct VulkanOptions {
   Limits limits = {};
   // In place of an ICD file: the one that comes with Chromium.
   bool is_swiftshader = false;
+  // Pipelines are made and nothing is submitted, so a case that finishes has no outputs.
+  bool compiles_only = false;
+  // A line for the shell, such as "ssh lab", behind which the driver runs. The ICD file is then a
+  // path on that side.
+  std::string prefix = {};
+  // Where the prefix is run. By default the current folder.
+  std::filesystem::path prefix_directory = {};
 };
 
 // Runs cases on a driver in a child process, which is reused until it crashes or hangs. The driver
@@ -44,6 +52,8 @@ class VulkanExecutor : public Executor {
     kLost,
     // It could not be had, so the case did not run.
     kGone,
+    // The connection through the prefix failed, which says nothing of the case or the device.
+    kDisconnected,
   };
 
   // Fails if the driver does not load, or has no such device.
@@ -55,6 +65,9 @@ class VulkanExecutor : public Executor {
   const std::string& device_name() const { return device_name_; }
   // Its name and version.
   const std::string& driver() const { return driver_; }
+  // 2 for Vulkan 1.2.
+  uint32_t minor_version() const { return minor_version_; }
+  bool compiles_only() const { return options_.compiles_only; }
   const Freedoms& freedoms() const { return freedoms_; }
   // The SPIR-V version, capabilities and extensions that the device takes.
   const proto::Profile& profile() const { return profile_; }
@@ -71,12 +84,14 @@ class VulkanExecutor : public Executor {
   VulkanOptions options_;
   std::string device_name_;
   std::string driver_;
+  uint32_t minor_version_ = 0;
   Freedoms freedoms_;
   proto::Profile profile_;
   // What a shader must be valid for.
   Target target_;
-  // Null after a failure, until the next case.
-  std::unique_ptr<vulkan::DriverProcess> process_;
+  std::unique_ptr<vulkan::DriverHost> host_;
+  // False after a failure, until the next case.
+  bool has_process_ = false;
   bool process_has_run_a_case_ = false;
   DeviceState device_state_ = DeviceState::kWorking;
 };

@@ -1,6 +1,8 @@
 #include "execution/vulkan/vulkan_executor.h"
 
 #include <cstdint>
+#include <cstdlib>
+#include <filesystem>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -8,6 +10,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "absl/time/time.h"
+#include "execution/inputs/generator.h"
 #include "execution/test_shaders.h"
 #include "execution/vulkan/faulty_driver.h"
 #include "gmock/gmock.h"
@@ -76,6 +79,29 @@ TEST(VulkanExecutor, DoesNotBlameACaseForDamageThatAnEarlierOneDid) {
   const auto executor = VulkanExecutor::Create({vulkan::kFaultyDriver}).value();
   ExpectToWork(*executor, Doubling(Fault::kCrashNextTime));
   ExpectToWork(*executor);
+}
+
+TEST(VulkanExecutor, SubmitsNothingIfItOnlyCompiles) {
+  const std::string submissions = testing::TempDir() + "submissions";
+  setenv(vulkan::kSubmissionsVariable, submissions.c_str(), 1);
+  const auto compiler =
+      VulkanExecutor::Create({.icd_file = vulkan::kFaultyDriver, .compiles_only = true}).value();
+  const auto runner = VulkanExecutor::Create({vulkan::kFaultyDriver}).value();
+  const TestCase draw =
+      GenerateTestCase(FragmentModule("layout(location = 0) out vec4 c; void main() { c.x = 1; }"),
+                       {}, 0)
+          .value();
+  for (const TestCase& test_case : {Doubling(), Doubling(Fault::kLoseDevice), draw}) {
+    const Outcome outcome = compiler->Run(test_case);
+    EXPECT_EQ(outcome.kind, Kind::kFinished) << outcome.message;
+    EXPECT_TRUE(outcome.outputs.empty());
+  }
+  EXPECT_EQ(compiler->Run(Doubling(Fault::kCrash)).kind, Kind::kCrashed);
+  EXPECT_EQ(compiler->Run(Doubling(Fault::kReject)).kind, Kind::kRejected);
+  EXPECT_FALSE(std::filesystem::exists(submissions));
+  ExpectToWork(*runner);
+  EXPECT_TRUE(std::filesystem::exists(submissions));
+  unsetenv(vulkan::kSubmissionsVariable);
 }
 
 TEST(VulkanExecutor, EnablesTheExtensionsThatAModuleNeeds) {
