@@ -125,7 +125,8 @@ class Run {
                                          "; each finding keeps the version that had it"));
       }
       record.mutable_target()->set_version(version);
-      record.set_gives_results(targets[i].product() != Product::kNothing);
+      record.set_gives_results(targets[i].product() != Product::kNothing &&
+                               targets[i].product() != Product::kPipelines);
     }
     MORPH_RETURN_IF_ERROR(
         ReduceEarlierFindings(folder_, targets, [&] { return MustStopReducing(); }, summary_));

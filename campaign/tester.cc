@@ -252,7 +252,7 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
                      : sources_.Make(member.test(), targets[bucket.target()].profile().freedoms));
   const Flags flags = member.is_original() ? first.UsualFlags() : first.FlagsFor(test);
   const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
-                    targets[bucket.target()].product() == Product::kOutcomes;
+                    targets[bucket.target()].is_driver();
   if (test.program) test = WithSteps(PartOf(test, member, runs));
   ReductionRequest request = {
       .test = std::move(test),

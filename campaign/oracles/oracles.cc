@@ -80,11 +80,17 @@ class Trial {
   }
 
  private:
-  bool is_driver() const { return target_.product() == Product::kOutcomes; }
+  bool is_driver() const { return target_.is_driver(); }
   const TestCase& Input(size_t input) const { return test_.expectation->inputs()[input]; }
 
   // Running is only fair where the interpreter finds the module defined.
   void ChooseInputs() {
+    if (target_.product() == Product::kPipelines) {
+      judgement_.shortfall = test_.expectation->inputs().empty()
+                                 ? test_.expectation->why_no_inputs()
+                                 : "the driver only compiles";
+      return;
+    }
     if (target_.product() == Product::kNothing) {
       judgement_.shortfall = "the command has no {out}";
       return;
@@ -103,7 +109,9 @@ class Trial {
 
   absl::StatusOr<std::vector<StageOutput>> RunTarget(bool is_idle) {
     std::vector<TestCase> inputs;
-    if (is_driver() && (is_idle || defined_.empty())) {
+    if (target_.product() == Product::kPipelines) {
+      inputs = test_.expectation->inputs();
+    } else if (is_driver() && (is_idle || defined_.empty())) {
       inputs.push_back(is_idle ? Idle(Input(0)) : Input(0));
     } else if (is_driver()) {
       for (size_t input : defined_) inputs.push_back(Input(input));
@@ -140,7 +148,7 @@ class Trial {
                        .printed = last.printed,
                        .lost_device = last.lost_device};
     if (is_driver() && judgement_.outputs.size() == target_.stages().size()) {
-      symptom.input = defined_.empty() ? 0 : defined_[last.outcomes.size()];
+      symptom.input = defined_.empty() ? last.outcomes.size() : defined_[last.outcomes.size()];
       if (!defined_.empty() || options_.earlier_result) MORPH_RETURN_IF_ERROR(VouchForRun(symptom));
     }
     BlameLastStage(std::move(symptom), verdict == proto::CRASH ? "the target crashed"

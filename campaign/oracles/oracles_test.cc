@@ -124,6 +124,20 @@ TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutant) {
   EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
 }
 
+TEST_F(Oracles, BlameADriverThatOnlyCompilesEvenIfTheModuleIsUndefined) {
+  product_ = Product::kPipelines;
+  Start("y = x / zero;");
+  behaviour_ = [](const StageInput& input) {
+    return StageOutput{.outcomes = std::vector<Outcome>(input.inputs.size())};
+  };
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompiled);
+  EXPECT_EQ(judgement_.shortfall, "the driver only compiles");
+  behaviour_ = [](const StageInput&) { return Crash(); };
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED CRASH");
+  EXPECT_EQ(judgement_.symptoms[0].input, 0);
+}
+
 TEST_F(Oracles, ExcuseWhatIsFragile) {
   product_ = Product::kOutcomes;
   Start("y = sin(f) > 0.84147098 ? 1 : 2;");

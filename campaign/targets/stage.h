@@ -22,8 +22,8 @@ namespace morph::campaign {
 // An optimiser's passes.
 using Flags = std::vector<std::string>;
 
-// What a stage passes on.
-enum class Product { kNothing, kText, kModule, kOutcomes };
+// What a stage passes on. A driver that only compiles makes pipelines, which nothing can look at.
+enum class Product { kNothing, kText, kModule, kPipelines, kOutcomes };
 
 // A file that is not SPIR-V, such as a translator's GLSL.
 struct Text {

@@ -117,7 +117,7 @@ absl::StatusOr<Target> Target::Create(const proto::CampaignTarget& named) {
 
 absl::Status Target::Append(Target later) {
   const std::string last = stages_.back()->label();
-  if (product() == Product::kNothing || product() == Product::kOutcomes) {
+  if (product() == Product::kNothing || is_driver()) {
     return absl::InvalidArgumentError(
         absl::StrCat(last, " writes no file for the next stage; a command writes {out}"));
   }

@@ -52,6 +52,10 @@ class Target {
   absl::Span<const std::unique_ptr<Stage>> stages() const { return stages_; }
   const Stage& first() const { return *stages_.front(); }
   Product product() const { return stages_.back()->product(); }
+  // Its last stage then needs a test's inputs.
+  bool is_driver() const {
+    return product() == Product::kPipelines || product() == Product::kOutcomes;
+  }
   const Profile& profile() const { return profile_; }
   std::string Version() const;
 
