@@ -1,7 +1,9 @@
 // vulkan[:ICD_FILE] and swiftshader
 
+#include <algorithm>
 #include <filesystem>
 #include <memory>
+#include <set>
 #include <string>
 #include <string_view>
 #include <tuple>
@@ -11,9 +13,11 @@
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
 #include "campaign/targets/target.h"
+#include "campaign/text.h"
 #include "core/io/status_macros.h"
 #include "execution/inputs/generator.h"
 #include "execution/process/signals.h"
+#include "execution/stored_case.h"
 #include "execution/vulkan/vulkan_executor.h"
 
 namespace morph::campaign {
@@ -21,12 +25,21 @@ namespace {
 
 using DeviceState = VulkanExecutor::DeviceState;
 
+// Equal for inputs that differ only in data that a compiler does not see.
+std::string PipelineOf(TestCase test_case) {
+  for (Resource& resource : test_case.resources) resource.bytes.clear();
+  test_case.push_constants.clear();
+  return SerializeCase(test_case);
+}
+
 class Driver final : public Stage {
  public:
   explicit Driver(std::unique_ptr<VulkanExecutor> executor) : executor_(std::move(executor)) {}
 
   std::string_view name() const override { return "vulkan"; }
-  Product product() const override { return Product::kOutcomes; }
+  Product product() const override {
+    return executor_->compiles_only() ? Product::kPipelines : Product::kOutcomes;
+  }
   std::string Version() const override {
     return absl::StrCat(executor_->driver(), " on ", executor_->device_name());
   }
@@ -34,7 +47,12 @@ class Driver final : public Stage {
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
     executor_->set_limits(input.limits);
     StageOutput output;
+    std::set<std::string> compiled;
     for (const TestCase& test_case : input.inputs) {
+      if (executor_->compiles_only() && !compiled.insert(PipelineOf(test_case)).second) {
+        output.outcomes.emplace_back();
+        continue;
+      }
       MORPH_ASSIGN_OR_RETURN(Outcome outcome,
                              RunOnceThere(WithModule(test_case, input.words), input.limits.time));
       if (outcome.kind == Outcome::Kind::kFinished) {
@@ -55,16 +73,20 @@ class Driver final : public Stage {
 
   std::string PlainCommand(const PlainCall& call) const override {
     // Amber cannot enable every feature, so its validation layers would object to some shaders.
-    return absl::StrCat("amber -d -v 1.3 ", call.script);
+    return absl::StrCat("amber -d -v 1.", std::min(executor_->minor_version(), 3U), " ",
+                        call.script);
   }
 
  private:
-  // A GPU that is being reset comes back within seconds.
+  // A GPU that is being reset comes back within seconds, and so may a connection.
   absl::StatusOr<Outcome> RunOnceThere(const TestCase& test_case, absl::Duration patience) {
     for (const absl::Time end = absl::Now() + patience;; absl::SleepFor(absl::Milliseconds(500))) {
       Outcome outcome = executor_->Run(test_case);
-      if (executor_->device_state() != DeviceState::kGone || WasInterrupted()) return outcome;
+      const bool is_disconnected = executor_->device_state() == DeviceState::kDisconnected;
+      const bool is_there = !is_disconnected && executor_->device_state() != DeviceState::kGone;
+      if (is_there || WasInterrupted()) return outcome;
       if (absl::Now() < end) continue;
+      if (is_disconnected) return absl::UnavailableError(outcome.message);
       return absl::UnavailableError(absl::StrCat("the device did not come back in ",
                                                  absl::FormatDuration(patience), ": ",
                                                  outcome.message));
@@ -74,8 +96,14 @@ class Driver final : public Stage {
   std::unique_ptr<VulkanExecutor> executor_;
 };
 
-absl::StatusOr<Target> Make(VulkanOptions options, const proto::DriverSettings& settings) {
-  options.device_name = settings.device();
+absl::StatusOr<Target> Make(VulkanOptions options, const proto::CampaignTarget& settings) {
+  options.device_name = BytesOfStored(settings.driver().device());
+  options.compiles_only = settings.driver().compiles_only();
+  options.prefix = BytesOfStored(settings.driver().prefix());
+  options.prefix_directory = DirectoryOf(settings);
+  if (options.prefix.empty() && !options.icd_file.empty()) {
+    options.icd_file = DirectoryOf(settings) / options.icd_file;
+  }
   MORPH_ASSIGN_OR_RETURN(std::unique_ptr<VulkanExecutor> executor,
                          VulkanExecutor::Create(std::move(options)));
   const Profile profile = {executor->freedoms(), {executor->profile()}};
@@ -84,8 +112,7 @@ absl::StatusOr<Target> Make(VulkanOptions options, const proto::DriverSettings& 
 
 absl::StatusOr<Target> MakeVulkan(std::string_view icd_file,
                                   const proto::CampaignTarget& settings) {
-  return Make({.icd_file = icd_file.empty() ? "" : DirectoryOf(settings) / icd_file},
-              settings.driver());
+  return Make({.icd_file = icd_file}, settings);
 }
 
 absl::StatusOr<Target> MakeSwiftShader(std::string_view argument,
@@ -93,7 +120,7 @@ absl::StatusOr<Target> MakeSwiftShader(std::string_view argument,
   if (!argument.empty()) {
     return absl::InvalidArgumentError("it takes no argument; give a manifest as vulkan:ICD_FILE");
   }
-  return Make({.is_swiftshader = true}, settings.driver());
+  return Make({.is_swiftshader = true}, settings);
 }
 
 const RegisterTarget kVulkan({

@@ -1,9 +1,12 @@
 #include <filesystem>
 #include <string>
+#include <vector>
 
+#include "absl/strings/str_cat.h"
 #include "campaign/targets/target.h"
 #include "core/io/files.h"
 #include "execution/test_shaders.h"
+#include "execution/vulkan/faulty_driver.h"
 #include "execution/vulkan/manifests.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -17,6 +20,7 @@ using testing::Contains;
 using testing::HasSubstr;
 using testing::IsSupersetOf;
 using testing::Not;
+using vulkan::Fault;
 
 absl::StatusOr<Target> Named(const std::string& name, const proto::DriverSettings& driver = {}) {
   proto::CampaignTarget settings;
@@ -24,6 +28,45 @@ absl::StatusOr<Target> Named(const std::string& name, const proto::DriverSetting
   settings.set_directory(fs::current_path().string());
   *settings.mutable_driver() = driver;
   return Target::Create(settings);
+}
+
+Target Faulty(const proto::DriverSettings& driver) {
+  return Named(absl::StrCat("vulkan:", vulkan::kFaultyDriver), driver).value();
+}
+
+absl::StatusOr<std::vector<StageOutput>> RunWith(Target& target, const std::vector<Fault>& faults,
+                                                 const Limits& limits = {}) {
+  std::vector<TestCase> inputs;
+  for (Fault fault : faults) {
+    inputs.push_back(ComputeCase("void main() {}", Bytes(1 << 16)));
+    inputs.back().shaders[0].specialization[0] = BytesOf<Fault>({fault});
+  }
+  return target.Run({.words = inputs[0].shaders[0].words, .inputs = inputs, .limits = limits});
+}
+
+TEST(Driver, ThatOnlyCompilesTriesEveryInputsPipeline) {
+  proto::DriverSettings driver;
+  driver.set_compiles_only(true);
+  Target target = Faulty(driver);
+  EXPECT_EQ(target.product(), Product::kPipelines);
+  const StageOutput output =
+      RunWith(target, {Fault::kLoseDevice, Fault::kLoseDevice, Fault::kReject}).value().back();
+  EXPECT_EQ(output.failure, proto::REJECTION);
+  EXPECT_EQ(output.outcomes.size(), 2);
+}
+
+TEST(Driver, CrashesBehindAPrefixButIsNotBlamedForItsConnection) {
+  proto::DriverSettings driver;
+  driver.set_prefix("env -i");
+  Target target = Faulty(driver);
+  EXPECT_EQ(RunWith(target, {Fault::kCrash}).value().back().failure, proto::CRASH);
+
+  // Every connection ends halfway through a test.
+  driver.set_prefix(R"(sh -c 'dd bs=1 count=5000 | "$@"' -)");
+  Target cut_off = Faulty(driver);
+  const absl::Status status = RunWith(cut_off, {Fault::kNone}, {absl::Seconds(1)}).status();
+  EXPECT_TRUE(absl::IsUnavailable(status));
+  EXPECT_THAT(status.message(), HasSubstr("the connection through the driver prefix failed"));
 }
 
 TEST(Driver, TakesItsProfileFromTheDevice) {
