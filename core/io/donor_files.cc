@@ -14,6 +14,8 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "core/io/files.h"
+#include "core/io/folder_reader.h"
+#include "core/io/input_reader.h"
 #include "core/io/module_file.h"
 #include "core/io/printable.h"
 #include "core/io/status_macros.h"
@@ -23,12 +25,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
-absl::StatusOr<std::vector<fs::path>> ModulesInFolder(const fs::path& folder) {
+absl::StatusOr<std::vector<fs::path>> EntriesOf(const fs::path& folder) {
   std::vector<fs::path> paths;
   std::error_code error;
   for (fs::directory_iterator entry(folder, error), end; !error && entry != end;
        entry.increment(error)) {
-    if (IsModuleFile(entry->path())) paths.push_back(entry->path());
+    paths.push_back(entry->path());
   }
   if (error) return FileError(folder, "cannot read the folder: " + error.message());
   std::ranges::sort(paths);
@@ -37,7 +39,7 @@ absl::StatusOr<std::vector<fs::path>> ModulesInFolder(const fs::path& folder) {
 
 absl::StatusOr<std::vector<fs::path>> ModulesInList(const fs::path& list) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(list));
-  if (StartsWithMagicNumber(bytes)) return std::vector{list};
+  if (StartsWithMagicNumber(bytes) || IsSourceFile(list)) return std::vector{list};
   MORPH_ASSIGN_OR_RETURN(const std::string_view text, Utf8Text(list, bytes));
   if (text.find('\0') != std::string_view::npos) {
     return FileError(list, "not a list of donors: it is binary");
@@ -50,32 +52,54 @@ absl::StatusOr<std::vector<fs::path>> ModulesInList(const fs::path& list) {
   return paths;
 }
 
-absl::StatusOr<Module> ReadDonor(const fs::path& path, const Target& target) {
-  MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, ReadModuleFile(path));
+absl::Status AddDonor(const fs::path& path, const std::vector<uint32_t>& words,
+                      const Target& target, DonorFiles& donors) {
   const absl::Status validity = Validate(words, target);
   absl::StatusOr<Module> module = validity.ok() ? Module::Parse(words) : validity;
-  if (module.ok()) return module;
-  return FileError(path, absl::StrCat("not valid SPIR-V: ", module.status().message()));
+  if (!module.ok()) {
+    return FileError(path, absl::StrCat("not valid SPIR-V: ", module.status().message()));
+  }
+  donors.modules.push_back(*std::move(module));
+  donors.module_paths.push_back(path);
+  return absl::OkStatus();
 }
 
 }  // namespace
 
 absl::StatusOr<DonorFiles> ReadDonors(const fs::path& source, Target options,
-                                      std::ostream& warnings) {
-  std::error_code ignored;
-  DonorFiles donors;
-  MORPH_ASSIGN_OR_RETURN(donors.paths, fs::is_directory(source, ignored) ? ModulesInFolder(source)
-                                                                         : ModulesInList(source));
+                                      std::ostream& warnings,
+                                      const proto::SourceSettings& settings) {
   options.env = SPV_ENV_UNIVERSAL_1_6;
-  for (const fs::path& path : donors.paths) {
-    absl::StatusOr<Module> module = ReadDonor(path, options);
-    if (module.ok()) {
-      donors.modules.push_back(*std::move(module));
-    } else {
-      warnings << "warning: skipped the donor " << IndentLaterLines(module.status().message())
-               << '\n';
+  DonorFiles donors;
+  InputReader reader(settings);
+  FolderReader folder(reader, [&](const fs::path& path, const std::vector<uint32_t>& words) {
+    return AddDonor(path, words, options, donors);
+  });
+  std::error_code ignored;
+  if (fs::is_directory(source, ignored)) {
+    MORPH_ASSIGN_OR_RETURN(const std::vector<fs::path> entries, EntriesOf(source));
+    for (const fs::path& path : entries) {
+      if (fs::is_directory(path, ignored)) {
+        folder.Skip(path, "it is a folder within the donors' folder");
+        continue;
+      }
+      folder.Add(path);
+      if (IsModuleFile(path) || IsSourceFile(path)) donors.paths.push_back(path);
+    }
+    folder.TakeSources();
+  } else {
+    MORPH_ASSIGN_OR_RETURN(donors.paths, ModulesInList(source));
+    for (const fs::path& path : donors.paths) {
+      const absl::StatusOr<std::vector<uint32_t>> words = reader.Read(path);
+      const absl::Status status =
+          words.ok() ? AddDonor(path, *words, options, donors) : words.status();
+      if (!status.ok()) folder.Refuse(path, status);
     }
   }
+  for (const std::string& entry : folder.Skipped()) {
+    warnings << "warning: skipped the donor " << IndentLaterLines(entry) << '\n';
+  }
+  donors.paths.insert(donors.paths.end(), reader.included().begin(), reader.included().end());
   donors.paths.push_back(source);
   return donors;
 }

@@ -40,10 +40,10 @@ std::string_view HowToCompile(const std::filesystem::path& path, std::string_vie
   // Assembly may quote its source, and so may a damaged binary.
   if (has({"OpCapability", "OpMemoryModel"}) || absl::StrContains(bytes, '\0')) return "";
   if (path.extension() == ".glsl" || has({"#version", "gl_"})) {
-    return "it is GLSL, not SPIR-V; compile it with `glslang -V` or `glslc`";
+    return "it is GLSL, not SPIR-V; name it like x.comp, or compile it with `glslang -V`";
   }
   if (path.extension() == ".hlsl" || has({"SV_", "numthreads", "cbuffer", "float4"})) {
-    return "it is HLSL, not SPIR-V; compile it with `dxc -spirv`";
+    return "it is HLSL, not SPIR-V; name it like x.hlsl, or compile it with `dxc -spirv`";
   }
   return "";
 }

@@ -90,7 +90,8 @@ class FileIncluder final : public glslang::TShader::Includer {
     for (const fs::path& folder : options_.include_folders) {
       if (IncludeResult* result = Find(folder, name, depth)) return result;
     }
-    return Keep("", failure_.empty() ? "not found; name its folder with -I," : failure_);
+    if (!failure_.empty()) return Keep("", failure_);
+    return options_.path.empty() ? nullptr : Keep("", "not found; name its folder with -I,");
   }
 
   void releaseInclude(IncludeResult*) override {}
