@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <filesystem>
 #include <fstream>
+#include <functional>
 #include <memory>
 #include <mutex>
 #include <ostream>
@@ -23,7 +24,8 @@
 #include "campaign/text.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
-#include "core/io/module_file.h"
+#include "core/io/folder_reader.h"
+#include "core/io/input_reader.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
 #include "execution/amber/reader.h"
@@ -56,8 +58,12 @@ absl::StatusOr<uint32_t> ScriptChecksum(const fs::path& path) {
 
 class Loader {
  public:
-  Loader(const proto::ValidatorFlags& flags, std::ostream& warnings)
-      : flags_(flags), warnings_(warnings) {}
+  Loader(const proto::ValidatorFlags& flags, const proto::SourceSettings& settings,
+         std::ostream& warnings)
+      : flags_(flags),
+        warnings_(warnings),
+        reader_(settings, ParseTargetEnv(flags.target_env())),
+        folder_(reader_, std::bind_front(&Loader::AddModule, this)) {}
 
   absl::Status Add(const fs::path& path) {
     std::error_code ignored;
@@ -65,19 +71,28 @@ class Loader {
     std::set<fs::path> files, folders;
     MORPH_RETURN_IF_ERROR(FindFiles(path, files, folders));
     const size_t before = originals.size();
-    for (const fs::path& file : files) WarnOf(AddFile(file));
+    for (const fs::path& file : files) {
+      if (!IsScript(file)) {
+        folder_.Add(file);
+      } else if (const absl::Status status = AddScript(file); !status.ok()) {
+        folder_.Refuse(file, status);
+      }
+    }
+    folder_.TakeSources();
     if (originals.size() != before) return absl::OkStatus();
-    return FileError(
-        path, "it holds no valid module or AmberScript; compile GLSL or HLSL to SPIR-V first");
+    return FileError(path, "it holds no valid module, GLSL or HLSL shader, or AmberScript");
+  }
+
+  // Last of all, since a file in one folder may be a header of a shader in another.
+  void WarnOfSkippedFiles() const {
+    for (const std::string& entry : folder_.Skipped()) {
+      warnings_ << "warning: skipped " << Printable(entry) << '\n';
+    }
   }
 
   Originals originals;
 
  private:
-  void WarnOf(const absl::Status& status) {
-    if (!status.ok()) warnings_ << "warning: skipped " << Printable(status.message()) << '\n';
-  }
-
   // Links are followed, and a folder that is reached twice is read once.
   absl::Status FindFiles(const fs::path& folder, std::set<fs::path>& files,
                          std::set<fs::path>& folders) {
@@ -92,11 +107,13 @@ class Loader {
     if (error) return FileError(folder, "cannot read the folder: " + error.message());
     for (const auto& [is_link, path] : entries) {
       if (is_link && !fs::exists(path, ignored)) {
-        WarnOf(FileError(path, "the link leads nowhere"));
-      } else if (fs::is_directory(path, ignored)) {
-        if (!HoldsFindings(path)) WarnOf(FindFiles(path, files, folders));
-      } else if (IsModuleFile(path) || IsScript(path)) {
+        folder_.Skip(path, "the link leads nowhere");
+      } else if (!fs::is_directory(path, ignored)) {
         files.insert(path);
+      } else if (HoldsFindings(path)) {
+        folder_.Skip(path, "it belongs to a campaign");
+      } else if (const absl::Status status = FindFiles(path, files, folders); !status.ok()) {
+        folder_.Refuse(path, status);
       }
     }
     return absl::OkStatus();
@@ -106,6 +123,8 @@ class Loader {
     MORPH_ASSIGN_OR_RETURN(std::vector<std::vector<TestCase>> shaders,
                            InputsOfScript(path, warnings_));
     MORPH_ASSIGN_OR_RETURN(const uint32_t checksum, ScriptChecksum(path));
+    MORPH_ASSIGN_OR_RETURN(const amber::Script script, amber::ReadScript(path));
+    for (const std::string& file : script.files) folder_.MarkUsed(file);
     for (size_t i = 0; i < shaders.size(); ++i) {
       const std::string name = i == 0 ? path.string() : absl::StrCat(path.string(), "#", i + 1);
       Words words = shaders[i].front().shaders.back().words;
@@ -120,12 +139,17 @@ class Loader {
 
   absl::Status AddFile(const fs::path& path) {
     if (IsScript(path)) return AddScript(path);
-    MORPH_ASSIGN_OR_RETURN(Words words, ReadModuleFile(path));
-    MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(FactsPathFor(path)));
+    MORPH_ASSIGN_OR_RETURN(Words words, reader_.Read(path));
+    return AddModule(path, std::move(words));
+  }
+
+  absl::Status AddModule(const fs::path& path, Words words) {
+    const fs::path facts_path = FactsPathOfInput(path);
+    MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path));
     MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Original> original,
                            Original::Create(path, std::move(words), flags_, facts));
     if (const int dropped = facts.fact_size() - original->origin().facts.fact_size()) {
-      warnings_ << "warning: " << Printable(FactsPathFor(path).string()) << ": dropped "
+      warnings_ << "warning: " << Printable(facts_path.string()) << ": dropped "
                 << Counted(dropped, "fact") << " that the module does not fit\n";
     }
     originals.push_back(std::move(original));
@@ -134,6 +158,8 @@ class Loader {
 
   const proto::ValidatorFlags& flags_;
   std::ostream& warnings_;
+  InputReader reader_;
+  FolderReader folder_;
 };
 
 }  // namespace
@@ -196,15 +222,18 @@ Test Original::AsTest() const {
 }
 
 absl::StatusOr<Originals> LoadOriginals(absl::Span<const std::string> paths,
-                                        const proto::ValidatorFlags& flags,
-                                        std::ostream& warnings) {
-  Loader loader(flags, warnings);
+                                        const proto::ValidatorFlags& flags, std::ostream& warnings,
+                                        const proto::SourceSettings& settings) {
+  Loader loader(flags, settings, warnings);
   for (Example& example : paths.empty() ? BundledExamples() : std::vector<Example>()) {
     MORPH_ASSIGN_OR_RETURN(
         loader.originals.emplace_back(),
         Original::Create(std::string(example.name), std::move(example.words), flags));
   }
-  for (const std::string& path : paths) MORPH_RETURN_IF_ERROR(loader.Add(path));
+  absl::Status status;
+  for (size_t i = 0; status.ok() && i < paths.size(); ++i) status = loader.Add(paths[i]);
+  loader.WarnOfSkippedFiles();
+  MORPH_RETURN_IF_ERROR(status);
   return std::move(loader.originals);
 }
 

@@ -15,6 +15,7 @@
 #include "campaign/sources/test.h"
 #include "proto/campaign.pb.h"
 #include "proto/facts.pb.h"
+#include "proto/sources.pb.h"
 
 namespace morph::campaign {
 
@@ -48,10 +49,12 @@ class Original {
 
 using Originals = std::vector<std::unique_ptr<Original>>;
 
-// The modules and AmberScripts at or under each path, but for campaigns' findings; with no paths,
-// the bundled examples. A file that was named must be good. One in a folder only gets a warning.
+// The modules, GLSL and HLSL sources and AmberScripts at or under each path, but for campaigns'
+// findings; with no paths, the bundled examples. A file that was named must be good. Each one in a
+// folder that is skipped gets a warning.
 absl::StatusOr<Originals> LoadOriginals(absl::Span<const std::string> paths,
-                                        const proto::ValidatorFlags& flags, std::ostream& warnings);
+                                        const proto::ValidatorFlags& flags, std::ostream& warnings,
+                                        const proto::SourceSettings& settings = {});
 
 }  // namespace morph::campaign
 

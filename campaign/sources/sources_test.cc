@@ -69,6 +69,32 @@ TEST_F(Sources, KeepEveryDistinctRunOfAScriptOfAnyCase) {
   EXPECT_EQ(warnings_.str(), "");
 }
 
+TEST_F(Sources, CompileGlslAndNameOnlyTheFilesThatNothingUses) {
+  Write("in/a.comp", "#version 450\n#include <lib.glsl>\nvoid main() { int x = kValue; }");
+  Write("in/a.facts", "{}");
+  Write("in/lib/lib.glsl", "const int kValue = VALUE;");
+  Write("in/b.amber",
+        "#!amber\nSHADER compute s GLSL FILE b.comp\nPIPELINE compute p\nATTACH s\nEND\nRUN p 1 1 "
+        "1\n");
+  Write("in/b.comp", "#version 450\nvoid main() {}");
+  Write("in/notes.txt", "");
+  proto::SourceSettings settings;
+  settings.add_include_folders((here_ / "in/lib").string());
+  settings.add_defines("VALUE=3");
+  const Originals originals =
+      LoadOriginals({(here_ / "in").string()}, {}, warnings_, settings).value();
+  ASSERT_EQ(originals.size(), 2);
+  EXPECT_EQ(originals[1]->origin().name, here_ / "in/a.comp");
+  EXPECT_EQ(warnings_.str(), "warning: skipped " + (here_ / "in/notes.txt").string() +
+                                 ": it is not SPIR-V, nor named as GLSL or HLSL\n");
+}
+
+TEST_F(Sources, SayWhyAFolderGivesNothing) {
+  Write("in/a.comp", "#version 450\nvoid main() { x; }");
+  EXPECT_FALSE(LoadOriginals({(here_ / "in").string()}, {}, warnings_).ok());
+  EXPECT_THAT(warnings_.str(), HasSubstr("a.comp:2: 'x' : undeclared identifier"));
+}
+
 TEST_F(Sources, KeepTwoWorkgroupsOfAHeavyShader) {
   const auto original = Original::Create("heavy", ComputeModule(R"(
       layout(local_size_x = 8) in;

@@ -100,6 +100,7 @@ std::string ReadVirtualPath(Reading& reading) {
 std::string ReadNamedFile(Reading& reading, std::string_view name, bool is_text) {
   const std::filesystem::path folder = std::filesystem::path(reading.script.path).parent_path();
   if (!reading.tokens.ok()) return "";
+  reading.script.files.push_back(folder / name);
   absl::StatusOr<std::string> bytes = ReadFile(folder / name);
   if (bytes.ok() && is_text) bytes = PlainText(folder / name, *bytes);
   if (bytes.ok()) return *std::move(bytes);

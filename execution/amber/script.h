@@ -118,6 +118,8 @@ struct Script {
   std::vector<Command> commands;
   // Where Amber itself would refuse or misread it. Each starts with "PATH:LINE: ".
   std::vector<std::string> warnings;
+  // The paths of the shaders and data that it reads with FILE.
+  std::vector<std::string> files;
 };
 
 }  // namespace morph::amber
