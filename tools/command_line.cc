@@ -9,6 +9,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_format.h"
+#include "absl/strings/strip.h"
 
 namespace morph {
 
@@ -27,8 +28,13 @@ Flag::Setter SetDuration(absl::Duration& target) {
   };
 }
 
+std::string SeeHelp(std::string_view program) {
+  return absl::StrCat("see ", program, program.empty() ? "" : " ", "--help");
+}
+
 absl::StatusOr<std::vector<std::string>> ParseFlags(absl::Span<const Flag> flags,
-                                                    absl::Span<const std::string> arguments) {
+                                                    absl::Span<const std::string> arguments,
+                                                    std::string_view program) {
   std::vector<std::string> others;
   for (auto next = arguments.begin(); next != arguments.end();) {
     const std::string_view argument = *next++;
@@ -40,16 +46,20 @@ absl::StatusOr<std::vector<std::string>> ParseFlags(absl::Span<const Flag> flags
       others.emplace_back(argument);
       continue;
     }
-    const std::string_view name = argument.substr(0, argument.find('='));
+    const auto joined = std::ranges::find_if(flags, [&](const Flag& flag) {
+      return flag.joins_value && argument.starts_with(flag.name);
+    });
+    const std::string_view name =
+        joined != flags.end() ? joined->name : argument.substr(0, argument.find('='));
     const auto fail = [name](std::string_view cause) {
       return absl::InvalidArgumentError(absl::StrCat(name, ": ", cause));
     };
     const auto flag = std::ranges::find(flags, name, &Flag::name);
-    if (flag == flags.end()) return fail("unknown flag; see --help");
+    if (flag == flags.end()) return fail("unknown flag; " + SeeHelp(program));
     std::string_view value;
     if (name != argument) {
       if (flag->value.empty()) return fail("takes no value");
-      value = argument.substr(name.size() + 1);
+      value = absl::StripPrefix(argument.substr(name.size()), "=");
     } else if (!flag->value.empty() && next != arguments.end() && !next->starts_with("--")) {
       value = *next++;
     }

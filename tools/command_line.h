@@ -31,6 +31,8 @@ struct Flag {
   std::string_view value;
   std::string_view help;
   Setter set;
+  // Whether the value may follow the name at once, as in -DSIZE=4.
+  bool joins_value = false;
 };
 
 Flag::Setter SetTrue(bool& target);
@@ -57,9 +59,13 @@ Flag::Setter SetNumber(Target& target, T least, T most) {
   };
 }
 
+// The end of an error about usage. `program` is the name under which it is installed, if it is.
+std::string SeeHelp(std::string_view program);
+
 // Returns the arguments that are not flags, which include all after "--".
 absl::StatusOr<std::vector<std::string>> ParseFlags(absl::Span<const Flag> flags,
-                                                    absl::Span<const std::string> arguments);
+                                                    absl::Span<const std::string> arguments,
+                                                    std::string_view program = "");
 
 std::string DescribeFlags(absl::Span<const Flag> flags);
 

@@ -17,6 +17,7 @@
 #include "core/io/donor_files.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
+#include "core/io/input_reader.h"
 #include "core/io/json.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
@@ -54,7 +55,8 @@ bool FileHolds(const fs::path& path, const proto::FactSequence& facts) {
 }  // namespace
 
 absl::StatusOr<FuzzInput> FuzzInput::Load(const FuzzCommand& command) {
-  MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, ReadModuleFile(command.input));
+  InputReader reader(command.sources, ParseTargetEnv(command.env_name.value_or("")));
+  MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, reader.Read(command.input));
   const absl::StatusOr<Target> target = ChooseTarget(command, words);
   if (!target.ok()) {
     return FileError(
@@ -67,7 +69,9 @@ absl::StatusOr<FuzzInput> FuzzInput::Load(const FuzzCommand& command) {
   FuzzInput input(Context(*std::move(module), *target));
   input.size_in_bytes_ = words.size() * sizeof(uint32_t);
   input.provenance_.set_input_checksum(ModuleChecksum(words));
-  input.files_ = {command.input, FactsPathFor(command.input)};
+  input.facts_path_ = FactsPathOfInput(command.input);
+  input.files_ = {command.input, input.facts_path_};
+  input.files_.insert(input.files_.end(), reader.included().begin(), reader.included().end());
   return input;
 }
 
@@ -85,9 +89,8 @@ void FuzzInput::AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& 
 }
 
 absl::Status FuzzInput::AddFactsFile(std::ostream& warnings) {
-  const fs::path path = FactsPathFor(files_.front());
-  MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(path));
-  AddFacts(facts.fact(), path, warnings);
+  MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path_));
+  AddFacts(facts.fact(), facts_path_, warnings);
   return absl::OkStatus();
 }
 
@@ -96,7 +99,8 @@ absl::Status FuzzInput::AddDonors(const FuzzCommand& command, std::ostream& warn
     donors_ = BundledDonors();
     return absl::OkStatus();
   }
-  MORPH_ASSIGN_OR_RETURN(DonorFiles donors, ReadDonors(*command.donors, command.target, warnings));
+  MORPH_ASSIGN_OR_RETURN(DonorFiles donors,
+                         ReadDonors(*command.donors, command.target, warnings, command.sources));
   donors_ = std::move(donors.modules);
   files_.insert(files_.end(), donors.paths.begin(), donors.paths.end());
   return absl::OkStatus();
@@ -146,7 +150,7 @@ std::optional<OutputFile> FuzzInput::FactsFileFor(const fs::path& variant) const
   // With no facts there is no file, unless an earlier variant's must be emptied.
   if (facts.fact().empty() && !fs::exists(path, error)) return std::nullopt;
   // The variant of a.spvasm may be a.spv, and then they share a.facts.
-  if (fs::equivalent(path, FactsPathFor(files_.front()), error) && FileHolds(path, facts)) {
+  if (fs::equivalent(path, facts_path_, error) && FileHolds(path, facts)) {
     return std::nullopt;
   }
   return OutputFile{path, ToJson(facts)};

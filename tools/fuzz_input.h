@@ -23,7 +23,7 @@ namespace morph {
 
 class FuzzInput {
  public:
-  // Reads and validates the module.
+  // Reads or compiles the module, and validates it.
   static absl::StatusOr<FuzzInput> Load(const FuzzCommand& command);
 
   absl::Status AddFactsFile(std::ostream& warnings);
@@ -70,6 +70,7 @@ class FuzzInput {
   std::vector<Module> donors_;
   size_t size_in_bytes_ = 0;
   proto::Provenance provenance_;
+  std::filesystem::path facts_path_;
   // The module is first.
   std::vector<std::filesystem::path> files_;
 };

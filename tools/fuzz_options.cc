@@ -1,5 +1,6 @@
 #include "tools/fuzz_options.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <limits>
 #include <optional>
@@ -17,6 +18,7 @@
 #include "core/registry.h"
 #include "tools/command_line.h"
 #include "tools/fuzz_reduce.h"
+#include "tools/source_flags.h"
 
 namespace morph {
 namespace {
@@ -24,15 +26,16 @@ namespace {
 constexpr std::string_view kUsage =
     R"(Rewrites a SPIR-V module by many small, recorded steps that keep its behaviour.
 
-  fuzz in.spv                                  writes in.variant.spv here
-  fuzz in.spv -o out.spv --seed=N              makes the same variant every time
-  fuzz in.spv -o DIR --count=N [--jobs=J]      writes DIR/in.SEED.spv for N seeds
-  fuzz in.spv -o out.spv --replay=x.transformations
-  fuzz in.spv -o out.spv --shrink=x.transformations -- TEST [ARGS...]
-  fuzz in.spv -o out.spv --reduce -- TEST [ARGS...]
+  spirv-morph in.spv                                  writes in.variant.spv here
+  spirv-morph in.spv -o out.spv --seed=N              makes the same variant every time
+  spirv-morph in.spv -o DIR --count=N [--jobs=J]      writes DIR/in.SEED.spv for N seeds
+  spirv-morph in.spv -o out.spv --replay=x.transformations
+  spirv-morph in.spv -o out.spv --shrink=x.transformations -- TEST [ARGS...]
+  spirv-morph in.spv -o out.spv --reduce -- TEST [ARGS...]
 
-The input is a binary or assembly text. Facts about it are read from in.facts, if that exists. The
-steps are written beside the output as .transformations and .transformations_json; either replays.
+The input is a binary, assembly text, or GLSL or HLSL such as in.comp or in.hlsl. Facts about it are
+read from in.facts, if that exists. The steps are written beside the output as .transformations and
+.transformations_json; either replays.
 TEST gets a candidate's path as its last argument, and exits with 0 if it is interesting.
 Exits with 1 if spirv-morph made an invalid module, 2 on bad input or usage, 6 if out of memory.
 
@@ -48,7 +51,7 @@ Flag::Setter SetPasses(std::vector<const Pass*>& passes) {
     for (std::string_view name : absl::StrSplit(names, ',')) {
       passes.push_back(Pass::Named(absl::StripAsciiWhitespace(name)));
       if (passes.back() == nullptr)
-        return Refuse("no pass is named '", name, "'; see --list-passes");
+        return Refuse("no pass is named '", name, "'; see spirv-morph --list-passes");
     }
     return absl::OkStatus();
   };
@@ -165,7 +168,7 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
       {"--relax-struct-store", "", "As for spirv-val.", SetTrue(target.relax_struct_store)},
       {"--scalar-block-layout", "", "As for spirv-val.", SetTrue(target.scalar_block_layout)},
       {"--skip-block-layout", "", "As for spirv-val.", SetTrue(target.skip_block_layout)},
-      {"--donors", "PATH", "A list file or folder of modules. By default the bundled ones.",
+      {"--donors", "PATH", "A list file or folder of shaders. By default the bundled ones.",
        SetText(command.donors)},
       {"--fuzzing-target", "T", "spir-v (default), or wgsl to add only what WGSL can express.",
        SetFuzzingTarget(command.fuzz.keep_within_wgsl)},
@@ -178,7 +181,7 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
        SetDuration(command.shrinker_timeout)},
       {"--shrinker-temp-file-prefix", "P", "Keep the candidates, as P0000.spv and so on.",
        SetText(command.shrinker_temp_file_prefix)},
-      {"--reduce", "", "Cut down the module itself while TEST exits with 0. See --reduce --help.",
+      {"--reduce", "", "Cut down the module itself while TEST exits with 0, as spirv-morph-reduce.",
        SetTrue(command.reduce)},
       {"--mutate", "", "Let variants compute something else. They stay valid and defined.",
        SetTrue(command.fuzz.mutate)},
@@ -191,7 +194,12 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
       {"-h", "", "The same.", SetTrue(help)},
   };
   if (AsksToReduce(arguments)) flags = ReduceFlags(command, flags);
-  MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> inputs, ParseFlags(flags, arguments));
+  const std::vector<Flag> source_flags = SourceFlags(command.sources);
+  flags.insert(std::ranges::find(flags, "--target-env", &Flag::name), source_flags.begin(),
+               source_flags.end());
+  const std::string_view program = AsksToReduce(arguments) ? "spirv-morph-reduce" : "spirv-morph";
+  MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> inputs,
+                         ParseFlags(flags, arguments, program));
 
   if (list_kinds) command.text_to_print = ListTransformations();
   if (list_passes) command.text_to_print = ListPasses();
@@ -205,7 +213,7 @@ absl::StatusOr<FuzzCommand> ParseFuzzCommand(absl::Span<const std::string> argum
   }
   if (command.text_to_print) return command;
 
-  if (inputs.empty()) return Refuse("no input module; see --help");
+  if (inputs.empty()) return Refuse("no input module; ", SeeHelp(program));
   if (command.shrink || command.reduce) command.test.assign(inputs.begin() + 1, inputs.end());
   if (command.test.empty() && inputs.size() > 1)
     return Refuse("more than one input: ", inputs[0], " and ", inputs[1]);

@@ -14,6 +14,7 @@
 #include "absl/types/span.h"
 #include "core/engine/fuzzer.h"
 #include "core/ir/validator.h"
+#include "proto/sources.pb.h"
 #include "reducer/reducer.h"
 
 namespace morph {
@@ -27,6 +28,7 @@ struct FuzzCommand {
   std::optional<std::string> text_to_print;
 
   std::filesystem::path input;
+  proto::SourceSettings sources;
   std::optional<std::string> output;
   // Its environment counts only if `env_name` is set.
   Target target;

@@ -18,10 +18,12 @@ namespace morph {
 inline constexpr std::string_view kReduceUsage =
     R"(Makes a SPIR-V module smaller while a test stays interesting.
 
-  fuzz --reduce in.spv -o out.spv -- TEST [ARGS...]
+  spirv-morph-reduce in.spv -o out.spv -- TEST [ARGS...]
+  spirv-morph --reduce in.spv -o out.spv -- TEST [ARGS...]
 
-The input is a binary or assembly text. TEST gets a candidate's path as its last argument, and exits
-with 0 if it is interesting. Every candidate is valid. Exits with 2 on bad input or usage.
+The input is a binary, assembly text, or GLSL or HLSL such as in.comp or in.hlsl. TEST gets a
+candidate's path as its last argument, and exits with 0 if it is interesting. Every candidate is
+valid SPIR-V. Exits with 2 on bad input or usage.
 
 )";
 

@@ -225,6 +225,28 @@ TEST_F(FuzzTool, NamesABadInputAndTheCause) {
   EXPECT_THAT(Refusal({"in.spv", "--target-env=vulkan1.0"}), HasSubstr("not valid for vulkan1.0"));
 }
 
+TEST_F(FuzzTool, CompilesASourceWithItsFlagsAndFindsItsFacts) {
+  fs::create_directories("lib");
+  Write("lib/b.h", "layout(binding = 0) buffer B { uint v; };");
+  Write("a.comp.glsl", "#version 450\n#include <b.h>\nvoid main() { v *= N; }");
+  Write("a.facts", R"({"fact": [{"blockIsDeadFact": {"blockId": 99999}}]})");
+  ASSERT_EQ(Run({"a.comp.glsl", "-Ilib", "-DN=3", "--seed=1", "--max-transformations=9", "-o",
+                 "one.spv"}),
+            0)
+      << err_;
+  EXPECT_THAT(err_, HasSubstr("a.facts: dropped fact 1"));
+  ASSERT_EQ(Run({"a.comp.glsl", "-I", "lib", "-D", "N=3", "--replay=one.transformations", "-o",
+                 "two.spv"}),
+            0);
+  EXPECT_EQ(err_, "");
+  EXPECT_EQ(Read("two.spv"), Read("one.spv"));
+  EXPECT_THAT(Refusal({"a.comp.glsl", "-Ilib"}), HasSubstr("a.comp.glsl:3: 'N'"));
+  EXPECT_THAT(Refusal({"a.comp.glsl", "-Ilib", "-DN", "-o", "lib/b.h"}),
+              HasSubstr("it is an input"));
+  EXPECT_THAT(Refusal({"a.comp.glsl", "-D", "a.comp"}), HasSubstr("is not NAME or NAME=VALUE"));
+  EXPECT_THAT(Refusal({"a.comp.glsl", "--shader-stage=x"}), HasSubstr("is not a stage"));
+}
+
 TEST_F(FuzzTool, RefusesMalformedFactsButOnlyWarnsOfOnesThatDoNotFit) {
   Write("in.facts", R"({"fact": [{"blockIsDeadFact": {"blockId": 99999}}]})");
   EXPECT_EQ(Run({"in.spv", "--max-transformations=1"}), 0);
@@ -284,8 +306,10 @@ TEST_F(FuzzToolDonors, ComeAlikeFromAListAFolderOrAModule) {
   EXPECT_GT(variant.size(), Read("in.spv").size());
   EXPECT_EQ(err_, "");
   EXPECT_EQ(Donating("--donors=folder/a donor.spv_orig"), variant);
-  EXPECT_EQ(Donating("--donors=folder"), variant);
   EXPECT_EQ(err_, "");
+  EXPECT_EQ(Donating("--donors=folder"), variant);
+  EXPECT_THAT(err_, AllOf(HasSubstr("skipped the donor folder/inner: "),
+                          HasSubstr("skipped the donor folder/notes.txt: ")));
 }
 
 TEST_F(FuzzToolDonors, ABadOneGetsAWarningButAMissingListIsAnError) {

@@ -27,6 +27,7 @@ namespace {
 
 using generator::Program;
 
+constexpr char kProgram[] = "spirv-morph-generate";
 constexpr int kExitOurFault = 3;
 
 constexpr std::string_view kUsage =
@@ -99,7 +100,7 @@ absl::Status Write(const Program& program, const Options& options, uint64_t seed
 
 absl::Status Generate(const Options& options, const Console& console) {
   if (options.out.empty() != options.only_checks) {
-    return absl::InvalidArgumentError("give either --out=DIR or --check; see --help");
+    return absl::InvalidArgumentError("give either --out=DIR or --check; " + SeeHelp(kProgram));
   }
   MORPH_ASSIGN_OR_RETURN(
       generator::ProgramOptions program_options,
@@ -133,7 +134,8 @@ absl::Status Generate(const Options& options, const Console& console) {
 absl::Status Run(absl::Span<const std::string> arguments, const Console& console) {
   Options options;
   const std::vector<Flag> flags = FlagsOf(options);
-  MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> rest, ParseFlags(flags, arguments));
+  MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> rest,
+                         ParseFlags(flags, arguments, kProgram));
   if (options.helps) {
     console.out << kUsage << DescribeFlags(flags) << kExitCodes;
   } else if (options.lists) {

@@ -21,7 +21,7 @@ std::vector<Flag> ProgramFlags(proto::ProgramSettings& settings) {
     };
   };
   return {
-      {"--generators", "A,B", "Use only these generators. `generate --list` names them all.",
+      {"--generators", "A,B", "Use only these generators. See spirv-morph-generate --list.",
        set_names(*settings.mutable_generators())},
       {"--avoid", "A,B", "Capabilities that programs must not use, such as Int64,Float16.",
        set_names(*settings.mutable_avoided())},

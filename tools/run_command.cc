@@ -17,7 +17,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/io/facts_file.h"
 #include "core/io/files.h"
-#include "core/io/module_file.h"
+#include "core/io/input_reader.h"
 #include "core/io/printable.h"
 #include "core/io/status_macros.h"
 #include "core/ir/validator.h"
@@ -70,8 +70,8 @@ absl::Status InFile(const fs::path& path, const absl::Status& status) {
                        status.message())};
 }
 
-absl::StatusOr<std::vector<uint32_t>> ReadValidModule(const fs::path& path) {
-  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, ReadModuleFile(path));
+absl::StatusOr<std::vector<uint32_t>> ReadValidModule(InputReader& reader, const fs::path& path) {
+  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, reader.Read(path));
   const absl::Status status = InferTarget(words, {.scalar_block_layout = true}).status();
   if (!status.ok()) return FileError(path, absl::StrCat("not valid SPIR-V: ", status.message()));
   return words;
@@ -93,7 +93,8 @@ class Runner {
     for (const fs::path& path : options_.files) {
       MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
       if (!amber::IsScript(path, bytes)) continue;
-      if (options_.files.size() > 1) return FileError(path, "a script runs alone; see --help");
+      if (options_.files.size() > 1)
+        return FileError(path, "a script runs alone; " + SeeHelp(kRunProgram));
       return Saving(RunScript(path, bytes));
     }
     return Saving(RunModules());
@@ -169,13 +170,15 @@ class Runner {
   absl::StatusOr<std::vector<TestCase>> GenerateCases() {
     const fs::path& first = options_.files[0];
     std::vector<std::vector<uint32_t>> modules;
+    InputReader reader(options_.sources);
     for (const fs::path& path : options_.files) {
-      MORPH_ASSIGN_OR_RETURN(modules.emplace_back(), ReadValidModule(path));
+      MORPH_ASSIGN_OR_RETURN(modules.emplace_back(), ReadValidModule(reader, path));
     }
+    inputs_.insert(inputs_.end(), reader.included().begin(), reader.included().end());
     // A variant has the facts that it relies on, even if its original has none beside it.
     std::error_code ignored;
-    const fs::path facts_path = inputs_.emplace_back(
-        FactsPathFor(fs::exists(FactsPathFor(first), ignored) ? first : options_.files.back()));
+    const fs::path facts_path = inputs_.emplace_back(FactsPathOfInput(
+        fs::exists(FactsPathOfInput(first), ignored) ? first : options_.files.back()));
     MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path));
     GenerationOptions generation = options_.generation;
     generation.warn = [&](std::string_view warning) {

@@ -1,5 +1,6 @@
 #include "tools/run_options.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <string>
 #include <string_view>
@@ -12,6 +13,7 @@
 #include "absl/time/time.h"
 #include "core/io/status_macros.h"
 #include "tools/command_line.h"
+#include "tools/source_flags.h"
 
 namespace morph {
 namespace {
@@ -24,9 +26,10 @@ constexpr std::string_view kUsage = R"(Runs shaders on a reference interpreter o
   spirv-morph-run a.spv          runs it on generated inputs, honouring a.facts
   spirv-morph-run a.spv b.spv    runs both on the same inputs and shows where they differ
 
-A module is a compute or fragment shader, as a binary or as assembly. With --on=vulkan the
-interpreter runs it first, to rule out undefined behaviour and learn how far a driver may
-stray, and the driver's result for a single module is checked against the interpreter's.
+A module is a compute or fragment shader: a binary, assembly, or GLSL or HLSL such as a.comp.
+With --on=vulkan the interpreter runs it first, to rule out undefined behaviour and learn how
+far a driver may stray, and the driver's result for a single module is checked against the
+interpreter's.
 
 )";
 
@@ -58,16 +61,13 @@ Flag ForModules(Flag flag, RunOptions& options) {
 }
 
 std::vector<Flag> FlagsOf(RunOptions& options) {
-  return {
+  std::vector<Flag> flags = {
       {"--on", "WHERE", "interpreter (the default), vulkan or vulkan:ICD_FILE",
        [&](std::string_view text) { return SetExecutor(text, options); }},
       {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
        SetText(options.vulkan.device_name)},
       {"--seed", "N", "chooses the generated inputs (default 0)",
        SetNumber<uint64_t>(options.seed, 0, UINT64_MAX)},
-      ForModules({"--entry-point", "NAME", "by default the first compute or fragment one",
-                  SetText(options.generation.entry_point)},
-                 options),
       ForModules({"--size", "N", "the width and height of a fragment shader's picture (default 32)",
                   SetNumber<uint32_t>(options.generation.picture_size, 1, kLargestPicture)},
                  options),
@@ -85,6 +85,12 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
       {"--help", "", "prints this", SetTrue(options.wants_help)},
       {"-h", "", "the same", SetTrue(options.wants_help)},
   };
+  for (Flag& flag : SourceFlags(options.sources)) {
+    // It also chooses among the entry points of a module.
+    if (flag.name == "--entry-point") flag.help = "by default the first compute or fragment one";
+    flags.insert(std::ranges::find(flags, "--size", &Flag::name), ForModules(flag, options));
+  }
+  return flags;
 }
 
 }  // namespace
@@ -92,14 +98,16 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
 absl::StatusOr<RunOptions> ParseRunOptions(absl::Span<const std::string> arguments) {
   RunOptions options;
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> files,
-                         ParseFlags(FlagsOf(options), arguments));
+                         ParseFlags(FlagsOf(options), arguments, kRunProgram));
   if (options.wants_help) return options;
   if (files.empty() || files.size() > 2) {
-    return absl::InvalidArgumentError("give one AmberScript, or one or two modules; see --help");
+    return absl::InvalidArgumentError("give one AmberScript, or one or two modules; " +
+                                      SeeHelp(kRunProgram));
   }
   if (!options.is_on_vulkan && !options.vulkan.device_name.empty()) {
     return absl::InvalidArgumentError("--device: needs --on=vulkan");
   }
+  options.generation.entry_point = options.sources.entry_point();
   options.files.assign(files.begin(), files.end());
   return options;
 }

@@ -14,12 +14,16 @@
 #include "execution/inputs/generator.h"
 #include "execution/interpreter/interpreter.h"
 #include "execution/vulkan/vulkan_executor.h"
+#include "proto/sources.pb.h"
 
 namespace morph {
+
+inline constexpr char kRunProgram[] = "spirv-morph-run";
 
 struct RunOptions {
   // One or two, unless only help is wanted.
   std::vector<std::filesystem::path> files;
+  proto::SourceSettings sources;
   bool wants_help = false;
   bool is_on_vulkan = false;
   VulkanOptions vulkan;

@@ -216,7 +216,7 @@ TEST_F(RunTool, RefusesBadUsage) {
   const auto refusal = [&](const std::vector<std::string>& arguments) {
     return Tool(arguments) == 2 ? err_ : "another exit code";
   };
-  EXPECT_THAT(refusal({}), HasSubstr("see --help"));
+  EXPECT_THAT(refusal({}), HasSubstr("see spirv-morph-run --help"));
   EXPECT_THAT(refusal({module, "--on=gpu"}), HasSubstr("--on: 'gpu' is not interpreter"));
   EXPECT_THAT(refusal({module, "--device=x"}), HasSubstr("needs --on=vulkan"));
   EXPECT_THAT(refusal({module, "--entry-point=f"}), HasSubstr("there is no entry point 'f'"));
