@@ -2,9 +2,14 @@
 
 load("@spirv_morph_environment//:environment.bzl", "PREFIX")
 
+def _path(place, file):
+    if place.endswith("/**"):
+        return place.removesuffix("**") + file.path.removeprefix(file.owner.workspace_root + "/")
+    return place + (file.basename if place.endswith("/") else "")
+
 def _archive_impl(ctx):
     placed = [
-        (place + (file.basename if place.endswith("/") else ""), file)
+        (_path(place, file), file)
         for target, places in ctx.attr.places.items()
         for file in target.files.to_list()
         for place in places.split(" ")
@@ -24,7 +29,8 @@ archive = rule(
     attrs = {
         "out": attr.output(),
         "places": attr.label_keyed_string_dict(
-            doc = "Where each target goes: names, or folders that end in a slash, with spaces between.",
+            doc = "Where each target goes, with spaces between: names, or folders that end in a slash. " +
+                  "Under FOLDER/**, source files keep their paths.",
             allow_files = True,
         ),
         "_script": attr.label(default = ":make_archive.py", allow_single_file = True),
