@@ -149,7 +149,8 @@ std::vector<HlslFunction> FunctionsOf(Tokens code) {
   for (size_t i = 0; i < code.size(); ++i) {
     if (code[i] == "{" && depth++ == 0) body = i;
     if (code[i] == ";" && depth == 0) start = i + 1;
-    if (code[i] != "}" || depth == 0 || --depth != 0) continue;
+    if (code[i] != "}" || depth == 0) continue;
+    if (--depth != 0) continue;
     const Tokens head = code.subspan(start, body - start);
     if (head.size() >= 2 && head[0] == "struct") {
       structs[head[1]] = StageOfOutputs(code.subspan(body, i - body));
