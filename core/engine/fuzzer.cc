@@ -4,11 +4,16 @@
 #include <cstdint>
 #include <deque>
 #include <iterator>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
 
+#include "absl/base/no_destructor.h"
+#include "core/engine/profile_filter.h"
 #include "core/engine/random.h"
+#include "core/profile/checker.h"
+#include "core/profile/profiles.h"
 
 namespace morph {
 namespace {
@@ -60,6 +65,18 @@ uint32_t DrawStepBudget(const Context& context, Random& random) {
   return base + random.Below(std::min(context.pools().code().size(), kMostForSize));
 }
 
+// Nothing if no step could leave the profiles.
+std::optional<ProfileChecker> ProfileOf(const FuzzOptions& options) {
+  ProfileChecker profile = options.profile == nullptr ? ProfileChecker() : *options.profile;
+  if (options.keep_within_wgsl) {
+    static const absl::NoDestructor<ProfileChecker> kWgsl(
+        ProfileChecker::Create({WgslVariantsProfile()}).value());
+    profile.Add(*kWgsl);
+  }
+  if (!profile.limits_code()) return std::nullopt;
+  return profile;
+}
+
 }  // namespace
 
 Recording Fuzz(Context& context, const FuzzOptions& options) {
@@ -67,7 +84,12 @@ Recording Fuzz(Context& context, const FuzzOptions& options) {
   Recording recording(options.checks);
   const uint32_t drawn_budget = DrawStepBudget(context, random);
   PassRun run(context, random, recording, options.max_steps.value_or(drawn_budget), options.donors);
-  if (options.keep_within_wgsl) run.KeepWithinWgsl();
+  const std::optional<ProfileChecker> profile = ProfileOf(options);
+  std::optional<ProfileFilter> filter;
+  if (profile) {
+    filter.emplace(context, *profile);
+    run.set_filter([&](const Kind& kind, const Step& step) { return filter->Takes(kind, step); });
+  }
   if (options.mutate) run.AllowMutations();
 
   std::vector<uint32_t> chances;

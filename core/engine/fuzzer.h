@@ -13,6 +13,8 @@
 
 namespace morph {
 
+class ProfileChecker;
+
 // How the next pass is chosen.
 enum class Strategy {
   // A short list, drawn once with its recommendations, runs again and again.
@@ -34,6 +36,9 @@ struct FuzzOptions {
   // Valid modules to take functions from. Unlike a Context, a Module has no caches, so any number
   // of threads may share them.
   absl::Span<const Module> donors = {};
+  // If it is not null, no step adds what it refuses.
+  const ProfileChecker* profile = nullptr;
+  // Likewise for WgslVariantsProfile().
   bool keep_within_wgsl = false;
   // The variant may compute something else. It is still valid and defined, and it ends.
   bool mutate = false;

@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "absl/base/no_destructor.h"
-#include "core/engine/wgsl.h"
 #include "glog/logging.h"
 
 namespace morph {
@@ -35,12 +34,7 @@ bool PassRun::Try(const Step& step) {
   CHECK(kind != nullptr) << step.GetTypeName() << " is missing from the pass's `emits`";
   const Verdict verdict = kind->Check(context_, step);
   if (!verdict.is_certain() && !(allows_mutations_ && verdict.is_mutation())) return false;
-  // Judging the result, rather than the message, covers every kind and donated code alike.
-  if (keeps_within_wgsl_) {
-    Context trial = context_;
-    kind->Apply(trial, step);
-    if (CountOutsideWgsl(trial.module()) > CountOutsideWgsl(module())) return false;
-  }
+  if (filter_ && !filter_(*kind, step)) return false;
   recording_.Apply(context_, *kind, step, verdict, recording_.size() + 1);
   return true;
 }

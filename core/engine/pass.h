@@ -7,7 +7,9 @@
 #define CORE_ENGINE_PASS_H_
 
 #include <cstdint>
+#include <functional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -58,8 +60,9 @@ class PassRun {
   // Takes that many scalars from the budget for added variables, if it has them.
   bool ReserveMemory(uint32_t scalars);
   CodeAllowance& allowance() { return allowance_; }
-  // From now on Try refuses steps that add what WGSL cannot express.
-  void KeepWithinWgsl() { keeps_within_wgsl_ = true; }
+  // Try asks the filter last, and applies exactly the steps that it takes.
+  using StepFilter = std::function<bool(const Kind&, const Step&)>;
+  void set_filter(StepFilter filter) { filter_ = std::move(filter); }
   // From now on Try also takes steps that change results: see Verdict::Mutate.
   void AllowMutations() { allows_mutations_ = true; }
   bool allows_mutations() const { return allows_mutations_; }
@@ -73,8 +76,8 @@ class PassRun {
   Id next_id_;
   CodeAllowance allowance_;
   std::vector<uint32_t> recent_code_;
+  StepFilter filter_;
   uint32_t chance_ = 0;
-  bool keeps_within_wgsl_ = false;
   bool allows_mutations_ = false;
   // Every invocation has its own copy of these variables, and a driver may keep them on a stack.
   uint32_t spare_scalars_ = 4096;

@@ -221,6 +221,13 @@ absl::StatusOr<ProfileChecker> ProfileChecker::Create(absl::Span<const proto::Pr
   return checker;
 }
 
+void ProfileChecker::Add(const ProfileChecker& other) {
+  for (const Rules& rules : other.rules_) {
+    NoteOpcodes(rules);
+    rules_.push_back(rules);
+  }
+}
+
 void ProfileChecker::NoteOpcodes(const Rules& rules) {
   const auto is_limited = [&](NameKind kind) { return !rules[kind].listed.empty(); };
   const auto note = [&](Op opcode) { may_refuse_[static_cast<size_t>(opcode)] = 1; };

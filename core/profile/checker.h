@@ -28,6 +28,8 @@ class ProfileChecker {
   ProfileChecker() = default;
   // It allows what all of them allow. The error names a field, and what is unknown in it.
   static absl::StatusOr<ProfileChecker> Create(absl::Span<const proto::Profile> profiles);
+  // From now on it also refuses what the other does.
+  void Add(const ProfileChecker& other);
 
   // Such as "the profile webgpu refuses OpIsNan". Empty if the module keeps to them all.
   std::string WhyOutside(const Module& module) const;
