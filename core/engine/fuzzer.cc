@@ -67,7 +67,8 @@ uint32_t DrawStepBudget(const Context& context, Random& random) {
 
 // Nothing if no step could leave the profiles.
 std::optional<ProfileChecker> ProfileOf(const FuzzOptions& options) {
-  ProfileChecker profile = options.profile == nullptr ? ProfileChecker() : *options.profile;
+  ProfileChecker profile =
+      options.profile == nullptr ? ProfileChecker() : options.profile->ForSeed(options.seed);
   if (options.keep_within_wgsl) {
     static const absl::NoDestructor<ProfileChecker> kWgsl(
         ProfileChecker::Create({WgslVariantsProfile()}).value());

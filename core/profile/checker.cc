@@ -2,7 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
-#include <optional>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -119,10 +119,13 @@ class ProfileChecker::Reader {
     MORPH_RETURN_IF_ERROR(Refuse("refused_built_ins", profile.refused_built_ins(), {kBuiltIn}));
     MORPH_RETURN_IF_ERROR(
         Refuse("refused_execution_modes", profile.refused_execution_modes(), {kExecutionMode}));
-    for (const std::string& name : profile.refused_constructs()) {
-      MORPH_RETURN_IF_ERROR(RefuseConstruct(name));
-    }
+    MORPH_RETURN_IF_ERROR(RefuseConstructs("refused_constructs", profile.refused_constructs()));
     RefuseWhatImpliesRefused(profile.refused_capabilities());
+    return std::move(rules_);
+  }
+
+  absl::StatusOr<Rules> ReadRare(const proto::Profile& profile) && {
+    MORPH_RETURN_IF_ERROR(RefuseConstructs("rare_constructs", profile.rare_constructs()));
     return std::move(rules_);
   }
 
@@ -181,16 +184,18 @@ class ProfileChecker::Reader {
     return absl::OkStatus();
   }
 
-  absl::Status RefuseConstruct(std::string_view name) {
-    const auto found = std::ranges::find(Construct::All(), name, &Construct::name);
-    if (found != Construct::All().end()) {
+  absl::Status RefuseConstructs(std::string_view field, const List& list) {
+    for (const std::string& name : list) {
+      const auto found = std::ranges::find(Construct::All(), name, &Construct::name);
+      if (found == Construct::All().end()) {
+        return absl::InvalidArgumentError(absl::StrCat(
+            field, ": '", EscapeControls(name), "' is not one of ",
+            absl::StrJoin(Construct::All(), ", ",
+                          [](std::string* out, const Construct& one) { out->append(one.name); })));
+      }
       rules_.constructs.push_back(&*found);
-      return absl::OkStatus();
     }
-    return absl::InvalidArgumentError(absl::StrCat(
-        "refused_constructs: '", EscapeControls(name), "' is not one of ",
-        absl::StrJoin(Construct::All(), ", ",
-                      [](std::string* out, const Construct& one) { out->append(one.name); })));
+    return absl::OkStatus();
   }
 
   bool ImpliesRefused(spv::Capability capability) const {
@@ -212,27 +217,44 @@ class ProfileChecker::Reader {
 };
 
 absl::StatusOr<ProfileChecker> ProfileChecker::Create(absl::Span<const proto::Profile> profiles) {
-  ProfileChecker checker;
+  ProfileChecker checker, without_rare;
+  bool has_rare = false;
   for (const proto::Profile& profile : profiles) {
     MORPH_ASSIGN_OR_RETURN(Rules rules, Reader().Read(profile));
-    checker.NoteOpcodes(rules);
-    checker.rules_.push_back(std::move(rules));
+    MORPH_ASSIGN_OR_RETURN(const Rules rare, Reader().ReadRare(profile));
+    has_rare |= !rare.constructs.empty();
+    checker.AddRules(rules);
+    rules.constructs.insert(rules.constructs.end(), rare.constructs.begin(), rare.constructs.end());
+    without_rare.AddRules(std::move(rules));
   }
+  if (has_rare) checker.without_rare_ = std::make_shared<ProfileChecker>(std::move(without_rare));
   return checker;
 }
 
 void ProfileChecker::Add(const ProfileChecker& other) {
-  for (const Rules& rules : other.rules_) {
-    NoteOpcodes(rules);
-    rules_.push_back(rules);
-  }
+  for (const Rules& rules : other.rules_) AddRules(rules);
 }
 
-void ProfileChecker::NoteOpcodes(const Rules& rules) {
+const ProfileChecker& ProfileChecker::ForSeed(uint64_t seed) const {
+  // Fibonacci hashing, so that every source and every shard gets its share of rare tests.
+  const bool is_rare = seed * 0x9E3779B97F4A7C15 >> 60 == 15;
+  return is_rare || without_rare_ == nullptr ? *this : *without_rare_;
+}
+
+ProfileChecker::Checks& ProfileChecker::ChecksFor(Op opcode) {
+  uint16_t& index = index_[static_cast<size_t>(opcode)];
+  if (index == 0) {
+    index = checks_.size();
+    checks_.emplace_back();
+  }
+  return checks_[index];
+}
+
+void ProfileChecker::AddRules(Rules rules) {
   const auto is_limited = [&](NameKind kind) { return !rules[kind].listed.empty(); };
-  const auto note = [&](Op opcode) { may_refuse_[static_cast<size_t>(opcode)] = 1; };
-  may_refuse_.resize(BoundOf(kOpcode));
-  for (uint32_t opcode = 0; opcode < may_refuse_.size(); ++opcode) {
+  const auto note = [&](Op opcode) { ChecksFor(opcode).has_names = true; };
+  index_.resize(BoundOf(kOpcode));
+  for (uint32_t opcode = 0; opcode < index_.size(); ++opcode) {
     if (rules[kOpcode].Has(opcode)) note(static_cast<Op>(opcode));
   }
   for (const NamedOperand& operand : kNamedOperands) {
@@ -242,15 +264,17 @@ void ProfileChecker::NoteOpcodes(const Rules& rules) {
   }
   if (is_limited(kExtension)) note(Op::OpExtension);
   if (is_limited(kGlslFunction)) note(Op::OpExtInst);
-  for (const Construct* construct : rules.constructs)
-    std::ranges::for_each(construct->opcodes, note);
+  for (const Construct* construct : rules.constructs) {
+    for (Op opcode : construct->opcodes) ChecksFor(opcode).constructs.push_back(construct);
+  }
   limits_code_ |= !rules.constructs.empty() ||
                   std::ranges::any_of(std::array{kOpcode, kGlslFunction, kStorageClass, kDecoration,
                                                  kBuiltIn, kExecutionMode},
                                       is_limited);
+  rules_.push_back(std::move(rules));
 }
 
-bool ProfileChecker::Refuses(const Rules& rules, Inst inst, std::string* what) {
+bool ProfileChecker::RefusesName(const Rules& rules, Inst inst, std::string* what) {
   const auto refuses = [&](NameKind kind, uint32_t value) {
     if (!rules[kind].Has(value)) return false;
     if (what != nullptr) *what = absl::StrCat(PrefixOf(kind), TextOf(kind, value));
@@ -275,13 +299,18 @@ bool ProfileChecker::Refuses(const Rules& rules, Inst inst, std::string* what) {
         operand.kind == kDecoration && value == static_cast<uint32_t>(spv::Decoration::BuiltIn);
     if (is_built_in && refuses(kBuiltIn, inst.word(operand.position + 1))) return true;
   }
-  return std::ranges::any_of(rules.constructs, [&](const Construct* construct) {
-    if (std::ranges::count(construct->opcodes, inst.opcode()) == 0 || !construct->shows_in(inst)) {
-      return false;
-    }
-    if (what != nullptr) *what = construct->name;
-    return true;
-  });
+  return false;
+}
+
+bool ProfileChecker::Refuses(Inst inst) const {
+  const auto refuses_name = [&](const Rules& rules) { return RefusesName(rules, inst, nullptr); };
+  const auto opcode = static_cast<size_t>(inst.opcode());
+  if (opcode >= index_.size()) return std::ranges::any_of(rules_, refuses_name);
+  if (index_[opcode] == 0) return false;
+  const Checks& checks = checks_[index_[opcode]];
+  return (checks.has_names && std::ranges::any_of(rules_, refuses_name)) ||
+         std::ranges::any_of(checks.constructs,
+                             [&](const Construct* construct) { return construct->shows_in(inst); });
 }
 
 std::string ProfileChecker::WhyOutside(const Module& module) const {
@@ -292,8 +321,13 @@ std::string ProfileChecker::WhyOutside(const Module& module) const {
     }
     std::string what;
     for (Inst inst : module.instructions()) {
-      if (MayRefuse(inst.opcode()) && Refuses(rules, inst, &what)) {
-        return absl::StrCat(rules.name, " refuses ", what);
+      if (!Refuses(inst)) continue;
+      if (RefusesName(rules, inst, &what)) return absl::StrCat(rules.name, " refuses ", what);
+      for (const Construct* construct : rules.constructs) {
+        if (std::ranges::count(construct->opcodes, inst.opcode()) != 0 &&
+            construct->shows_in(inst)) {
+          return absl::StrCat(rules.name, " refuses ", construct->name);
+        }
       }
     }
   }
@@ -306,9 +340,7 @@ uint32_t ProfileChecker::CountOutside(const Module& module) const {
   for (uint32_t index = 1; index < module.inst_bound(); ++index) {
     const Inst inst(module, index);
     // The row of a removed instruction reads as OpNop.
-    if (!MayRefuse(inst.opcode()) || inst.Is(Op::OpNop)) continue;
-    count += std::ranges::any_of(rules_,
-                                 [&](const Rules& rules) { return Refuses(rules, inst, nullptr); });
+    count += !inst.Is(Op::OpNop) && Refuses(inst);
   }
   return count;
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -28,8 +29,11 @@ class ProfileChecker {
   ProfileChecker() = default;
   // It allows what all of them allow. The error names a field, and what is unknown in it.
   static absl::StatusOr<ProfileChecker> Create(absl::Span<const proto::Profile> profiles);
-  // From now on it also refuses what the other does.
+  // From now on it also refuses what the other does. Call it on a copy of what ForSeed() gives.
   void Add(const ProfileChecker& other);
+
+  // What the test of that seed is to keep to. For most seeds it refuses the rare constructs too.
+  const ProfileChecker& ForSeed(uint64_t seed) const;
 
   // Such as "the profile webgpu refuses OpIsNan". Empty if the module keeps to them all.
   std::string WhyOutside(const Module& module) const;
@@ -62,18 +66,25 @@ class ProfileChecker {
   };
   class Reader;
 
-  // Whether the rules refuse it. If so and `what` is not null, that gets the name of the cause.
-  static bool Refuses(const Rules& rules, Inst inst, std::string* what);
-  bool MayRefuse(Op opcode) const {
-    const auto index = static_cast<size_t>(opcode);
-    return index >= may_refuse_.size() || may_refuse_[index];
-  }
-  void NoteOpcodes(const Rules& rules);
+  // What can refuse the instructions of one opcode.
+  struct Checks {
+    bool has_names = false;
+    std::vector<const Construct*> constructs = {};
+  };
+
+  // Whether the rules refuse a name in it. If so and `what` is not null, that gets the name.
+  static bool RefusesName(const Rules& rules, Inst inst, std::string* what);
+  bool Refuses(Inst inst) const;
+  Checks& ChecksFor(Op opcode);
+  void AddRules(Rules rules);
 
   std::vector<Rules> rules_;
-  // By opcode, so that a scan passes over most instructions at once.
-  std::vector<uint8_t> may_refuse_;
+  // By opcode, an index into `checks_`. With 0 there are none, so a scan passes over it at once.
+  std::vector<uint16_t> index_;
+  std::vector<Checks> checks_{1};
   bool limits_code_ = false;
+  // Null if no construct is rare.
+  std::shared_ptr<const ProfileChecker> without_rare_;
 };
 
 }  // namespace morph

@@ -36,7 +36,8 @@ constexpr std::string_view kWebGpu = R"({
                            "OpSpecConstantComposite"],
   "refused_storage_classes": ["PushConstant"],
   "refused_constructs": ["chosen_pointers", "doubles", "empty_structs", "non_32_bit_integers",
-                         "non_finite_constants"]
+                         "non_finite_constants", "relaxed_layouts",
+                         "shared_bindings", "shared_pointer_parameters"]
 })";
 
 // Whatever hangs on an optional feature is left out. Of the features, only multiview is required.
