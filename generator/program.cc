@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/profile/checker.h"
 #include "core/registry.h"
 #include "execution/inputs/generator.h"
 #include "generator/promotion.h"
@@ -26,7 +27,7 @@ constexpr uint32_t kWordBytes = 4;
 std::vector<const Generator*> Candidates(const ProgramOptions& options) {
   std::vector<const Generator*> candidates = options.generators;
   for (const Generator& generator : Generator::All()) {
-    if (options.generators.empty())
+    if (options.generators.empty() && std::ranges::count(options.left_out, &generator) == 0)
       candidates.insert(candidates.end(), generator.weight, &generator);
   }
   return candidates;
@@ -46,6 +47,28 @@ std::vector<const Generator*> DrawGenerators(const Generator& lead, Random& rand
     drawn.push_back(random.Pick(from));
   }
   return drawn;
+}
+
+// Nothing if no features suit both the generator and the profile.
+std::optional<Features> DrawFeaturesWithin(const ProfileChecker& profile,
+                                           const Generator& generator, Random& random,
+                                           Support support) {
+  constexpr uint32_t kMostDraws = 200;
+  for (spv::Capability capability : OptionalCapabilities()) {
+    if (!profile.Allows(capability)) support.avoided.push_back(capability);
+  }
+  for (uint32_t i = 0; i < kMostDraws; ++i) {
+    Features features = DrawFeatures(random, support);
+    const spv::ExecutionModel stage =
+        features.is_compute() ? spv::ExecutionModel::GLCompute : spv::ExecutionModel::Fragment;
+    // The last test alone would do, but it is the slowest.
+    if (generator.suits(features) && profile.AllowsVersion(features.version) &&
+        profile.Allows(stage) &&
+        profile.CountOutside(Module::Parse(EmptyShader(features)).value()) == 0) {
+      return features;
+    }
+  }
+  return std::nullopt;
 }
 
 uint32_t CodeSize(const Module& module) {
@@ -86,16 +109,28 @@ TestCase EmptyDraw(const std::vector<uint32_t>& empty_shader, uint32_t pixels) {
 }  // namespace
 
 Program::Program(const ProgramOptions& options) : seed_(options.seed) {
-  constexpr uint32_t kMostFailures = 40;
   CHECK(!Candidates(options).empty()) << "no generator is linked in";
   Random random(Random(options.seed).Bits());
+  // A profile may refuse every probe of the generators that are drawn.
+  const uint32_t most_draws = options.profile == nullptr ? 1 : options.most_draws;
+  for (uint32_t i = 0; i < most_draws && probes_.empty(); ++i) Generate(options, random);
+}
+
+void Program::Generate(const ProgramOptions& options, Random& random) {
+  constexpr uint32_t kMostFailures = 40;
+  const ProfileChecker* const profile =
+      options.profile == nullptr ? nullptr : &options.profile->ForSeed(options.seed);
   // Its features suit one generator that is drawn first, or those that need rare ones would be
   // rare.
   const Generator& lead = *random.Pick(Candidates(options));
-  features_ = DrawFeaturesFor(lead, random, options.support);
-  std::vector<const Generator*> generators = DrawGenerators(lead, random, features_, options);
+  const std::optional<Features> features =
+      profile == nullptr ? DrawFeaturesFor(lead, random, options.support)
+                         : DrawFeaturesWithin(*profile, lead, random, options.support);
+  features_ = features.value_or(Features());
   empty_shader_ = EmptyShader(features_);
   empty_module_ = Module::Parse(empty_shader_).value();
+  if (!features) return;
+  std::vector<const Generator*> generators = DrawGenerators(lead, random, features_, options);
 
   const auto last =
       std::ranges::stable_partition(generators, [](const Generator* one) { return !one->is_last; });
@@ -104,7 +139,7 @@ Program::Program(const ProgramOptions& options) : seed_(options.seed) {
   for (uint32_t size = 0; size < options.size && !sizes.empty();) {
     const auto next = std::ranges::min_element(sizes) - sizes.begin();
     if (failures[next] == kMostFailures) break;
-    if (AddProbe(*generators[next], random)) {
+    if (AddProbe(*generators[next], profile, random)) {
       const uint32_t added = CodeSize(probes_.back().module);
       size += added;
       sizes[next] += added;
@@ -114,11 +149,11 @@ Program::Program(const ProgramOptions& options) : seed_(options.seed) {
     }
   }
   for (uint32_t i = 0; i < kMostFailures && !last.empty(); ++i) {
-    if (AddProbe(*last.front(), random)) break;
+    if (AddProbe(*last.front(), profile, random)) break;
   }
 }
 
-bool Program::AddProbe(const Generator& generator, Random& random) {
+bool Program::AddProbe(const Generator& generator, const ProfileChecker* profile, Random& random) {
   ProbeBuilder builder(*empty_module_, features_, allotment_, random, seed_, attempts_++);
   bool is_made = false;
   if (random.Percent(features_.functions_percent)) {
@@ -134,6 +169,7 @@ bool Program::AddProbe(const Generator& generator, Random& random) {
   } else if (random.Percent(25)) {
     UseInitializers(builder);
   }
+  if (profile != nullptr && profile->CountOutside(builder.module()) != 0) return false;
   std::optional<Probe> probe = std::move(builder).Finish(generator, allotment_);
   if (probe) probes_.push_back(*std::move(probe));
   return probe.has_value();

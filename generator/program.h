@@ -4,6 +4,7 @@
 #define GENERATOR_PROGRAM_H_
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <vector>
 
@@ -12,6 +13,10 @@
 #include "core/engine/recording.h"
 #include "execution/test_case.h"
 #include "generator/generator.h"
+
+namespace morph {
+class ProfileChecker;
+}
 
 namespace morph::generator {
 
@@ -22,6 +27,12 @@ struct ProgramOptions {
   std::vector<const Generator*> generators = {};
   // About how many instructions its functions have.
   uint32_t size = 10000;
+  // If it is not null, the program keeps to it. OptionsOf() sees to it that one can.
+  std::shared_ptr<const ProfileChecker> profile = {};
+  // No seed draws these, which cannot keep to the profile.
+  std::vector<const Generator*> left_out = {};
+  // How often features and generators are drawn, until the profile takes one of their probes.
+  uint32_t most_draws = 1000;
 };
 
 // Indices of a program's probes, in order.
@@ -53,7 +64,8 @@ class Program {
 
  private:
   Context EmptyContext() const;
-  bool AddProbe(const Generator& generator, Random& random);
+  void Generate(const ProgramOptions& options, Random& random);
+  bool AddProbe(const Generator& generator, const ProfileChecker* profile, Random& random);
   uint32_t words_per_slot() const { return features_.rows_are == Rows::kRuns ? 1 : features_.rows; }
   TestCase InputsOfRun(const Selection& selection, const std::vector<uint32_t>& rows) const;
 

@@ -2,13 +2,16 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "core/io/status_macros.h"
+#include "core/profile/checker.h"
 
 namespace morph::generator {
 namespace {
@@ -23,10 +26,45 @@ absl::StatusOr<size_t> IndexOf(std::string_view name, const std::vector<std::str
       absl::StrCat("'", name, "' is not one of ", absl::StrJoin(names, ", ")));
 }
 
+bool CanKeepToProfile(const Generator& generator, ProgramOptions options) {
+  options.generators = {&generator};
+  options.size = 1;
+  options.most_draws = 4;
+  // Some generators decide once for a whole program which shapes it has.
+  for (options.seed = 0; options.seed < 4; ++options.seed) {
+    if (!Program(options).probes().empty()) return true;
+  }
+  return false;
+}
+
+absl::Status KeepTo(absl::Span<const proto::Profile> profiles, ProgramOptions& options) {
+  MORPH_ASSIGN_OR_RETURN(ProfileChecker profile, ProfileChecker::Create(profiles));
+  options.profile = std::make_shared<ProfileChecker>(std::move(profile));
+  const std::string name =
+      "the profile " +
+      absl::StrJoin(profiles, " with ",
+                    [](std::string* out, const proto::Profile& one) { *out += one.name(); });
+  for (const Generator* generator : options.generators) {
+    if (CanKeepToProfile(*generator, options)) continue;
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " refuses all that the generator ", generator->name, " makes"));
+  }
+  if (!options.generators.empty()) return absl::OkStatus();
+  for (const Generator& generator : Generator::All()) {
+    if (!CanKeepToProfile(generator, options)) options.left_out.push_back(&generator);
+  }
+  if (options.left_out.size() < Generator::All().size()) return absl::OkStatus();
+  const std::string why =
+      options.profile->WhyOutside(Module::Parse(EmptyShader({.version = Version(1, 0)})).value());
+  return absl::InvalidArgumentError(
+      absl::StrCat("no generated program can keep to ", name, why.empty() ? "" : ": ", why));
+}
+
 }  // namespace
 
 absl::StatusOr<ProgramOptions> OptionsOf(const proto::ProgramSettings& settings,
-                                         const Freedoms& freedoms) {
+                                         const Freedoms& freedoms,
+                                         absl::Span<const proto::Profile> profiles) {
   ProgramOptions options = {.support = {freedoms}};
   if (freedoms != Freedoms::OfOptimizer()) options.size = kSizeForDrivers;
   if (settings.size() != 0) options.size = std::min(settings.size(), kLargestProgram);
@@ -54,6 +92,7 @@ absl::StatusOr<ProgramOptions> OptionsOf(const proto::ProgramSettings& settings,
         absl::StrCat("the generator ", generator->name,
                      " needs a capability that is avoided, or is only for optimisers"));
   }
+  if (!profiles.empty()) MORPH_RETURN_IF_ERROR(KeepTo(profiles, options));
   return options;
 }
 
