@@ -15,6 +15,7 @@
 #include "campaign/symptoms/buckets.h"
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
+#include "core/profile/checker.h"
 
 namespace morph::campaign {
 namespace {
@@ -77,6 +78,7 @@ Tester::Tester(const Sources& sources, const proto::Summary& settings,
     : sources_(sources),
       limits_(LimitsOf(settings.limits())),
       has_lost_device_(continues_after_device_loss ? 0 : settings.targets_size()),
+      options_(settings.targets_size()),
       baselines_((sources.originals().size() + 1) * settings.targets_size()) {
   for (const proto::Summary::TargetRecord& record : settings.targets()) {
     if (!continues_after_device_loss) has_lost_device_[named_.size()] = record.lost_device();
@@ -94,13 +96,23 @@ absl::StatusOr<Targets> Tester::MakeTargets() {
   return targets;
 }
 
+absl::StatusOr<const SourceOptions*> Tester::OptionsFor(size_t target, const Targets& targets) {
+  KnownOptions& known = options_[target];
+  const Profile& profile = targets[target].profile();
+  std::call_once(known.once,
+                 [&] { known.options = sources_.OptionsFor(profile.freedoms, profile.limits); });
+  if (!known.options.ok()) return known.options.status();
+  return &*known.options;
+}
+
 size_t Tester::OriginalOf(uint64_t number) const {
   return sources_.IsProgram(number) ? sources_.originals().size() : sources_.OriginalOf(number);
 }
 
-Test Tester::OriginalAt(size_t original) const {
+Test Tester::OriginalAt(size_t original, const SourceOptions& options) const {
   const Originals& originals = sources_.originals();
-  return original < originals.size() ? originals[original]->AsTest() : PlainEmptyShader();
+  return original < originals.size() ? originals[original]->AsTest()
+                                     : EmptyShaderFor(options.programs);
 }
 
 std::string Tester::NameAt(size_t original) const {
@@ -113,9 +125,17 @@ absl::StatusOr<const Tester::KnownBaseline*> Tester::BaselineOf(size_t original,
   KnownBaseline& known = baselines_[original * named_.size() + target];
   const std::scoped_lock lock(known.mutex);
   if (known.baseline) return &known;
-  MORPH_ASSIGN_OR_RETURN(known.baseline,
-                         JudgeBaseline(OriginalAt(original), targets[target],
-                                       {targets[target].first().UsualFlags(), limits_}));
+  MORPH_ASSIGN_OR_RETURN(const SourceOptions* options, OptionsFor(target, targets));
+  const Test test = OriginalAt(original, *options);
+  const JudgeOptions judge_options = {targets[target].first().UsualFlags(), limits_};
+  const std::string why_outside = options->profile == nullptr
+                                      ? ""
+                                      : options->profile->WhyOutside(test.origin->context.module());
+  if (!why_outside.empty()) {
+    known.baseline = {.options = judge_options, .shortfall = why_outside};
+    return &known;
+  }
+  MORPH_ASSIGN_OR_RETURN(known.baseline, JudgeBaseline(test, targets[target], judge_options));
   known.usual_lines = UsualLinesOf(known.baseline->printed);
   return &known;
 }
@@ -164,7 +184,7 @@ absl::StatusOr<bool> Tester::CheckTargets(uint64_t number, Targets& targets) {
 }
 
 absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
-                           std::optional<Test>& test, TestResult::OnTarget& result) {
+                           std::optional<MadeTest>& made, TestResult::OnTarget& result) {
   const size_t original = OriginalOf(number);
   MORPH_ASSIGN_OR_RETURN(const KnownBaseline* known, BaselineOf(original, target, targets));
   const Baseline& baseline = *known->baseline;
@@ -194,10 +214,14 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
     return absl::OkStatus();
   }
 
-  const Freedoms& freedoms = targets[target].profile().freedoms;
-  if (!test || (test->program && test->program->features().freedoms != freedoms)) {
-    MORPH_ASSIGN_OR_RETURN(test, sources_.Make(number, freedoms));
+  MORPH_ASSIGN_OR_RETURN(const SourceOptions* wanted, OptionsFor(target, targets));
+  if (!made || made->options->limits != wanted->limits ||
+      (made->test.program &&
+       made->options->programs.support.freedoms != wanted->programs.support.freedoms)) {
+    MORPH_ASSIGN_OR_RETURN(Test test, sources_.Make(number, *wanted));
+    made = {std::move(test), wanted};
   }
+  const Test* const test = &made->test;
   JudgeOptions options = baseline.options;
   options.flags = targets[target].first().FlagsFor(*test);
   if (test->program) {
@@ -225,19 +249,19 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
 absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
   TestResult result;
   if (!sources_.IsProgram(number)) result.original = OriginalOf(number);
-  std::optional<Test> test;
+  std::optional<MadeTest> made;
   for (size_t target = 0; target < targets.size(); ++target) {
-    absl::Status status = RunOn(target, number, targets, test, result.targets.emplace_back());
+    absl::Status status = RunOn(target, number, targets, made, result.targets.emplace_back());
+    if (made) {
+      for (const Pass* pass : made->test.passes) result.passes.insert(pass->name);
+    }
     if (status.ok()) continue;
     // The result is still counted, so that it does not hold back the test that lost the device.
     if (!absl::IsUnavailable(status)) return status;
     result.targets.back().shortfall = "its device was lost";
     if (!targets[target].is_stopped()) result.stop = status;
   }
-  if (test) {
-    for (const Pass* pass : test->passes) result.passes.insert(pass->name);
-    if (test->program) result.probes = generator::NotesOf(*test->program);
-  }
+  if (made && made->test.program) result.probes = generator::NotesOf(*made->test.program);
   return result;
 }
 
@@ -246,10 +270,9 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
                                                     Targets& targets) {
   const size_t original = OriginalOf(member.test());
   const Stage& first = targets[bucket.target()].first();
-  MORPH_ASSIGN_OR_RETURN(
-      Test test, member.is_original()
-                     ? OriginalAt(original)
-                     : sources_.Make(member.test(), targets[bucket.target()].profile().freedoms));
+  MORPH_ASSIGN_OR_RETURN(const SourceOptions* options, OptionsFor(bucket.target(), targets));
+  MORPH_ASSIGN_OR_RETURN(Test test, member.is_original() ? OriginalAt(original, *options)
+                                                         : sources_.Make(member.test(), *options));
   const Flags flags = member.is_original() ? first.UsualFlags() : first.FlagsFor(test);
   const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
                     targets[bucket.target()].product() == Product::kOutcomes;

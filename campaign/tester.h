@@ -75,21 +75,34 @@ class Tester {
     UsualLines usual_lines;
   };
 
+  struct KnownOptions {
+    std::once_flag once;
+    absl::StatusOr<SourceOptions> options;
+  };
+  // Targets share a test if the sources would make the same for each.
+  struct MadeTest {
+    Test test;
+    const SourceOptions* options;
+  };
+
+  absl::StatusOr<const SourceOptions*> OptionsFor(size_t target, const Targets& targets);
   // Programs come after the last original, and have the empty shader for theirs.
   size_t OriginalOf(uint64_t number) const;
-  Test OriginalAt(size_t original) const;
+  Test OriginalAt(size_t original, const SourceOptions& options) const;
   std::string NameAt(size_t original) const;
   absl::StatusOr<const KnownBaseline*> BaselineOf(size_t original, size_t target, Targets& targets);
   absl::StatusOr<bool> CheckTarget(uint64_t number, size_t target, Targets& targets);
-  // `test` is that of the target before, if it was made.
-  absl::Status RunOn(size_t target, uint64_t number, Targets& targets, std::optional<Test>& test,
-                     TestResult::OnTarget& result);
+  // `made` is the test of the target before, if there was one.
+  absl::Status RunOn(size_t target, uint64_t number, Targets& targets,
+                     std::optional<MadeTest>& made, TestResult::OnTarget& result);
 
   const Sources& sources_;
   std::vector<proto::CampaignTarget> named_;
   const Limits limits_;
   // One for each target, or none if a lost device does not stop it.
   std::vector<std::atomic<bool>> has_lost_device_;
+  // By target.
+  std::vector<KnownOptions> options_;
   // By original, then by target.
   std::vector<KnownBaseline> baselines_;
 };

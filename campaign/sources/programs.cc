@@ -6,6 +6,7 @@
 #include <utility>
 #include <vector>
 
+#include "core/profile/checker.h"
 #include "execution/inputs/generator.h"
 
 namespace morph::campaign {
@@ -19,6 +20,12 @@ std::shared_ptr<const Origin> OriginOf(const Words& empty_shader) {
              empty_shader,
              {},
              Context(Module::Parse(empty_shader).value(), Program::validator())});
+}
+
+Test TestOfEmptyShader(const Words& words) {
+  Test test = TestOf(GenerateTestCase(words, {}, 0).value(), Program::validator());
+  test.origin = OriginOf(words);
+  return test;
 }
 
 }  // namespace
@@ -54,10 +61,14 @@ Test WithSteps(Test test) {
 }
 
 Test PlainEmptyShader() {
-  const Words words = generator::EmptyShader({.version = Version(1, 0)});
-  Test test = TestOf(GenerateTestCase(words, {}, 0).value(), Program::validator());
-  test.origin = OriginOf(words);
-  return test;
+  return TestOfEmptyShader(generator::EmptyShader({.version = Version(1, 0)}));
+}
+
+Test EmptyShaderFor(const generator::ProgramOptions& options) {
+  Test plain = PlainEmptyShader();
+  const bool is_refused = options.profile != nullptr &&
+                          !options.profile->WhyOutside(plain.origin->context.module()).empty();
+  return is_refused ? TestOfEmptyShader(Program(options).empty_shader()) : plain;
 }
 
 }  // namespace morph::campaign

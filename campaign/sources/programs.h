@@ -22,6 +22,8 @@ Test WithSteps(Test test);
 
 // A shader that any target should take, to learn what it prints and whether it is set up right.
 Test PlainEmptyShader();
+// The same, unless the profile refuses that one. Then it is a program's.
+Test EmptyShaderFor(const generator::ProgramOptions& options);
 
 }  // namespace morph::campaign
 

@@ -20,9 +20,10 @@ size_t Variants::OriginalOf(uint64_t number) const {
   return order_[(turn + turn / order_.size()) % order_.size()];
 }
 
-Test Variants::Make(uint64_t number) const {
+Test Variants::Make(uint64_t number, const ProfileChecker* profile) const {
   Test test = originals_[OriginalOf(number)]->AsTest();
   FuzzOptions options = options_;
+  options.profile = profile;
   test.seed = options.seed += number;
   options.on_run = [&](const Pass& pass, uint32_t steps) {
     test.passes.insert(test.passes.end(), steps, &pass);

@@ -22,7 +22,8 @@ class Variants {
   const Originals& originals() const { return originals_; }
   // An index into those. The first so many numbers have a turn each.
   size_t OriginalOf(uint64_t number) const;
-  Test Make(uint64_t number) const;
+  // If there is a profile, no step adds what it refuses.
+  Test Make(uint64_t number, const ProfileChecker* profile = nullptr) const;
 
  private:
   const Originals& originals_;
