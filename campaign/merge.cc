@@ -53,6 +53,10 @@ std::string_view DifferenceBetween(const Summary& a, const Summary& b) {
   if (a.fuzz_settings().SerializeAsString() != b.fuzz_settings().SerializeAsString()) {
     return "other flags for variants";
   }
+  const auto profile = [](const Summary::TargetRecord& record) {
+    return record.target().profile().SerializeAsString();
+  };
+  if (!std::ranges::equal(a.targets(), b.targets(), {}, profile, profile)) return "another profile";
   const auto id = [](const proto::KnownBug& bug) { return bug.finding().id(); };
   if (!std::ranges::equal(a.known(), b.known(), {}, id, id)) return "other known bugs";
   if (!std::ranges::equal(a.originals(), b.originals(), {}, checksum, checksum)) {

@@ -22,6 +22,7 @@ struct RecheckOptions {
   proto::TargetLimits limits = {};
   // If set, this module is judged in place of the finding's own, on the finding's inputs.
   std::optional<std::filesystem::path> module = {};
+  proto::SourceSettings source_settings = {};
 };
 
 // Runs the finding in that folder again, and its duplicates. It is fixed only if every one of them

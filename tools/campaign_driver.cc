@@ -158,12 +158,13 @@ absl::StatusOr<int> MergeShards(const CampaignCommand& command, const Console& c
 }
 
 absl::StatusOr<int> Run(absl::Span<const std::string> arguments, const Console& console) {
+  // The profile is read with the flags.
+  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
   MORPH_ASSIGN_OR_RETURN(const CampaignCommand command, ParseCampaignCommand(arguments));
   if (command.text_to_print) {
     console.out << *command.text_to_print;
     return 0;
   }
-  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
   if (command.reproduce) return Reproduce(command, console);
   if (command.merge) return MergeShards(command, console);
   return command.recheck ? RecheckAll(command, console) : Hunt(command, console);

@@ -21,6 +21,7 @@
 #include "campaign/text.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/files.h"
+#include "core/io/input_reader.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
 #include "examples/bundled.h"
@@ -68,6 +69,8 @@ proto::Summary NewSummary(const CampaignCommand& command) {
   *summary.mutable_validator() = command.validator;
   if (command.donors) summary.set_donors(Absolute(*command.donors));
   *summary.mutable_fuzz_settings() = command.fuzz;
+  proto::SourceSettings& sources = *summary.mutable_source_settings() = command.glsl_and_hlsl;
+  for (std::string& folder : *sources.mutable_include_folders()) folder = Absolute(folder);
   const std::vector<std::string> usual = {command.target_settings.has_driver() ? "vulkan"
                                                                                : "spirv-opt"};
   for (const std::string& name : command.targets.empty() ? usual : command.targets) {
@@ -77,6 +80,15 @@ proto::Summary NewSummary(const CampaignCommand& command) {
     target.MergeFrom(command.target_settings);
   }
   return summary;
+}
+
+proto::SourceSettings SourceSettingsOf(const proto::Summary& summary) {
+  proto::SourceSettings settings = summary.source_settings();
+  settings.set_modules_only(!summary.has_source_settings());
+  for (std::string& folder : *settings.mutable_include_folders()) {
+    folder = campaign::BytesOfStored(folder);
+  }
+  return settings;
 }
 
 bool HasSettings(const proto::CampaignTarget& target, const proto::CampaignTarget& settings) {
@@ -123,6 +135,10 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
   }
   if (!HasSettings(summary.targets(0).target(), command.target_settings)) {
     return Mismatch(command, "other flags for its targets");
+  }
+  if (command.glsl_and_hlsl.ByteSizeLong() != 0 &&
+      summary.source_settings().SerializeAsString() != asked.source_settings().SerializeAsString()) {
+    return Mismatch(command, "other flags for GLSL and HLSL");
   }
   if (command.fuzz.ByteSizeLong() != 0 &&
       summary.fuzz_settings().SerializeAsString() != command.fuzz.SerializeAsString()) {
@@ -188,7 +204,7 @@ absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& comma
     paths.push_back(campaign::BytesOfStored(summary.inputs(i)));
   }
   MORPH_ASSIGN_OR_RETURN(campaign::Originals loaded,
-                         campaign::LoadOriginals(paths, summary.validator(), warnings));
+                         campaign::LoadOriginals(paths, summary.validator(), warnings, SourceSettingsOf(summary)));
   const bool is_new = summary.originals().empty();
   for (size_t i = 0; is_new && i < loaded.size(); ++i) {
     proto::Summary::Original& stored = *summary.add_originals();
@@ -236,14 +252,18 @@ absl::StatusOr<DonorFiles> SettleDonors(const CampaignCommand& command, proto::S
   const absl::Cleanup come_back = [&] { fs::current_path(here, ignored); };
   fs::current_path(campaign::BytesOfStored(summary.targets(0).target().directory()), ignored);
   MORPH_ASSIGN_OR_RETURN(DonorFiles donors,
-                         ReadDonors(campaign::BytesOfStored(summary.donors()), {}, warnings));
+                         ReadDonors(campaign::BytesOfStored(summary.donors()), {}, warnings, SourceSettingsOf(summary)));
 
   std::vector<proto::Summary::Donor> now;
-  for (const fs::path& path : donors.paths) {
-    const absl::StatusOr<campaign::Words> words = ReadModuleFile(path);
-    if (!words.ok()) continue;
+  const auto add = [&](const fs::path& path, const campaign::Words& words) {
     now.emplace_back().set_name(campaign::Printable(path.string()));
-    now.back().set_checksum(ModuleChecksum(*words));
+    now.back().set_checksum(ModuleChecksum(words));
+  };
+  for (const fs::path& path : donors.paths) {
+    if (const absl::StatusOr<campaign::Words> words = ReadModuleFile(path); words.ok()) add(path, *words);
+  }
+  for (size_t i = 0; i < donors.modules.size(); ++i) {
+    if (IsSourceFile(donors.module_paths[i])) add(donors.module_paths[i], donors.modules[i].Write());
   }
   if (summary.donor_files().empty()) summary.mutable_donor_files()->Assign(now.begin(), now.end());
   const auto checksum = &proto::Summary::Donor::checksum;

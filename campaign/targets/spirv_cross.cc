@@ -26,12 +26,14 @@ struct Language {
   std::string_view arguments;
   // Whether glslang can make SPIR-V of it again.
   bool comes_back;
+  // Capabilities for which the language has nothing, with spaces between them.
+  std::string_view lacks;
 };
 
 constexpr std::array<Language, 3> kLanguages = {{
-    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true},
-    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true},
-    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false},
+    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true, "VariablePointers"},
+    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true, "VariablePointers VariablePointersStorageBuffer Int8 Int16 Float16 GroupNonUniformClustered GroupNonUniformShuffleRelative"},
+    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false, "Float64"},
 }};
 
 // SPIRV-Cross throws one kind of exception, both for what it lacks and for its own failures.
@@ -91,8 +93,13 @@ absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarg
                      "; install the package spirv-cross, or name a build as in spirv-cross:",
                      language->name, ":PATH"));
   }
+  proto::Profile profile;
+  profile.set_name(language->stage);
+  for (std::string_view lacked : absl::StrSplit(language->lacks, ' ')) {
+    profile.add_refused_capabilities(lacked);
+  }
   Target target(std::make_unique<SpirvCross>(std::move(command), *language),
-                {Freedoms::OfOptimizer()});
+                {Freedoms::OfOptimizer(), {profile}});
   if (!language->comes_back) return target;
   MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> glslang, MakeGlslang());
   glslang->is_helper = true;
