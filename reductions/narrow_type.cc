@@ -26,7 +26,23 @@ void DropIndex(Draft& draft, const Index& index) {
   draft.Forward(user, user.word(user.Is(Op::OpVectorInsertDynamic) ? 1 : 0));
 }
 
+// Only a matrix, or an array of them, may have these, though the validator lets them pass.
+void DropMatrixLayouts(Draft& draft, Type matrix) {
+  using spv::Decoration;
+  for (Inst inst : matrix.module().instructions()) {
+    if (!inst.Is(Op::OpMemberDecorate)) continue;
+    const auto kind = static_cast<Decoration>(inst.word(at::OpMemberDecorate::kDecoration));
+    Type member = inst.operand(0).AsType().component(inst.word(at::OpMemberDecorate::kMember));
+    while (member.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) member = member.operand(0).AsType();
+    if (member.id() == matrix.id() && (kind == Decoration::RowMajor || kind == Decoration::ColMajor ||
+                                       kind == Decoration::MatrixStride)) {
+      draft.Remove(inst);
+    }
+  }
+}
+
 void Unwrap(Draft& draft, Type type, const std::vector<Index>& indices) {
+  if (type.Is(Op::OpTypeMatrix)) DropMatrixLayouts(draft, type);
   for (const Index& index : indices) DropIndex(draft, index);
   const uint64_t picked = indices.empty() ? 0 : indices.back().value();
   for (Inst construction : ConstructionsOf(type)) {

@@ -27,6 +27,29 @@ TEST(NarrowType, MakesAVectorAScalar) {
       + OpStore %out %not)");
 }
 
+TEST(NarrowType, TakesAMatrixsLayoutOffWhatIsNoLongerOne) {
+  ExpectChange({"narrow_type", 0, "%mat2"},
+               {.annotations = R"(
+                    OpDecorate %Block Block
+                    OpMemberDecorate %Block 0 Offset 0
+                    OpMemberDecorate %Block 0 RowMajor
+                    OpMemberDecorate %Block 0 MatrixStride 16)",
+                .globals = R"(
+                    %vec2 = OpTypeVector %float 2
+                    %mat2 = OpTypeMatrix %vec2 2
+                    %Block = OpTypeStruct %mat2
+                    %ptr_Block = OpTypePointer PushConstant %Block
+                    %block = OpVariable %ptr_Block PushConstant)"},
+               R"(
+      OpMemberDecorate %Block 0 Offset 0
+      - OpMemberDecorate %Block 0 RowMajor
+      - OpMemberDecorate %Block 0 MatrixStride 16
+      %vec2 = OpTypeVector %float 2
+      - %mat2 = OpTypeMatrix %vec2 2
+      - %Block = OpTypeStruct %mat2
+      + %Block = OpTypeStruct %vec2)");
+}
+
 TEST(NarrowType, ShortensAVectorIntoATypeThatExists) {
   ExpectChange({"narrow_type", 1}, kShader, R"(
       %buffer = OpVariable %ptr_Buffer StorageBuffer

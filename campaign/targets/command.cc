@@ -90,7 +90,9 @@ absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
 
 absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
   MORPH_ASSIGN_OR_RETURN(Command command, Command::Create(line, settings));
-  return Target(std::make_unique<Command>(std::move(command)), {Freedoms::OfOptimizer()});
+  const Freedoms freedoms =
+      command.product() == Product::kText ? FreedomsOfTranslator() : Freedoms::OfOptimizer();
+  return Target(std::make_unique<Command>(std::move(command)), {freedoms});
 }
 
 const RegisterTarget kTarget({

@@ -26,15 +26,22 @@ struct Language {
   std::string_view arguments;
   // Whether glslang can make SPIR-V of it again.
   bool comes_back;
-  // Capabilities for which the language has nothing, with spaces between them.
-  std::string_view lacks;
+  // Capabilities and instructions that cannot make the journey, with spaces between them.
+  std::string_view refused;
 };
 
+// glslang's HLSL has no 64-bit integers, gives fmod the divisor's sign, and makes prefix sums
+// inclusive.
+// clang-format off
 constexpr std::array<Language, 3> kLanguages = {{
-    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true, "VariablePointers"},
-    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true, "VariablePointers VariablePointersStorageBuffer Int8 Int16 Float16 GroupNonUniformClustered GroupNonUniformShuffleRelative"},
+    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true,
+     "VariablePointers VariablePointersStorageBuffer"},
+    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true,
+     "VariablePointers VariablePointersStorageBuffer Int8 Int16 Int64 Float16 GroupNonUniformArithmetic "
+     "GroupNonUniformClustered GroupNonUniformShuffleRelative OpFRem"},
     {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false, "Float64"},
 }};
+// clang-format on
 
 // SPIRV-Cross throws one kind of exception, both for what it lacks and for its own failures.
 bool StatesLimitation(std::string_view printed) {
@@ -95,11 +102,12 @@ absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarg
   }
   proto::Profile profile;
   profile.set_name(language->stage);
-  for (std::string_view lacked : absl::StrSplit(language->lacks, ' ')) {
-    profile.add_refused_capabilities(lacked);
+  for (std::string_view refused : absl::StrSplit(language->refused, ' ')) {
+    *(refused.starts_with("Op") ? profile.add_refused_instructions()
+                                : profile.add_refused_capabilities()) = refused;
   }
   Target target(std::make_unique<SpirvCross>(std::move(command), *language),
-                {Freedoms::OfOptimizer(), {profile}});
+                {FreedomsOfTranslator(), {profile}});
   if (!language->comes_back) return target;
   MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> glslang, MakeGlslang());
   glslang->is_helper = true;

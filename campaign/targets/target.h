@@ -30,6 +30,13 @@ struct Profile {
   std::vector<proto::Profile> limits = {};
 };
 
+// An optimiser's, but for what shading languages leave undefined, as Vulkan does.
+constexpr Freedoms FreedomsOfTranslator() {
+  Freedoms freedoms = Freedoms::OfOptimizer();
+  freedoms.poisons_negative_remainders = true;
+  return freedoms;
+}
+
 // What a maintainer types to give a module to a target.
 struct PlainRun {
   // One for each stage.

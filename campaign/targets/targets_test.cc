@@ -140,6 +140,14 @@ TEST(Pipeline, HandsTextOnUnderItsExtensionAndSplitsOnlyOutsideQuotes) {
                           HasSubstr("cat $0' out.1.txt")));
 }
 
+TEST(Pipeline, MayGiveAnyRemainderOfANegativeNumberOnceItHasBeenThroughText) {
+  const auto is_free = [](const std::string& name) {
+    return Named(name).profile().freedoms.poisons_negative_remainders;
+  };
+  EXPECT_TRUE(is_free("spirv-opt | cmd:cp {in} {out.glsl} | glslang | spirv-opt"));
+  EXPECT_FALSE(is_free("spirv-opt | cmd:cp {in} {out}"));
+}
+
 TEST(Pipeline, RefusesStagesThatDoNotFit) {
   EXPECT_THAT(ErrorOf("cmd:true {in} | spirv-opt"), HasSubstr("writes no file"));
   EXPECT_THAT(ErrorOf("cmd:cp {in} {out.glsl} | spirv-opt"), HasSubstr("not take the .glsl"));
