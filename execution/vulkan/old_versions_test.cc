@@ -11,6 +11,7 @@
 #include "core/ir/grammar.h"
 #include "execution/inputs/generator.h"
 #include "execution/test_shaders.h"
+#include "execution/vulkan/requirements.h"
 #include "execution/vulkan/vulkan_executor.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -20,6 +21,7 @@ namespace {
 
 using ::testing::Contains;
 using ::testing::Each;
+using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 
@@ -45,6 +47,20 @@ TestCase With(std::string_view extensions, std::string_view code) {
 TEST(OldVersions, Vulkan10IsRefused) {
   EXPECT_THAT(OldDevice(0, false).status().message(),
               HasSubstr("no device of Vulkan 1.1 or later"));
+}
+
+TEST(OldVersions, NarrowValuesInABlockNeedAFeatureThatTheModuleNeedNotDeclare) {
+  const auto needs = [](std::string_view block) {
+    const std::vector<uint32_t> words =
+        ComputeModule(absl::StrCat("#extension GL_EXT_shader_explicit_arithmetic_types : require\n",
+                                   block, "void main() { if (x[0] == x[1]) barrier(); }"));
+    return vulkan::StorageCapabilitiesOf(Module::Parse(words).value());
+  };
+  EXPECT_THAT(needs("layout(binding = 0) buffer B { i8vec2 x[]; };"),
+              ElementsAre(spv::Capability::StorageBuffer8BitAccess));
+  EXPECT_THAT(needs("layout(binding = 0) uniform U { f16vec2 x; };"),
+              ElementsAre(spv::Capability::UniformAndStorageBuffer16BitAccess));
+  EXPECT_THAT(needs("i8vec2 x;"), ElementsAre());
 }
 
 struct Device {

@@ -204,20 +204,26 @@ absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& 
   for (const auto& [extension, promoted_to] : kExtensionsOfLaterVersions) {
     if (version < promoted_to) AddWithDependencies(*this, extension, needed);
   }
+  const auto enable = [&](const std::vector<Enabler>& ways) {
+    const auto way =
+        std::ranges::find_if(ways, [&](const Enabler& one) { return IsAvailable(*this, one); });
+    if (way != ways.end()) AddWithDependencies(*this, way->extension, needed);
+    return way != ways.end();
+  };
+  const auto lacks = [](spv::Capability capability) {
+    return absl::UnimplementedError(
+        absl::StrCat("the device lacks the capability ", CapabilityToString(capability)));
+  };
   for (Inst inst : module.instructions()) {
     if (!inst.Is(Op::OpCapability, Op::OpExtension)) break;
-    const std::vector<Enabler> enablers = EnablersOf(inst);
-    const auto enabler =
-        std::ranges::find_if(enablers, [&](const Enabler& way) { return IsAvailable(*this, way); });
-    if (enabler == enablers.end()) {
-      return absl::UnimplementedError(absl::StrCat(
-          "the device lacks ",
-          inst.Is(Op::OpExtension)
-              ? inst.StringAt(at::OpExtension::kName)
-              : absl::StrCat("the capability ", CapabilityToString(static_cast<spv::Capability>(
-                                                    inst.word(at::OpCapability::kCapability))))));
+    if (enable(EnablersOf(inst))) continue;
+    if (inst.Is(Op::OpCapability)) {
+      return lacks(static_cast<spv::Capability>(inst.word(at::OpCapability::kCapability)));
     }
-    AddWithDependencies(*this, enabler->extension, needed);
+    return absl::UnimplementedError("the device lacks " + inst.StringAt(at::OpExtension::kName));
+  }
+  for (spv::Capability capability : StorageCapabilitiesOf(module)) {
+    if (!enable(EnablersOf(Declaration{capability}))) return lacks(capability);
   }
   return absl::OkStatus();
 }

@@ -5,6 +5,7 @@
 #define EXECUTION_VULKAN_REQUIREMENTS_H_
 
 #include <cstdint>
+#include <set>
 #include <string_view>
 #include <vector>
 
@@ -59,6 +60,11 @@ absl::Span<const ExtensionNeed> ExtensionNeeds();
 
 // The ways to allow an OpCapability or an OpExtension. There are none if Vulkan does not know it.
 std::vector<Enabler> EnablersOf(Inst declaration);
+std::vector<Enabler> EnablersOf(const Declaration& wanted);
+
+// Those for 8-bit and 16-bit values in the module's interfaces. A module that declares Int8, say,
+// is valid without them, but the device must still have their features.
+std::set<spv::Capability> StorageCapabilitiesOf(const Module& module);
 
 }  // namespace morph::vulkan
 
