@@ -262,7 +262,9 @@ class Runner {
   int Report(std::string_view place, const Outcome& failure) {
     err_ << place << ": " << NameOf(failure.kind) << ": " << IndentLaterLines(failure.message)
          << "\n";
-    return ExitCodeOf(failure.kind);
+    const bool is_cut_off =
+        driver_ && driver_->device_state() == VulkanExecutor::DeviceState::kDisconnected;
+    return is_cut_off ? kExitBadInput : ExitCodeOf(failure.kind);
   }
 
   // It runs the last case and expects the results of the first, and may be taken to any driver.

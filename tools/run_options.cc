@@ -43,13 +43,14 @@ Exit codes:
 
 absl::Status SetExecutor(std::string_view text, RunOptions& options) {
   options.is_on_vulkan = text != "interpreter";
-  if (text == "interpreter" || text == "vulkan") return absl::OkStatus();
+  options.vulkan.is_swiftshader = text == "swiftshader";
+  if (text == "interpreter" || text == "vulkan" || text == "swiftshader") return absl::OkStatus();
   if (std::string_view file = text; absl::ConsumePrefix(&file, "vulkan:") && !file.empty()) {
     options.vulkan.icd_file = file;
     return absl::OkStatus();
   }
   return absl::InvalidArgumentError(
-      absl::StrCat("'", text, "' is not interpreter, vulkan or vulkan:ICD_FILE"));
+      absl::StrCat("'", text, "' is not interpreter, vulkan, vulkan:ICD_FILE or swiftshader"));
 }
 
 Flag ForModules(Flag flag, RunOptions& options) {
@@ -66,6 +67,8 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
        [&](std::string_view text) { return SetExecutor(text, options); }},
       {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
        SetText(options.vulkan.device_name)},
+      {"--driver-prefix", "COMMAND", "starts the driver through this, such as 'ssh lab'",
+       SetText(options.vulkan.prefix)},
       {"--seed", "N", "chooses the generated inputs (default 0)",
        SetNumber<uint64_t>(options.seed, 0, UINT64_MAX)},
       ForModules({"--size", "N", "the width and height of a fragment shader's picture (default 32)",
@@ -103,6 +106,9 @@ absl::StatusOr<RunOptions> ParseRunOptions(absl::Span<const std::string> argumen
   if (files.empty() || files.size() > 2) {
     return absl::InvalidArgumentError("give one AmberScript, or one or two modules; " +
                                       SeeHelp(kRunProgram));
+  }
+  if (!options.is_on_vulkan && !options.vulkan.prefix.empty()) {
+    return absl::InvalidArgumentError("--driver-prefix: needs --on=vulkan");
   }
   if (!options.is_on_vulkan && !options.vulkan.device_name.empty()) {
     return absl::InvalidArgumentError("--device: needs --on=vulkan");

@@ -76,7 +76,7 @@ absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
   if (start == std::string::npos) {
     return absl::StrContains(line, "{out}") ? std::optional<std::string>("spv") : std::nullopt;
   }
-  const std::string extension =
+  std::string extension =
       line.substr(start + kOpening.size(), line.find('}', start) - start - kOpening.size());
   const bool has_another = absl::StrContains(line, "{out}");
   absl::StrReplaceAll({{absl::StrCat(kOpening, extension, "}"), "{out}"}}, &line);
