@@ -63,7 +63,7 @@ Flag ForModules(Flag flag, RunOptions& options) {
 
 std::vector<Flag> FlagsOf(RunOptions& options) {
   std::vector<Flag> flags = {
-      {"--on", "WHERE", "interpreter (the default), vulkan or vulkan:ICD_FILE",
+      {"--on", "WHERE", "interpreter (the default), vulkan, vulkan:ICD_FILE or swiftshader",
        [&](std::string_view text) { return SetExecutor(text, options); }},
       {"--device", "NAME", "with --on=vulkan, the installed device with NAME in its name",
        SetText(options.vulkan.device_name)},
