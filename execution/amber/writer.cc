@@ -1,6 +1,7 @@
 #include "execution/amber/writer.h"
 
 #include <algorithm>
+#include <cmath>
 #include <cstdint>
 #include <map>
 #include <string>
@@ -21,6 +22,7 @@
 #include "execution/amber/device_requirements.h"
 #include "execution/amber/keywords.h"
 #include "execution/case_check.h"
+#include "execution/comparison.h"
 #include "execution/format.h"
 #include "execution/places.h"
 
@@ -40,11 +42,14 @@ std::string ShaderName(const Shader& shader) {
   return absl::StrCat(KeywordFor(shader.stage, kStages), "_shader");
 }
 
-absl::StatusOr<std::string> ShaderText(const Shader& shader) {
+absl::StatusOr<std::string> ShaderText(const Shader& shader, std::string_view file) {
+  const std::string start =
+      absl::StrCat("SHADER ", KeywordFor(shader.stage, kStages), " ", ShaderName(shader));
+  const std::string version = absl::StrCat(" TARGET_ENV spv1.", shader.words[1] >> 8 & 0xFF);
+  if (!file.empty()) return absl::StrCat(start, " SPIRV-BIN", version, " FILE ", file, "\n\n");
   MORPH_ASSIGN_OR_RETURN(const std::string assembly, Disassemble(shader.words));
   // END can only be in a string, where it would end the shader, and where a backslash is dropped.
-  return absl::StrCat("SHADER ", KeywordFor(shader.stage, kStages), " ", ShaderName(shader),
-                      " SPIRV-ASM TARGET_ENV spv1.", shader.words[1] >> 8 & 0xFF, "\n",
+  return absl::StrCat(start, " SPIRV-ASM", version, "\n",
                       absl::StrReplaceAll(assembly, {{"END", "EN\\D"}}), "END\n\n");
 }
 
@@ -86,15 +91,41 @@ absl::StatusOr<spv::Dim> DimOf(const TestCase& test_case, uint32_t resource,
   return test_case.resources[resource].depth == 1 ? spv::Dim::Dim2D : spv::Dim::Dim3D;
 }
 
+// EXPECT lines against the wrong values that stand where a float that is not finite should.
+std::string Refusals(std::string_view name, std::string_view declarations, const Output& expected,
+                     const Output& wrong) {
+  const std::vector<Agreement> verdicts = CompareBytes(expected, wrong);
+  std::string text;
+  for (const auto& [offset, tolerance] : expected.tolerances) {
+    const Format& format = tolerance.format;
+    const uint64_t right = LoadComponent(format, expected.bytes, offset);
+    // A right value may share a part of its bits with the wrong one, so only whole ones will do.
+    const bool is_one_element = declarations.starts_with(
+        absl::StrCat("BUFFER ", name, " DATA_TYPE uint", format.component_bits, " "));
+    if (!is_one_element || verdicts[offset] != Agreement::kDifferent ||
+        std::isfinite(StoredNumber(format, right)) ||
+        CertaintyOf(wrong, offset, ComponentSize(format)) == Certainty::kUndefined) {
+      continue;
+    }
+    absl::StrAppend(&text, "# These should be the bits of ", NumberText(format, right),
+                    ".\nEXPECT ", name, " IDX ", offset, " NE ",
+                    LoadComponent(format, wrong.bytes, offset), "\n");
+  }
+  return text;
+}
+
 class Writer {
  public:
-  explicit Writer(const TestCase& test_case) : case_(test_case) {}
+  Writer(const TestCase& test_case, const ScriptOptions& options)
+      : case_(test_case), options_(options) {}
 
   absl::StatusOr<std::string> Write(const Outcome* expected) {
     MORPH_ASSIGN_OR_RETURN(const std::vector<ShaderInterface> interfaces, CheckCase(case_));
     std::string shaders;
     for (const Shader& shader : case_.shaders) {
-      MORPH_ASSIGN_OR_RETURN(const std::string text, ShaderText(shader));
+      const bool is_last = &shader == &case_.shaders.back();
+      MORPH_ASSIGN_OR_RETURN(const std::string text,
+                             ShaderText(shader, is_last ? options_.module_file : ""));
       MORPH_ASSIGN_OR_RETURN(const std::string attach, AttachLine(shader));
       shaders += text;
       pipeline_ += attach;
@@ -102,14 +133,16 @@ class Writer {
     for (uint32_t i = 0; i < case_.resources.size(); ++i) {
       const bool is_checked = expected != nullptr && IsWritable(case_, i);
       MORPH_ASSIGN_OR_RETURN(const spv::Dim dim, DimOf(case_, i, interfaces));
-      MORPH_RETURN_IF_ERROR(AddBuffer(BufferName(case_, i), case_.resources[i], dim,
-                                      is_checked ? &expected->outputs[i] : nullptr));
+      MORPH_RETURN_IF_ERROR(AddBuffer(
+          BufferName(case_, i), case_.resources[i], dim,
+          is_checked ? &expected->outputs[i] : nullptr,
+          is_checked && options_.wrong != nullptr ? &options_.wrong->outputs[i] : nullptr));
     }
     if (!case_.push_constants.empty()) {
       // Amber pushes whole words.
       Resource words = {"", case_.push_constants};
       words.bytes.resize((words.bytes.size() + 3) / 4 * 4);
-      MORPH_RETURN_IF_ERROR(AddBuffer("push_constants", words, spv::Dim::Buffer, nullptr));
+      MORPH_RETURN_IF_ERROR(AddBuffer("push_constants", words, spv::Dim::Buffer, nullptr, nullptr));
       pipeline_ += "  BIND BUFFER push_constants AS push_constant\n";
     }
     MORPH_RETURN_IF_ERROR(AddDescriptors());
@@ -125,11 +158,12 @@ class Writer {
 
  private:
   absl::Status AddBuffer(std::string_view name, const Resource& resource, spv::Dim dim,
-                         const Output* expected) {
+                         const Output* expected, const Output* wrong) {
     if (resource.bytes.empty()) return absl::OkStatus();
     MORPH_ASSIGN_OR_RETURN(const BufferText text, WriteBuffer(name, resource, dim, expected));
     declarations_ += text.declarations;
     expectations_ += text.expectations;
+    if (wrong != nullptr) expectations_ += Refusals(name, text.declarations, *expected, *wrong);
     return absl::OkStatus();
   }
 
@@ -255,6 +289,7 @@ class Writer {
   }
 
   const TestCase& case_;
+  const ScriptOptions& options_;
   // From settings to name.
   std::map<std::string, std::string> samplers_;
   std::string declarations_, pipeline_, expectations_;
@@ -262,8 +297,9 @@ class Writer {
 
 }  // namespace
 
-absl::StatusOr<std::string> WriteScript(const TestCase& test_case, const Outcome* expected) {
-  return Writer(test_case).Write(expected);
+absl::StatusOr<std::string> WriteScript(const TestCase& test_case, const Outcome* expected,
+                                        const ScriptOptions& options) {
+  return Writer(test_case, options).Write(expected);
 }
 
 }  // namespace morph::amber
