@@ -12,6 +12,7 @@
 #include "campaign/groups/key.h"
 #include "campaign/known/matching.h"
 #include "campaign/report/finding_files.h"
+#include "campaign/report/title.h"
 #include "campaign/symptoms/buckets.h"
 #include "campaign/symptoms/causes.h"
 #include "core/io/status_macros.h"
@@ -37,6 +38,7 @@ absl::StatusOr<ReductionResult> RunJob(const ReductionJob& job, Tester& tester, 
                                                             : request.test.steps.size());
     DescribeFinding(reproducer, finding);
     finding.set_culprit(target.DescribeStages(finding.stage()));
+    finding.set_title(ComposeTitle(finding, reproducer.reduced));
     result.findings.emplace_back(finding, FindingFiles(finding, reproducer, target));
     result.lost_device |= reproducer.variant.symptom.lost_device;
   }

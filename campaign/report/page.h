@@ -8,7 +8,7 @@
 
 namespace morph::campaign {
 
-// Writes report.html in the campaign's folder: one page, with no script, that needs no other file.
+// Writes junit.xml and report.html in the campaign's folder. The page needs no other file.
 absl::Status WriteReport(const std::filesystem::path& folder, const proto::Summary& summary);
 
 }  // namespace morph::campaign
