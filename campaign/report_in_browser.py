@@ -17,6 +17,7 @@ import sys
 import tempfile
 import urllib.parse
 import urllib.request
+import xml.etree.ElementTree
 from typing import Any
 
 MARKUP = "<img src=x onerror=\"document.title='run'\">&amp;.spv"
@@ -30,6 +31,7 @@ class Browser:
         self.address = f"http://127.0.0.1:{port}/session"
         flags = [
             "--headless",
+            "--window-size=1200,800",
             "--disable-gpu",
             "--disable-quic",
             "--no-first-run",
@@ -54,28 +56,38 @@ class Browser:
     def each(self, selector: str, expression: str) -> Any:
         return self.evaluate(f"[...document.querySelectorAll({selector!r})].map(e => {expression})")
 
-    def click(self, selector: str) -> None:
+    def find(self, selector: str) -> str:
         (element,) = self.send("/element", {"using": "css selector", "value": selector}).values()
-        self.send(f"/element/{element}/click", {})
+        return f"/element/{element}"
+
+    def click(self, selector: str) -> None:
+        self.send(self.find(selector) + "/click", {})
+
+    def type(self, selector: str, text: str) -> None:
+        self.send(self.find(selector) + "/value", {"text": text})
 
 
 def expect(actual: object, expected: object) -> None:
     assert actual == expected, f"the page has {actual!r}, not {expected!r}"
 
 
-def check_report(browser: Browser, folder: pathlib.Path) -> None:
-    browser.send("/url", {"url": (folder / "report.html").as_uri()})
+def check_finding(browser: Browser, folder: pathlib.Path) -> None:
     expect(browser.each("#CONFIRMED .verdict", "e.textContent"), ["Wrong result", "Crash"])
     expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["2", "2"])
 
     expect(browser.each("#targets tr:nth-child(2) td:nth-child(5)", "e.textContent"), ["2"])
     assert "the target crashed" in browser.evaluate("document.querySelector('#not-judged').innerText")
 
-    expect(browser.each(".diff", "e.checkVisibility()"), [False, False])
-    browser.click("details summary")
-    expect(browser.each(".diff", "e.checkVisibility()"), [True, False])
-    assert "OpCopyObject" in " ".join(browser.each("details[open] .added", "e.innerText"))
-    expect(browser.each("details[open] img", "e.naturalWidth"), [16, 16, 16])
+    expect(browser.each(".body", "e.checkVisibility()"), [False, False])
+    browser.click(".finding summary")
+    expect(browser.each(".body", "e.checkVisibility()"), [True, False])
+    expect(browser.each("[open] img", "e.naturalWidth"), [16, 16, 16])
+    # What the compiler changed is level with what it made of it.
+    changed = "[open] > .body > .pair :is(del, ins)"
+    lines = dict(browser.each(changed, "[e.tagName + e.innerText.split(' ')[2], e.getBoundingClientRect().y]"))
+    expect(lines["DELOpFMul"], lines["INSOpFAdd"])
+    browser.click("[open] > .body > details summary")
+    assert "OpCopyObject" in " ".join(browser.each("[open] [open] ins", "e.innerText"))
 
     text = browser.evaluate("document.body.textContent")
     assert MARKUP in text and "<b>" in text
@@ -92,6 +104,80 @@ def check_report(browser: Browser, folder: pathlib.Path) -> None:
 
     browser.send("/window/rect", {"width": 500, "height": 800})
     assert browser.evaluate("document.documentElement.scrollWidth <= innerWidth")
+    browser.send("/window/rect", {"width": 1200, "height": 800})
+
+
+def check_policy(browser: Browser) -> None:
+    """No script but the page's own may run."""
+    browser.evaluate("document.body.append(Object.assign(document.createElement('script'), {text: 'ran = 1'}))")
+    expect(browser.evaluate("typeof ran"), "undefined")
+
+
+def multiply(folder: pathlib.Path) -> None:
+    """Makes 500 findings of the two, and adds a known bug."""
+    summary = json.loads((folder / "summary.json").read_text())
+    found = sorted(summary["findings"], key=lambda finding: finding["verdict"])
+    summary["findings"] = []
+    for i in range(500):
+        finding = found[i % 2] | {"id": f"copy-{i}", "occurrences": i + 1, "culprit": f"stage {i % 5}"}
+        (folder / "findings" / finding["id"]).symlink_to(found[i % 2]["id"])
+        summary["findings"].append(finding)
+    summary["found_at"] = {f"copy-{i}": 500 - i for i in range(500)}
+    summary["known"] = [{"finding": found[0], "state": "STILL_THERE"}]
+    (folder / "summary.json").write_text(json.dumps(summary))
+
+
+def check_list(browser: Browser) -> None:
+    def shown() -> Any:
+        return browser.evaluate("[...document.querySelectorAll('.finding')].filter(e => e.checkVisibility()).map(e => e.id)")
+
+    def choose(name: str, position: int) -> None:
+        browser.click(f"[name={name}] option:nth-child({position + 1})")
+
+    expect(len(shown()), 501)
+    expect(len(browser.each("#timeline a", "0")), 500)
+    choose("status", 1)
+    expect([name.split("-")[:2] for name in shown()], [["known", "crash"]])
+    choose("status", 2)
+    choose("verdict", 2)
+    expect(shown(), [f"copy-{i}" for i in range(0, 500, 2)])
+    choose("stage", 4)
+    expect(shown(), [f"copy-{i}" for i in range(2, 500, 10)])
+    browser.click("[value=seen]")
+    expect(shown()[:2], ["copy-492", "copy-482"])
+    browser.click("[value=seen]")
+    expect(shown()[:2], ["copy-2", "copy-12"])
+    browser.click("[value=found]")
+    expect(shown()[:2], ["copy-492", "copy-482"])
+    # The first target has no crash.
+    choose("target", 1)
+    expect(shown(), [])
+    expect(browser.each("output", "e.value"), ["0 of 501 shown"])
+
+    browser.click("#timeline a:last-of-type")
+    expect(len(shown()), 501)
+    expect(browser.each(".finding[open]", "e.id"), ["copy-0"])
+    browser.type("[name=text]", "COPY-499")
+    expect(shown(), ["copy-499"])
+
+
+def check_junit(folder: pathlib.Path) -> None:
+    cases = xml.etree.ElementTree.parse(folder / "junit.xml").findall("testsuite/testcase")
+    expect(sorted(case[0].tag for case in cases), ["error", "failure", "failure", "system-out"])
+
+
+def check_reports(browser: Browser, campaign: str, folder: pathlib.Path) -> None:
+    check_junit(folder)
+    browser.send("/url", {"url": (folder / "report.html").as_uri()})
+    check_finding(browser, folder)
+    check_policy(browser)
+
+    multiply(folder)
+    # A recheck writes the report anew, and runs nothing if the compilers are missing.
+    recheck = [campaign, f"--out={folder}", "--recheck"] + ["--target=cmd:./missing {in} {out}"] * 2
+    subprocess.run(recheck, check=False, stdout=subprocess.DEVNULL)
+    browser.send("/refresh", {})
+    check_list(browser)
 
 
 def main(campaign: str, planted: str, shader: str) -> None:
@@ -110,7 +196,7 @@ def main(campaign: str, planted: str, shader: str) -> None:
                 lines = (re.search(r"successfully on port (\d+)", line) for line in driver.stdout or [])
                 browser = Browser(next(filter(None, lines))[1], scratch / "profile")
                 try:
-                    check_report(browser, scratch / "out")
+                    check_reports(browser, campaign, scratch / "out")
                 finally:
                     browser.send("", {}, "DELETE")
             finally:
