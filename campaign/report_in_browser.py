@@ -73,7 +73,7 @@ def expect(actual: object, expected: object) -> None:
 
 def check_finding(browser: Browser, folder: pathlib.Path) -> None:
     expect(browser.each("#CONFIRMED .verdict", "e.textContent"), ["Wrong result", "Crash"])
-    expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["2", "2"])
+    expect(browser.each("#targets td:nth-child(2)", "e.textContent"), ["2", "0"])
 
     expect(browser.each("#targets tr:nth-child(2) td:nth-child(5)", "e.textContent"), ["2"])
     assert "the target crashed" in browser.evaluate("document.querySelector('#not-judged').innerText")
@@ -120,7 +120,9 @@ def multiply(folder: pathlib.Path) -> None:
     summary["findings"] = []
     for i in range(500):
         finding = found[i % 2] | {"id": f"copy-{i}", "occurrences": i + 1, "culprit": f"stage {i % 5}"}
-        (folder / "findings" / finding["id"]).symlink_to(found[i % 2]["id"])
+        # Rechecking a folder takes time, so most have none.
+        if i < 10:
+            (folder / "findings" / finding["id"]).symlink_to(found[i % 2]["id"])
         summary["findings"].append(finding)
     summary["found_at"] = {f"copy-{i}": 500 - i for i in range(500)}
     summary["known"] = [{"finding": found[0], "state": "STILL_THERE"}]
@@ -129,7 +131,7 @@ def multiply(folder: pathlib.Path) -> None:
 
 def check_list(browser: Browser) -> None:
     def shown() -> Any:
-        return browser.evaluate("[...document.querySelectorAll('.finding')].filter(e => e.checkVisibility()).map(e => e.id)")
+        return list(filter(None, browser.each(".finding", "e.checkVisibility() && e.id")))
 
     def choose(name: str, position: int) -> None:
         browser.click(f"[name={name}] option:nth-child({position + 1})")
@@ -174,8 +176,8 @@ def check_reports(browser: Browser, campaign: str, folder: pathlib.Path) -> None
 
     multiply(folder)
     # A recheck writes the report anew, and runs nothing if the compilers are missing.
-    recheck = [campaign, f"--out={folder}", "--recheck"] + ["--target=cmd:./missing {in} {out}"] * 2
-    subprocess.run(recheck, check=False, stdout=subprocess.DEVNULL)
+    missing = [f"--target=cmd:./missing{i} {{in}} {{out}}" for i in (1, 2)]
+    subprocess.run([campaign, f"--out={folder}", "--recheck", *missing], check=False, stdout=subprocess.DEVNULL)
     browser.send("/refresh", {})
     check_list(browser)
 
@@ -187,7 +189,8 @@ def main(campaign: str, planted: str, shader: str) -> None:
         for suffix in (".spv", ".facts"):
             shutil.copy(pathlib.Path(shader).with_suffix(suffix), module.with_suffix(suffix))
         program = shlex.quote(os.path.abspath(planted))
-        targets = [f"--target=cmd:{program} {fault} {{in}} {{out}}" for fault in ("wrong", "crash")]
+        crash = "sh -c 'echo \"<b> assertion\"; kill -ABRT $$'"
+        targets = [f"--target=cmd:{start} {{in}} {{out}}" for start in (f"{program} wrong", crash)]
         command = [campaign, str(module), f"--out={scratch / 'out'}", "--seed=1", "--variants=2", "--sources=variants"]
         assert subprocess.run(command + targets, check=False).returncode == 1
 

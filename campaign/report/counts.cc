@@ -59,7 +59,7 @@ std::string_view NounForTests(const proto::Summary& summary) {
 
 std::string DescribeTests(const proto::Summary& summary) {
   const std::string_view noun = NounForTests(summary);
-  const std::string programs = Counted(summary.programs(), "program");
+  std::string programs = Counted(summary.programs(), "program");
   if (noun == "program") return programs;
   return absl::StrCat(Counted(summary.variants() - summary.programs(), "variant"), " of ",
                       Counted(summary.originals_size(), "module"),

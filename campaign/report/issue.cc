@@ -32,7 +32,7 @@ constexpr size_t kLongestCommands = 40'000, kLongestCode = 8'000, kLongestOutput
 
 // Within a line of Markdown. If it could be taken for markup or a mention, it becomes a code span.
 std::string MarkdownText(std::string_view text) {
-  const std::string line = absl::StrReplaceAll(Clipped(text, kLongestLine), {{"\n", " "}});
+  std::string line = absl::StrReplaceAll(Clipped(text, kLongestLine), {{"\n", " "}});
   if (line.find_first_of("\\`*_[]<>&~|$@#") == std::string::npos && !absl::StrContains(line, "://"))
     return line;
   std::string ticks = "`";

@@ -35,7 +35,7 @@ std::string OpcodeName(Op opcode) {
 
 // As a key has it, but for the widths.
 std::string KeyNameOf(Inst inst) {
-  const std::string name = OpcodeName(inst.opcode());
+  std::string name = OpcodeName(inst.opcode());
   if (inst.Is(Op::OpExtInst)) return absl::StrCat(name, inst.word(at::OpExtInst::kInstruction));
   if (!inst.Is(Op::OpSpecConstantOp)) return name;
   return name + OpcodeName(semantics::Opcode::Of(inst).core).substr(2);
