@@ -41,12 +41,24 @@ std::string KeyNameOf(Inst inst) {
   return name + OpcodeName(semantics::Opcode::Of(inst).core).substr(2);
 }
 
+// In its result or in an operand.
+bool HasWidth(Inst inst, std::string_view width) {
+  const auto has_it = [&](Inst value) {
+    return absl::StrCat(value.type().scalar().width()) == width;
+  };
+  for (uint32_t i = 0; i < inst.word_count(); ++i) {
+    if (has_it(inst.operand(i))) return true;
+  }
+  return has_it(inst);
+}
+
 // "OpExtInst42.8" becomes "8-bit SMax".
 Operation OperationOf(std::string_view key_name, const Disassembly& code) {
   const std::vector<std::string_view> parts = absl::StrSplit(key_name, '.');
   Operation operation = {std::string(parts[0])};
   for (Inst inst : code.module().instructions()) {
-    if (KeyNameOf(inst) == parts[0]) operation.instructions.push_back(inst);
+    if (KeyNameOf(inst) == parts[0] && (parts.size() == 1 || HasWidth(inst, parts.back())))
+      operation.instructions.push_back(inst);
   }
   const Inst first =
       operation.instructions.empty() ? code.module().none() : operation.instructions[0];
