@@ -5,6 +5,8 @@
 #include <string>
 #include <vector>
 
+#include "core/profile/checker.h"
+#include "core/profile/profiles.h"
 #include "generator/program.h"
 #include "generator/settings.h"
 #include "generator/soundness.h"
@@ -86,6 +88,23 @@ TEST(Settings, KeepAvoidedCapabilitiesOutWithThoseThatNeedThem) {
   settings.add_generators("pears");
   EXPECT_THAT(OptionsOf(settings, {}).status().message(),
               testing::AllOf(HasSubstr("'pears'"), HasSubstr("pairs")));
+}
+
+TEST(Settings, KeepProgramsWithinAProfileAndSound) {
+  proto::ProgramSettings settings;
+  settings.set_size(200);
+  for (const proto::Profile& profile : {WebGpuProfile(), Vulkan11Profile()}) {
+    ProgramOptions options = OptionsOf(settings, {}, {profile}).value();
+    for (options.seed = 0; options.seed < 30; ++options.seed) {
+      const Program program(options);
+      EXPECT_FALSE(program.probes().empty());
+      EXPECT_EQ(WhyOutside({profile}, program.Link(program.all())).value(), "");
+      EXPECT_EQ(CheckProgram(program), absl::OkStatus());
+    }
+  }
+  settings.add_generators("variable_pointers");
+  EXPECT_THAT(OptionsOf(settings, {}, {WebGpuProfile()}).status().message(),
+              HasSubstr("webgpu refuses all that the generator variable_pointers makes"));
 }
 
 TEST(Tally, CountsEachAimOnceOverShards) {

@@ -237,7 +237,7 @@ void ProfileChecker::Add(const ProfileChecker& other) {
 
 const ProfileChecker& ProfileChecker::ForSeed(uint64_t seed) const {
   // Fibonacci hashing, so that every source and every shard gets its share of rare tests.
-  const bool is_rare = seed * 0x9E3779B97F4A7C15 >> 60 == 15;
+  const bool is_rare = seed * 0x9E3779B97F4A7C15 >> 59 == 31;
   return is_rare || without_rare_ == nullptr ? *this : *without_rare_;
 }
 
@@ -332,6 +332,14 @@ std::string ProfileChecker::WhyOutside(const Module& module) const {
     }
   }
   return "";
+}
+
+absl::StatusOr<std::string> WhyOutside(absl::Span<const proto::Profile> profiles,
+                                       absl::Span<const uint32_t> words) {
+  if (profiles.empty()) return "";
+  MORPH_ASSIGN_OR_RETURN(const ProfileChecker checker, ProfileChecker::Create(profiles));
+  const absl::StatusOr<Module> module = Module::Parse(words);
+  return module.ok() ? checker.WhyOutside(*module) : "";
 }
 
 uint32_t ProfileChecker::CountOutside(const Module& module) const {

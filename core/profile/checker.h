@@ -87,6 +87,11 @@ class ProfileChecker {
   std::shared_ptr<const ProfileChecker> without_rare_;
 };
 
+// The same as ProfileChecker::WhyOutside, for a single module. Words that do not parse get no
+// reason.
+absl::StatusOr<std::string> WhyOutside(absl::Span<const proto::Profile> profiles,
+                                       absl::Span<const uint32_t> words);
+
 }  // namespace morph
 
 #endif  // CORE_PROFILE_CHECKER_H_

@@ -240,14 +240,9 @@ bool BranchesToEarlierBlock(Inst branch) {
   return false;
 }
 
-bool LoopsToMergeBlock(Inst branch) {
-  for (uint32_t position :
-       {at::OpBranchConditional::kTrueLabel, at::OpBranchConditional::kFalseLabel}) {
-    const Inst label = branch.operand(position);
-    if (!label.IsBefore(branch)) continue;
-    for (Use use : label.uses()) {
-      if (use.user().IsMerge() && use.user().block() != label.block()) return true;
-    }
+bool StartsLoopAtMerge(Inst loop_merge) {
+  for (Use use : loop_merge.block().label().uses()) {
+    if (use.user().IsMerge() && use.user() != loop_merge) return true;
   }
   return false;
 }
@@ -282,7 +277,7 @@ std::vector<Construct> MakeAll() {
       {"joined_constant_vectors", {OpCompositeConstruct}, JoinsConstantVectors},
       {"local_undefs", {OpUndef}, [](Inst inst) { return static_cast<bool>(inst.block()); }},
       {"long_memory_operands", {OpLoad, OpStore, OpCopyMemory}, HasLongMemoryOperands},
-      {"loops_to_merge_blocks", {OpBranchConditional}, LoopsToMergeBlock},
+      {"loops_at_merge_blocks", {OpLoopMerge}, StartsLoopAtMerge},
       {"mixed_signs",
        {OpExtInst, OpSMod, OpNot, OpShiftLeftLogical, OpShiftRightLogical, OpShiftRightArithmetic,
         OpBitFieldInsert, OpBitFieldSExtract, OpBitFieldUExtract, OpBitCount, OpBitReverse},

@@ -1,9 +1,7 @@
 #include "execution/webgpu/naga.h"
 
-#include <dlfcn.h>
 #include <sys/socket.h>
 #include <unistd.h>
-#include <vulkan/vulkan_core.h>
 
 #include <algorithm>
 #include <cerrno>
@@ -25,6 +23,7 @@
 #include "core/io/status_macros.h"
 #include "core/ir/module.h"
 #include "execution/process/signals.h"
+#include "execution/vulkan/manifests.h"
 #include "execution/webgpu/bindings.h"
 #include "execution/webgpu/device.h"
 #include "execution/webgpu/messages.h"
@@ -84,13 +83,18 @@ std::map<std::string, std::string> VariablesFor(const fs::path& output_folder) {
       {"VK_LOADER_LAYERS_DISABLE", "~all~"},
       {"RUST_BACKTRACE", "0"},
   };
-  // The build environment has its own lavapipe, beside its loader.
-  Dl_info loader = {};
-  dladdr(reinterpret_cast<void*>(&vkCreateInstance), &loader);
-  const fs::path bundled = fs::path(loader.dli_fname).parent_path().parent_path() /
-                           "share/vulkan/icd.d/lvp_icd.x86_64.json";
+  const fs::path bundled = vulkan::LavapipeBesideTheLoader();
   if (std::error_code error; fs::exists(bundled, error)) variables["VK_DRIVER_FILES"] = bundled;
   return variables;
+}
+
+std::string UsualLibrary() {
+  constexpr char kName[] = "libwgpu_native.so";
+  const char* const prefix = std::getenv("CONDA_PREFIX");
+  if (prefix == nullptr) return kName;
+  const fs::path installed = fs::path(prefix) / "lib" / kName;
+  std::error_code error;
+  return fs::exists(installed, error) ? installed.string() : kName;
 }
 
 bool IsOneComputeShader(absl::Span<const uint32_t> words) {
@@ -108,7 +112,7 @@ bool HasDied(const Ending& ending) {
 
 absl::StatusOr<std::unique_ptr<Naga>> Naga::Create(const fs::path& library) {
   std::unique_ptr<Naga> naga(new Naga());
-  naga->library_ = library.empty() ? "libwgpu_native.so" : fs::absolute(library).string();
+  naga->library_ = library.empty() ? UsualLibrary() : fs::absolute(library).string();
   MORPH_ASSIGN_OR_RETURN(naga->input_folder_, ScratchFolder::Create());
   MORPH_ASSIGN_OR_RETURN(naga->output_folder_, ScratchFolder::Create());
   MORPH_RETURN_IF_ERROR(naga->Start());

@@ -45,8 +45,8 @@ struct Translation {
 // Use one for each thread.
 class Naga {
  public:
-  // With no path, the library is sought where the system keeps libraries. If it or lavapipe is
-  // missing, the error names the package.
+  // With no path, the library is sought in the active conda environment, and then among the
+  // system's. If it or lavapipe is missing, the error names the package.
   static absl::StatusOr<std::unique_ptr<Naga>> Create(const std::filesystem::path& library = {});
   Naga(const Naga&) = delete;
   ~Naga() { Stop(); }

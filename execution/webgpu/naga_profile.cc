@@ -19,7 +19,7 @@ constexpr std::string_view kBeyondWebGpu = R"({
   "refused_instructions": ["OpQuantizeToF16", "Frexp", "FrexpStruct", "Modf", "ModfStruct"],
   "refused_constructs": ["atomics_in_composites", "backward_branches", "escaping_atomic_operands",
                          "escaping_pointers", "local_undefs", "long_memory_operands",
-                         "loops_to_merge_blocks", "mixed_signs",
+                         "loops_at_merge_blocks", "mixed_signs",
                          "non_square_outer_products", "padded_matrices", "scalar_geometry",
                          "specialized_lengths", "uniform_runtime_array_pointers",
                          "unsigned_negation", "vector_and_or", "vector_modulo"],
