@@ -54,19 +54,21 @@ std::optional<Features> DrawFeaturesWithin(const ProfileChecker& profile,
                                            const Generator& generator, Random& random,
                                            Support support) {
   constexpr uint32_t kMostDraws = 200;
+  constexpr uint32_t kMostShaders = 10;
   for (spv::Capability capability : OptionalCapabilities()) {
     if (!profile.Allows(capability)) support.avoided.push_back(capability);
   }
-  for (uint32_t i = 0; i < kMostDraws; ++i) {
+  for (uint32_t i = 0, shaders = 0; i < kMostDraws && shaders < kMostShaders; ++i) {
     Features features = DrawFeatures(random, support);
     const spv::ExecutionModel stage =
         features.is_compute() ? spv::ExecutionModel::GLCompute : spv::ExecutionModel::Fragment;
-    // The last test alone would do, but it is the slowest.
-    if (generator.suits(features) && profile.AllowsVersion(features.version) &&
-        profile.Allows(stage) &&
-        profile.CountOutside(Module::Parse(EmptyShader(features)).value()) == 0) {
-      return features;
+    if (!generator.suits(features) || !profile.AllowsVersion(features.version) ||
+        !profile.Allows(stage)) {
+      continue;
     }
+    // This also covers extensions and execution modes, but takes far longer.
+    if (profile.CountOutside(Module::Parse(EmptyShader(features)).value()) == 0) return features;
+    ++shaders;
   }
   return std::nullopt;
 }

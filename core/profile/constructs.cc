@@ -190,17 +190,23 @@ bool HasAtomicsInComposites(Inst variable) {
 
 // Control flow.
 
+// Of another block, which has this one as its merge block or continue target.
+Inst MergeThatNames(Block block) {
+  for (Use use : block.label().uses()) {
+    if (use.user().IsMerge() && use.user().block() != block) return use.user();
+  }
+  return block.module().none();
+}
+
 // Whether the block comes after `start` in the construct that holds that, or is nested in it. This
 // walks back from the block, and passes over whole constructs.
 bool IsInScopeOf(Block start, Block block) {
   if (start == block || start == start.function().entry()) return true;
   // Nothing is known of an unreachable block's order, so each step must lead to an earlier one.
   for (Block later = block; block && block != start; later = block) {
-    if (const Inst merge = block.MergeDeclaration()) {
+    if (const Inst merge = MergeThatNames(block)) {
       block = merge.block();
       if (block == start) return !block.is_loop_header();
-    } else if (block.IsContinueTarget() && !block.is_loop_header()) {
-      return false;
     } else {
       const SmallVector<Block> predecessors = block.Predecessors();
       if (predecessors.empty()) return false;
@@ -240,12 +246,7 @@ bool BranchesToEarlierBlock(Inst branch) {
   return false;
 }
 
-bool StartsLoopAtMerge(Inst loop_merge) {
-  for (Use use : loop_merge.block().label().uses()) {
-    if (use.user().IsMerge() && use.user() != loop_merge) return true;
-  }
-  return false;
-}
+bool StartsLoopAtMerge(Inst merge) { return static_cast<bool>(MergeThatNames(merge.block())); }
 
 bool FallsThrough(Inst branch) {
   const Block header = branch.block();
