@@ -341,7 +341,9 @@ class Run {
     } else if (activity == Activity::kFinishing) {
       left += kReductionsStop;
       // Each takes about as long as those so far.
-      if (reduced_ != 0) left = std::min(left, absl::Milliseconds(milliseconds_reducing_ / reduced_ * due / options_.jobs));
+      if (reduced_ != 0)
+        left = std::min(
+            left, absl::Milliseconds(milliseconds_reducing_ / reduced_ * due / options_.jobs));
     }
     options_.on_progress({activity, done, rate, summary_.findings_size(),
                           std::max(left, absl::ZeroDuration()), due});

@@ -205,8 +205,8 @@ absl::StatusOr<proto::Recheck> RecheckOne(const fs::path& folder, const RecheckO
   if (finding.steps() != 0) MORPH_RETURN_IF_ERROR(rerun.JudgeOriginal());
   proto::Recheck worst;
   if (options.module) {
-    MORPH_ASSIGN_OR_RETURN(
-        worst, TryModule(options, tests, rerun, finding.is_flaky() ? kTries : 1));
+    MORPH_ASSIGN_OR_RETURN(worst,
+                           TryModule(options, tests, rerun, finding.is_flaky() ? kTries : 1));
   } else {
     const int tries = !is_first ? 2 : finding.is_flaky() ? kTriesIfFlaky : kTries;
     // Until both have had a turn, even bad news may get worse.

@@ -43,9 +43,9 @@ absl::Status FindBuilds(ReductionResult& result, Targets& targets,
         files.empty() || std::ranges::count_if(targets, has_stage) < 2) {
       continue;
     }
-    MORPH_ASSIGN_OR_RETURN(
-        const Test test, ReducedTestOf(finding, files.at("reduced.spv"),
-                                       finding.needs_inputs() ? files.at("reduced.case") : ""));
+    MORPH_ASSIGN_OR_RETURN(const Test test,
+                           ReducedTestOf(finding, files.at("reduced.spv"),
+                                         finding.needs_inputs() ? files.at("reduced.case") : ""));
     for (size_t i = 0; i < targets.size(); ++i) {
       if (!has_stage(targets[i])) continue;
       Retrial retrial;

@@ -34,8 +34,9 @@ void DropMatrixLayouts(Draft& draft, Type matrix) {
     const auto kind = static_cast<Decoration>(inst.word(at::OpMemberDecorate::kDecoration));
     Type member = inst.operand(0).AsType().component(inst.word(at::OpMemberDecorate::kMember));
     while (member.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) member = member.operand(0).AsType();
-    if (member.id() == matrix.id() && (kind == Decoration::RowMajor || kind == Decoration::ColMajor ||
-                                       kind == Decoration::MatrixStride)) {
+    if (member.id() == matrix.id() &&
+        (kind == Decoration::RowMajor || kind == Decoration::ColMajor ||
+         kind == Decoration::MatrixStride)) {
       draft.Remove(inst);
     }
   }

@@ -34,8 +34,8 @@ std::string Line(const campaign::Progress& progress) {
   if (progress.activity == Activity::kRetryingKnownBugs) return "trying the known bugs";
   const std::string symptoms = campaign::Counted(progress.symptoms_to_reduce, "symptom");
   std::string line = progress.activity == Activity::kFinishing ? "reducing the last " + symptoms
-                     : progress.symptoms_to_reduce != 0 ? "testing, and reducing " + symptoms
-                                                        : "testing";
+                     : progress.symptoms_to_reduce != 0        ? "testing, and reducing " + symptoms
+                                                               : "testing";
   absl::StrAppendFormat(&line, ": %s, %.1f a second, %s",
                         campaign::Counted(progress.variants, "test"), progress.variants_per_second,
                         campaign::Counted(progress.findings, "finding"));
@@ -106,9 +106,9 @@ int Conclude(const proto::Summary& summary, const campaign::Folder& folder, cons
        is_empty ? std::vector<std::string>() : campaign::Caveats(summary)) {
     console.err << "warning: " << caveat << '\n';
   }
-  console.out << absl::StrFormat("seed %d: %s, %d %sfindings, %d set apart; see %s\n", summary.seed(),
-                                 campaign::DescribeTests(summary), summary.findings_size(),
-                                 summary.known().empty() ? "" : "new ",
+  console.out << absl::StrFormat("seed %d: %s, %d %sfindings, %d set apart; see %s\n",
+                                 summary.seed(), campaign::DescribeTests(summary),
+                                 summary.findings_size(), summary.known().empty() ? "" : "new ",
                                  summary.set_apart_size(),
                                  (folder.path() / "report.html").string());
   if (!summary.findings().empty()) return kExitFindings;

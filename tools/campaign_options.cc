@@ -100,7 +100,8 @@ std::vector<Flag> TargetFlags(proto::CampaignTarget& target) {
          MORPH_ASSIGN_OR_RETURN(*target.mutable_profile(), ReadProfile(name));
          return absl::OkStatus();
        }},
-      {"--skip-exit-code", "N", "With it a command says that a module is unsupported. By default 77.",
+      {"--skip-exit-code", "N",
+       "With it a command says that a module is unsupported. By default 77.",
        [&target](std::string_view text) {
          uint32_t code = 0;
          MORPH_RETURN_IF_ERROR(SetNumber<uint32_t>(code, 1, 255)(text));
@@ -149,9 +150,9 @@ std::vector<Flag> VariantFlags(proto::FuzzSettings& fuzz) {
       {"--fuzzing-target", "T", "spir-v (default), or wgsl to add only what WGSL can express.",
        [&fuzz](std::string_view name) {
          fuzz.set_keeps_within_wgsl(name == "wgsl");
-         return name == "wgsl" || name == "spir-v"
-                    ? absl::OkStatus()
-                    : absl::InvalidArgumentError(absl::StrCat("'", name, "' is not spir-v or wgsl"));
+         return name == "wgsl" || name == "spir-v" ? absl::OkStatus()
+                                                   : absl::InvalidArgumentError(absl::StrCat(
+                                                         "'", name, "' is not spir-v or wgsl"));
        }},
   };
 }
@@ -233,7 +234,8 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
       {"--reproduce", "DIR",
        "What a finding's repro.sh runs: exits with 0 while its fault is there.",
        SetText(command.reproduce)},
-      {"--bisect", "", "With that, exit as `git bisect run` wants: 0 gone, 1 there, 125 cannot tell.",
+      {"--bisect", "",
+       "With that, exit as `git bisect run` wants: 0 gone, 1 there, 125 cannot tell.",
        SetTrue(command.bisect)},
       {"--version", "", "Print the version.", SetTrue(version)},
       {"--help", "", "Print this.", SetTrue(help)},

@@ -37,7 +37,8 @@ absl::StatusOr<campaign::RecheckOptions> OptionsFor(const CampaignCommand& comma
     return absl::InvalidArgumentError(
         "give one --target-version for each --target, in order, or none");
   }
-  campaign::RecheckOptions options = {.settings = command.target_settings, .limits = LimitsGiven(command)};
+  campaign::RecheckOptions options = {.settings = command.target_settings,
+                                      .limits = LimitsGiven(command)};
   for (size_t i = 0; i < command.targets.size(); ++i) {
     proto::CampaignTarget& target = options.targets[names[i]] = TargetNamed(command.targets[i]);
     if (!command.versions.empty()) target.set_version(campaign::Printable(command.versions[i]));

@@ -51,7 +51,8 @@ absl::Status HasChanged(const CampaignCommand& command, std::string_view what,
 std::set<proto::Source> SourcesOf(const CampaignCommand& command) {
   if (!command.sources.empty()) return command.sources;
   // These flags are only of use to variants, which are then made of the bundled examples.
-  if (command.inputs.empty() && !command.donors && command.fuzz.ByteSizeLong() == 0) return {proto::PROGRAMS};
+  if (command.inputs.empty() && !command.donors && command.fuzz.ByteSizeLong() == 0)
+    return {proto::PROGRAMS};
   return {proto::VARIANTS, proto::MUTANTS, proto::PROGRAMS};
 }
 
@@ -137,7 +138,8 @@ absl::StatusOr<proto::Summary> SettleSettings(const CampaignCommand& command) {
     return Mismatch(command, "other flags for its targets");
   }
   if (command.glsl_and_hlsl.ByteSizeLong() != 0 &&
-      summary.source_settings().SerializeAsString() != asked.source_settings().SerializeAsString()) {
+      summary.source_settings().SerializeAsString() !=
+          asked.source_settings().SerializeAsString()) {
     return Mismatch(command, "other flags for GLSL and HLSL");
   }
   if (command.fuzz.ByteSizeLong() != 0 &&
@@ -203,8 +205,9 @@ absl::StatusOr<campaign::Originals> SettleOriginals(const CampaignCommand& comma
   for (int i = 0; command.inputs.empty() && i < summary.inputs_size(); ++i) {
     paths.push_back(campaign::BytesOfStored(summary.inputs(i)));
   }
-  MORPH_ASSIGN_OR_RETURN(campaign::Originals loaded,
-                         campaign::LoadOriginals(paths, summary.validator(), warnings, SourceSettingsOf(summary)));
+  MORPH_ASSIGN_OR_RETURN(
+      campaign::Originals loaded,
+      campaign::LoadOriginals(paths, summary.validator(), warnings, SourceSettingsOf(summary)));
   const bool is_new = summary.originals().empty();
   for (size_t i = 0; is_new && i < loaded.size(); ++i) {
     proto::Summary::Original& stored = *summary.add_originals();
@@ -251,8 +254,8 @@ absl::StatusOr<DonorFiles> SettleDonors(const CampaignCommand& command, proto::S
   const fs::path here = fs::current_path(ignored);
   const absl::Cleanup come_back = [&] { fs::current_path(here, ignored); };
   fs::current_path(campaign::BytesOfStored(summary.targets(0).target().directory()), ignored);
-  MORPH_ASSIGN_OR_RETURN(DonorFiles donors,
-                         ReadDonors(campaign::BytesOfStored(summary.donors()), {}, warnings, SourceSettingsOf(summary)));
+  MORPH_ASSIGN_OR_RETURN(DonorFiles donors, ReadDonors(campaign::BytesOfStored(summary.donors()),
+                                                       {}, warnings, SourceSettingsOf(summary)));
 
   std::vector<proto::Summary::Donor> now;
   const auto add = [&](const fs::path& path, const campaign::Words& words) {
@@ -260,10 +263,12 @@ absl::StatusOr<DonorFiles> SettleDonors(const CampaignCommand& command, proto::S
     now.back().set_checksum(ModuleChecksum(words));
   };
   for (const fs::path& path : donors.paths) {
-    if (const absl::StatusOr<campaign::Words> words = ReadModuleFile(path); words.ok()) add(path, *words);
+    if (const absl::StatusOr<campaign::Words> words = ReadModuleFile(path); words.ok())
+      add(path, *words);
   }
   for (size_t i = 0; i < donors.modules.size(); ++i) {
-    if (IsSourceFile(donors.module_paths[i])) add(donors.module_paths[i], donors.modules[i].Write());
+    if (IsSourceFile(donors.module_paths[i]))
+      add(donors.module_paths[i], donors.modules[i].Write());
   }
   if (summary.donor_files().empty()) summary.mutable_donor_files()->Assign(now.begin(), now.end());
   const auto checksum = &proto::Summary::Donor::checksum;

@@ -15,6 +15,7 @@
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "core/profile/profiles.h"
 #include "execution/amber/writer.h"
 #include "generator/settings.h"
 #include "generator/soundness.h"
@@ -49,6 +50,7 @@ Exit codes:
 )";
 
 struct Options {
+  std::string profile;
   std::filesystem::path out;
   uint64_t seed = 0;
   uint32_t count = 1;
@@ -66,6 +68,8 @@ std::vector<Flag> FlagsOf(Options& options) {
        SetNumber<uint64_t>(options.seed, 0, std::numeric_limits<uint64_t>::max())},
       {"--for-optimizers", "", "Larger programs, with results that a Vulkan driver need not give.",
        SetTrue(options.is_for_optimizers)},
+      {"--profile", "P", "What programs keep to: webgpu, vulkan1.1, or a file of your own.",
+       SetText(options.profile)},
       {"--steps", "", "Also write N.empty.spv, and the N.transformations that replay on it.",
        SetTrue(options.has_steps)},
       {"--check", "", "Only check the programs, and write nothing.", SetTrue(options.only_checks)}};
@@ -102,11 +106,16 @@ absl::Status Generate(const Options& options, const Console& console) {
   if (options.out.empty() != options.only_checks) {
     return absl::InvalidArgumentError("give either --out=DIR or --check; " + SeeHelp(kProgram));
   }
+  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+  std::vector<proto::Profile> profiles;
+  if (!options.profile.empty()) {
+    MORPH_ASSIGN_OR_RETURN(profiles.emplace_back(), ReadProfile(options.profile));
+  }
   MORPH_ASSIGN_OR_RETURN(
       generator::ProgramOptions program_options,
       generator::OptionsOf(options.settings,
-                           options.is_for_optimizers ? Freedoms::OfOptimizer() : Freedoms()));
-  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+                           options.is_for_optimizers ? Freedoms::OfOptimizer() : Freedoms(),
+                           profiles));
   std::error_code error;
   if (!options.only_checks) std::filesystem::create_directories(options.out, error);
   if (error) return FileError(options.out, error.message());

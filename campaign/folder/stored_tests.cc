@@ -49,7 +49,8 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
                                             const proto::Finding& finding) {
   std::vector<TestCase> inputs;
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadCase(its_folder / "inputs.case", finding.validator()));
+    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(),
+                           ReadCase(its_folder / "inputs.case", finding.validator()));
   }
   MORPH_ASSIGN_OR_RETURN(Words words, ReadOwnModuleFile(its_folder / "original.spv"));
   MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts,
@@ -71,7 +72,8 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
   if (reduced == tests.variant.words) return tests;
   tests.reduced = TestOf(std::move(reduced), tests.original.validator);
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", finding.validator()));
+    MORPH_ASSIGN_OR_RETURN(TestCase test_case,
+                           ReadCase(its_folder / "reduced.case", finding.validator()));
     tests.reduced->expectation = std::make_shared<Expectation>(std::vector{std::move(test_case)});
   }
   return tests;

@@ -20,7 +20,8 @@ std::vector<const proto::Finding*> AllFindings(const proto::Summary& summary);
 // The first of a group in this order stands for it.
 bool ComesBefore(const proto::Finding& a, const proto::Finding& b);
 
-// That of its group, or of the known bug that it is. A finding of format version 1 lends its id to all that have its key.
+// That of its group, or of the known bug that it is. A finding of format version 1 lends its id to
+// all that have its key.
 std::string GroupId(const proto::Finding& finding, const proto::Summary& summary);
 
 // For one that no longer stands for its group.

@@ -147,8 +147,9 @@ absl::StatusOr<std::vector<proto::KnownBug>> ReadKnownBugs(absl::Span<const std:
   std::vector<proto::KnownBug> all;
   for (const std::string& path : paths) {
     std::error_code ignored;
-    MORPH_ASSIGN_OR_RETURN(const proto::KnownBugs bugs,
-                           fs::is_directory(path, ignored) ? ReadFolder(path) : ReadKnownFile(path));
+    MORPH_ASSIGN_OR_RETURN(const proto::KnownBugs bugs, fs::is_directory(path, ignored)
+                                                            ? ReadFolder(path)
+                                                            : ReadKnownFile(path));
     all.insert(all.end(), bugs.bugs().begin(), bugs.bugs().end());
   }
   const auto id = [](const proto::KnownBug& bug) { return bug.finding().id(); };

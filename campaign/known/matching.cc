@@ -14,7 +14,8 @@ namespace {
 // Traits are only a guess, which is not made of a bug that may have been mended.
 bool HasTraitsOf(const proto::KnownBug& bug, const std::string& traits) {
   return bug.state() == proto::Recheck::STILL_THERE && !traits.empty() &&
-         std::ranges::any_of(bug.traits(), [&](const auto& of) { return HasAllTraits(traits, of); });
+         std::ranges::any_of(bug.traits(),
+                             [&](const auto& of) { return HasAllTraits(traits, of); });
 }
 
 }  // namespace

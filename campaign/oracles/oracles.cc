@@ -150,8 +150,9 @@ class Trial {
   }
 
   void Blame(size_t first, size_t last) {
-    const bool are_helpers = std::ranges::all_of(target_.stages().subspan(first, last - first + 1),
-                                                 [](const auto& stage) { return stage->is_helper; });
+    const bool are_helpers =
+        std::ranges::all_of(target_.stages().subspan(first, last - first + 1),
+                            [](const auto& stage) { return stage->is_helper; });
     for (Symptom& symptom : judgement_.symptoms) {
       if (symptom.standing == proto::OUR_FAULT) continue;
       symptom.stage = target_.NameOfStages(first, last);

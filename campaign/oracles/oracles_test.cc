@@ -291,7 +291,9 @@ TEST_F(Oracles, BlameBothSidesOfATextButNeverAHelperAlone) {
     return StageOutput{.failure = proto::REJECTION};
   };
   const auto blamed = [&](Product product, const Behaviour& second, bool is_helper) {
-    Target target(std::make_unique<FakeStage>(product, product == Product::kText ? translate : Copy, "a"), {});
+    Target target(
+        std::make_unique<FakeStage>(product, product == Product::kText ? translate : Copy, "a"),
+        {});
     target.Append(std::make_unique<FakeStage>(Product::kModule, second, "b"));
     target.stages()[1]->is_helper = is_helper;
     const Symptom symptom = Judge(test_, target, {})->symptoms.at(0);
@@ -306,8 +308,9 @@ TEST_F(Oracles, BlameBothSidesOfATextButNeverAHelperAlone) {
 
 TEST_F(Oracles, DoNotBlameADriverThatCrashesOnWhatAnEarlierStageMadeWrong) {
   Start("y = x;");
-  Target target(
-      std::make_unique<FakeStage>(Product::kModule, As(ComputeModule(Source("y = x / zero;"))), "a"), {});
+  Target target(std::make_unique<FakeStage>(Product::kModule,
+                                            As(ComputeModule(Source("y = x / zero;"))), "a"),
+                {});
   target.Append(std::make_unique<FakeStage>(Product::kOutcomes, CrashWhenRunning, "b"));
   const Symptom symptom = Judge(test_, target, {})->symptoms.at(0);
   EXPECT_EQ(symptom.stage, "a");

@@ -126,9 +126,9 @@ std::vector<std::string> Caveats(const proto::Summary& summary) {
                                    "; go on with the campaign to finish"));
   }
   if (backlog.passed_over != 0) {
-    caveats.push_back(
-        absl::StrCat("passed over ", Counted(backlog.passed_over, "symptom"),
-                     ", since many like them were known bugs; mend those and run again"));
+    caveats.push_back(absl::StrCat(
+        "passed over ", Counted(backlog.passed_over, "symptom"),
+        ", since many like them were bugs that had been found; mend those and run again"));
   }
   return caveats;
 }

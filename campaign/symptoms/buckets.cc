@@ -43,7 +43,8 @@ proto::Bucket* Find(const proto::Bucket& like, proto::Summary& summary) {
   for (proto::Bucket& bucket : *summary.mutable_buckets()) {
     if (bucket.target() == like.target() && bucket.standing() == like.standing() &&
         bucket.verdict() == like.verdict() && bucket.stage() == like.stage() &&
-        bucket.signature() == like.signature() && bucket.family() == like.family() && bucket.known() == like.known()) {
+        bucket.signature() == like.signature() && bucket.family() == like.family() &&
+        bucket.known() == like.known()) {
       return &bucket;
     }
   }

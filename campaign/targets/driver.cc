@@ -37,6 +37,7 @@ class Driver final : public Stage {
   explicit Driver(std::unique_ptr<VulkanExecutor> executor) : executor_(std::move(executor)) {}
 
   std::string_view name() const override { return "vulkan"; }
+  std::string label() const override { return executor_->driver(); }
   Product product() const override {
     return executor_->compiles_only() ? Product::kPipelines : Product::kOutcomes;
   }

@@ -51,9 +51,11 @@ int Compile(const std::vector<std::string>& arguments) {
 [[gnu::constructor]] void BecomeGlslangIfChild() {
   if (std::getenv(kChildMark) == nullptr) return;
   // Its tables of built-in functions take longer to make than most shaders do, and forks keep them.
-  for (spv::ExecutionModel stage : {spv::ExecutionModel::GLCompute, spv::ExecutionModel::Fragment}) {
+  for (spv::ExecutionModel stage :
+       {spv::ExecutionModel::GLCompute, spv::ExecutionModel::Fragment}) {
     CompileShader("#version 460\nvoid main() {}", {.stage = stage}).IgnoreError();
-    CompileShader("void main() {}", {.language = ShaderLanguage::kHlsl, .stage = stage}).IgnoreError();
+    CompileShader("void main() {}", {.language = ShaderLanguage::kHlsl, .stage = stage})
+        .IgnoreError();
   }
   ForkServer::ServeIfMarked(kChildMark, Compile);
 }

@@ -95,10 +95,10 @@ absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarg
                                                       " {in} ", language->arguments),
                                          settings));
   if (command.FindProgram().empty()) {
-    return absl::InvalidArgumentError(
-        absl::StrCat("cannot find the program ", command.label(),
-                     "; install the package spirv-cross, or name a build as in spirv-cross:",
-                     language->name, ":PATH"));
+    return absl::InvalidArgumentError(absl::StrCat(
+        "cannot find the program ", command.label(),
+        "; install the package spirv-cross, or name a build as in spirv-cross:", language->name,
+        ":PATH"));
   }
   proto::Profile profile;
   profile.set_name(language->stage);

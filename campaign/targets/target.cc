@@ -127,14 +127,16 @@ absl::Status Target::Append(Target later) {
                                                    " writes"));
   }
   // Whatever runs the code has the most freedom.
-  if (later.profile_.freedoms != Freedoms::OfOptimizer()) profile_.freedoms = later.profile_.freedoms;
+  if (later.profile_.freedoms != Freedoms::OfOptimizer())
+    profile_.freedoms = later.profile_.freedoms;
   std::ranges::move(later.profile_.limits, std::back_inserter(profile_.limits));
   std::ranges::move(later.stages_, std::back_inserter(stages_));
   return absl::OkStatus();
 }
 
 std::string Target::NameOfStages(size_t first, size_t last) const {
-  if (first != last) return absl::StrCat(NameOfStages(first, first), "..", NameOfStages(last, last));
+  if (first != last)
+    return absl::StrCat(NameOfStages(first, first), "..", NameOfStages(last, last));
   const std::string_view name = stages_[first]->name();
   const auto earlier = std::ranges::count(stages().first(first), name, &Stage::name);
   return earlier == 0 ? std::string(name) : absl::StrCat(name, "#", earlier + 1);

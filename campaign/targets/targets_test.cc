@@ -160,8 +160,9 @@ TEST(Pipeline, RefusesStagesThatDoNotFit) {
 
 TEST(SpirvCross, ComesBackThroughGlslangUnderTheEntryPointsName) {
   const fs::path program = fs::path(testing::TempDir()) / "cross.sh";
-  ASSERT_EQ(WriteFiles({{program, "for last; do :; done; "
-                                  "printf '#version 460\\nvoid main() {}' >\"$last\""}}),
+  ASSERT_EQ(WriteFiles({{program,
+                         "for last; do :; done; "
+                         "printf '#version 460\\nvoid main() {}' >\"$last\""}}),
             absl::OkStatus());
   const Words module = WithEntryName(ComputeModule("void main() {}"), "a longer name");
   const std::vector<StageOutput> outputs =
@@ -173,8 +174,8 @@ TEST(SpirvCross, ComesBackThroughGlslangUnderTheEntryPointsName) {
 
 TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
   const auto throwing = [](const std::string& what) {
-    return OutputOf(Named("spirv-cross:msl:sh -c 'echo SPIRV-Cross threw an exception: " + what +
-                          "; exit 1'"));
+    return OutputOf(
+        Named("spirv-cross:msl:sh -c 'echo SPIRV-Cross threw an exception: " + what + "; exit 1'"));
   };
   EXPECT_TRUE(throwing("Doubles are not supported.").is_unsupported);
   EXPECT_EQ(throwing("Cannot resolve expression type.").failure, proto::REJECTION);
@@ -183,7 +184,11 @@ TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
 
 TEST(Optimizer, NamesTheValidatorsFlagsInThePlainCommand) {
   const Target target = Named("spirv-opt");
-  EXPECT_EQ(target.first().PlainCommand({.in = "m.spv", .out = "out.spv", .flags = {"-O"}, .validator = {.env = SPV_ENV_VULKAN_1_3, .scalar_block_layout = true}}),
+  EXPECT_EQ(target.first().PlainCommand(
+                {.in = "m.spv",
+                 .out = "out.spv",
+                 .flags = {"-O"},
+                 .validator = {.env = SPV_ENV_VULKAN_1_3, .scalar_block_layout = true}}),
             "spirv-opt --target-env=vulkan1.3 --scalar-block-layout -O m.spv -o out.spv");
   EXPECT_THAT(target.first().Spelled({"-O"}), Not(testing::Contains("-O")));
 }
