@@ -280,8 +280,7 @@ absl::StatusOr<ReductionRequest> Tester::RequestFor(const proto::Bucket& bucket,
   MORPH_ASSIGN_OR_RETURN(Test test, member.is_original() ? OriginalAt(original, *options)
                                                          : sources_.Make(member.test(), *options));
   const Flags flags = member.is_original() ? first.UsualFlags() : first.FlagsFor(test);
-  const bool runs = bucket.verdict() == proto::WRONG_RESULT ||
-                    targets[bucket.target()].is_driver();
+  const bool runs = bucket.verdict() == proto::WRONG_RESULT || targets[bucket.target()].is_driver();
   if (test.program) test = WithSteps(PartOf(test, member, runs));
   ReductionRequest request = {
       .test = std::move(test),

@@ -173,8 +173,9 @@ bool Program::AddProbe(const Generator& generator, const ProfileChecker* profile
   }
   if (profile != nullptr && profile->CountOutside(builder.module()) != 0) return false;
   std::optional<Probe> probe = std::move(builder).Finish(generator, allotment_);
-  if (probe) probes_.push_back(*std::move(probe));
-  return probe.has_value();
+  if (!probe) return false;
+  probes_.push_back(*std::move(probe));
+  return true;
 }
 
 Selection Program::all() const {

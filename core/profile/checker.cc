@@ -158,9 +158,9 @@ class ProfileChecker::Reader {
     RefuseAllUnlessListed(kind);
     rules_[kind].listed[value] = false;
     if (kind == kGlslFunction) AllowOne(kOpcode, static_cast<uint32_t>(Op::OpExtInst));
-    if (kind != kCapability) return;
-    for (spv::Capability implied : ImpliedBy(static_cast<spv::Capability>(value))) {
-      AllowOne(kind, static_cast<uint32_t>(implied));
+    // No other brings what it implies: a device may have DotProductInput4x8Bit and lack Int8.
+    if (kind == kCapability && value == static_cast<uint32_t>(spv::Capability::Shader)) {
+      AllowOne(kind, static_cast<uint32_t>(spv::Capability::Matrix));
     }
   }
 

@@ -258,6 +258,15 @@ bool FallsThrough(Inst branch) {
   });
 }
 
+bool RepeatsCaseLabel(Inst branch) {
+  SmallVector<Id> labels;
+  for (uint32_t i = at::OpSwitch::kDefault + 1; i < branch.word_count(); ++i) {
+    if (branch.IsIdWord(i)) labels.push_back(branch.word(i));
+  }
+  std::ranges::sort(labels);
+  return std::ranges::adjacent_find(labels) != labels.end();
+}
+
 std::vector<Construct> MakeAll() {
   const std::vector<Op> atomics = {OpAtomicStore, OpAtomicExchange, OpAtomicCompareExchange,
                                    OpAtomicIAdd,  OpAtomicISub,     OpAtomicSMin,
@@ -295,6 +304,7 @@ std::vector<Construct> MakeAll() {
        [](Inst inst) { return DecoratesMemberWith(inst, Decoration::RowMajor); }},
       {"scalar_geometry", {OpExtInst}, IsScalarGeometry},
       {"shared_bindings", {OpDecorate}, RepeatsBinding},
+      {"shared_case_labels", {OpSwitch}, RepeatsCaseLabel},
       {"shared_pointer_parameters", {OpFunctionParameter}, IsSharedPointer},
       {"specialization_constants",
        {OpSpecConstant, OpSpecConstantTrue, OpSpecConstantFalse},

@@ -150,6 +150,14 @@ std::vector<Example> Examples() {
         .globals = "%other = OpVariable %ptr_Buffer StorageBuffer"},
        "0",
        "1"},
+      {"shared_case_labels",
+       {.body = R"(OpSelectionMerge %merge None
+                   OpSwitch %x %merge 0 %first 1 $
+                   %first = OpLabel
+                   OpBranch %merge
+                   %merge = OpLabel)"},
+       "%first",
+       "%merge"},
       {"shared_pointer_parameters",
        {.globals = "%pointer = OpTypePointer $ %int \n %takes = OpTypeFunction %void %pointer",
         .functions = R"(%f = OpFunction %void None %takes

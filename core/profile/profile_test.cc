@@ -91,10 +91,10 @@ TEST(Profiles, AMistakeIsNamed) {
   EXPECT_THAT(ErrorOf(""), HasSubstr("mine.json"));
 }
 
-TEST(ProfileChecker, FollowsWhatCapabilitiesImply) {
-  EXPECT_EQ(WhyOutside(R"({"capabilities": ["Shader", "Int64Atomics"]})",
-                       {.head = "OpCapability Int64 OpCapability Matrix"}),
-            "");
+TEST(ProfileChecker, RefusesWhatImpliesARefusedCapabilityAndAllowsOnlyThoseListed) {
+  constexpr std::string_view kProfile = R"({"capabilities": ["Shader", "DotProductInput4x8Bit"]})";
+  EXPECT_EQ(WhyOutside(kProfile, {.head = "OpCapability Matrix"}), "");
+  EXPECT_THAT(WhyOutside(kProfile, {.head = "OpCapability Int8"}), HasSubstr("Int8"));
   EXPECT_THAT(
       WhyOutside(R"({"refused_capabilities": ["Int64"]})", {.head = "OpCapability Int64Atomics"}),
       HasSubstr("Int64Atomics"));

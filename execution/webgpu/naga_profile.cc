@@ -23,8 +23,8 @@ constexpr std::string_view kBeyondWebGpu = R"({
                          "non_square_outer_products", "padded_matrices", "scalar_geometry",
                          "specialized_lengths", "uniform_runtime_array_pointers",
                          "unsigned_negation", "vector_and_or", "vector_modulo"],
-  "rare_constructs": ["compare_exchange", "fall_through", "joined_constant_vectors",
-                      "row_major_matrices", "specialization_constants", "unsigned_sign"]
+  "rare_constructs": ["compare_exchange", "joined_constant_vectors", "row_major_matrices",
+                      "shared_case_labels", "specialization_constants", "unsigned_sign"]
 })";
 
 }  // namespace
