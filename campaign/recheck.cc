@@ -18,7 +18,7 @@
 #include "campaign/symptoms/signature.h"
 #include "campaign/text.h"
 #include "core/io/files.h"
-#include "core/io/module_file.h"
+#include "core/io/input_reader.h"
 #include "core/io/status_macros.h"
 #include "execution/inputs/generator.h"
 
@@ -154,9 +154,10 @@ class Rerun {
 };
 
 // The user's module on the inputs of each stored test, since it may have come from either.
-absl::StatusOr<proto::Recheck> TryModule(const fs::path& path, const StoredTests& tests,
+absl::StatusOr<proto::Recheck> TryModule(const RecheckOptions& options, const StoredTests& tests,
                                          Rerun& rerun, int tries) {
-  MORPH_ASSIGN_OR_RETURN(const Words words, ReadModuleFile(path));
+  const fs::path path = options.module.value_or("");
+  MORPH_ASSIGN_OR_RETURN(const Words words, InputReader(options.source_settings).Read(path));
   const ValidatorOptions& validator = tests.original.validator;
   if (const absl::Status valid = Validate(words, validator); !valid.ok()) {
     return FileError(path, absl::StrCat("not valid SPIR-V: ", valid.message()));
@@ -205,7 +206,7 @@ absl::StatusOr<proto::Recheck> RecheckOne(const fs::path& folder, const RecheckO
   proto::Recheck worst;
   if (options.module) {
     MORPH_ASSIGN_OR_RETURN(
-        worst, TryModule(*options.module, tests, rerun, finding.is_flaky() ? kTries : 1));
+        worst, TryModule(options, tests, rerun, finding.is_flaky() ? kTries : 1));
   } else {
     const int tries = !is_first ? 2 : finding.is_flaky() ? kTriesIfFlaky : kTries;
     // Until both have had a turn, even bad news may get worse.

@@ -1,5 +1,6 @@
 #include "campaign/tester.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <mutex>
 #include <optional>
@@ -22,6 +23,9 @@ namespace morph::campaign {
 namespace {
 
 using Reach = Judgement::Reach;
+
+// One probe that is translated to bad text spoils its whole program, and many are.
+constexpr uint32_t kSizeForTranslators = 300;
 
 void CountOn(int target, const TestResult& result, proto::Summary& summary) {
   const TestResult::OnTarget& on = result.targets[target];
@@ -83,6 +87,7 @@ Tester::Tester(const Sources& sources, const proto::Summary& settings,
                bool continues_after_device_loss)
     : sources_(sources),
       limits_(LimitsOf(settings.limits())),
+      has_program_size_(settings.program_settings().size() != 0),
       has_lost_device_(continues_after_device_loss ? 0 : settings.targets_size()),
       options_(settings.targets_size()),
       baselines_((sources.originals().size() + 1) * settings.targets_size()) {
@@ -105,8 +110,13 @@ absl::StatusOr<Targets> Tester::MakeTargets() {
 absl::StatusOr<const SourceOptions*> Tester::OptionsFor(size_t target, const Targets& targets) {
   KnownOptions& known = options_[target];
   const Profile& profile = targets[target].profile();
-  std::call_once(known.once,
-                 [&] { known.options = sources_.OptionsFor(profile.freedoms, profile.limits); });
+  std::call_once(known.once, [&] {
+    known.options = sources_.OptionsFor(profile.freedoms, profile.limits);
+    if (known.options.ok() && !has_program_size_ &&
+        std::ranges::count(targets[target].stages(), Product::kText, &Stage::product) != 0) {
+      known.options->programs.size = kSizeForTranslators;
+    }
+  });
   if (!known.options.ok()) return known.options.status();
   return &*known.options;
 }
@@ -165,7 +175,8 @@ absl::StatusOr<bool> Tester::CheckTarget(uint64_t number, size_t target, Targets
       continue;
     }
     const Symptom& symptom = baseline.symptoms[0];
-    has_finding |= StandingOnOriginal(symptom) != proto::ORIGINAL_FAILS;
+    has_finding |= StandingOnOriginal(symptom) != proto::ORIGINAL_FAILS &&
+                   symptom.standing != proto::HELPER_FAILS;
     hangs += i != 0 && symptom.verdict == proto::HANG;
     cause = absl::StrCat("it fails on every original that was tried, such as ", name, ":\n",
                          NameOf(symptom.verdict), ": ", symptom.details);
@@ -223,7 +234,8 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
   MORPH_ASSIGN_OR_RETURN(const SourceOptions* wanted, OptionsFor(target, targets));
   if (!made || made->options->limits != wanted->limits ||
       (made->test.program &&
-       made->options->programs.support.freedoms != wanted->programs.support.freedoms)) {
+       (made->options->programs.support.freedoms != wanted->programs.support.freedoms ||
+        made->options->programs.size != wanted->programs.size))) {
     MORPH_ASSIGN_OR_RETURN(Test test, sources_.Make(number, *wanted));
     made = {std::move(test), wanted};
   }

@@ -99,6 +99,7 @@ class Tester {
   const Sources& sources_;
   std::vector<proto::CampaignTarget> named_;
   const Limits limits_;
+  const bool has_program_size_;
   // One for each target, or none if a lost device does not stop it.
   std::vector<std::atomic<bool>> has_lost_device_;
   // By target.

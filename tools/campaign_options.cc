@@ -18,23 +18,28 @@
 #include "core/engine/pass.h"
 #include "core/engine/sequence_file.h"
 #include "core/io/status_macros.h"
+#include "core/profile/profiles.h"
 #include "tools/command_line.h"
 #include "tools/program_flags.h"
+#include "tools/source_flags.h"
 
 namespace morph {
 namespace {
+
+constexpr std::string_view kName = "spirv-morph-campaign";
 
 constexpr std::string_view kUsage =
     R"(Generates programs and varies shaders, gives them to compilers,
 and reduces each distinct failure.
 
-  campaign [MODULE_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
-  campaign --out=DIR                       goes on with the campaign in DIR
-  campaign --out=DIR --recheck [--target=T]...
-  campaign --out=DIR --merge SHARD_DIR...
-  campaign --reproduce=FINDING_DIR [--target=T] [MODULE]
+  spirv-morph-campaign [SHADER_OR_DIR...] [--target=T]... --out=DIR [--variants=N | --time=10m]
+  spirv-morph-campaign --out=DIR                       goes on with the campaign in DIR
+  spirv-morph-campaign --out=DIR --recheck [--target=T]...
+  spirv-morph-campaign --out=DIR --merge SHARD_DIR...
+  spirv-morph-campaign --reproduce=FINDING_DIR [--target=T] [MODULE]
 
-Inputs are modules and .amber scripts; with none, it only generates programs. T is one of:
+Inputs are modules, GLSL, HLSL and .amber scripts; with none, it only generates programs.
+T is one of:
 
 )";
 
@@ -90,6 +95,11 @@ std::vector<Flag> ValidatorFlagsFor(proto::ValidatorFlags& flags) {
 
 std::vector<Flag> TargetFlags(proto::CampaignTarget& target) {
   return {
+      {"--profile", "P", "What the targets take: webgpu, vulkan1.1, or a file of your own.",
+       [&target](std::string_view name) {
+         MORPH_ASSIGN_OR_RETURN(*target.mutable_profile(), ReadProfile(name));
+         return absl::OkStatus();
+       }},
       {"--skip-exit-code", "N", "With it a command says that a module is unsupported. By default 77.",
        [&target](std::string_view text) {
          uint32_t code = 0;
@@ -233,17 +243,18 @@ absl::StatusOr<CampaignCommand> ParseCampaignCommand(absl::Span<const std::strin
     flags.insert(std::ranges::find(flags, name, &Flag::name), more.begin(), more.end());
   };
   insert_before("--known", TargetFlags(command.target_settings));
+  insert_before("--timeout", SourceFlags(command.glsl_and_hlsl));
   insert_before("--timeout", VariantFlags(command.fuzz));
   insert_before("--timeout", ProgramFlags(command.programs));
   insert_before("--merge", ValidatorFlagsFor(command.validator));
-  MORPH_ASSIGN_OR_RETURN(command.inputs, ParseFlags(flags, arguments));
+  MORPH_ASSIGN_OR_RETURN(command.inputs, ParseFlags(flags, arguments, kName));
   if (version) command.text_to_print = absl::StrCat("spirv-morph ", kToolVersion, "\n");
   if (help)
     command.text_to_print =
         absl::StrCat(kUsage, DescribeTargets(), kWhereToLook, DescribeFlags(flags), kExitCodes);
   if (command.text_to_print) return command;
   if (!command.out && !command.reproduce) {
-    return absl::InvalidArgumentError("no folder to write to: --out=DIR; see --help");
+    return absl::InvalidArgumentError("no folder to write to: --out=DIR" + SeeHelp(kName));
   }
   if (command.reproduce && (command.targets.size() > 1 || command.inputs.size() > 1)) {
     return absl::InvalidArgumentError("--reproduce takes at most one --target and one module");

@@ -34,6 +34,7 @@ struct CampaignCommand {
   proto::CampaignTarget target_settings;
   proto::ValidatorFlags validator;
   proto::FuzzSettings fuzz;
+  proto::SourceSettings glsl_and_hlsl;
   std::set<proto::Source> sources;
   proto::ProgramSettings programs;
   std::optional<std::string> out;

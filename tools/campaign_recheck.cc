@@ -89,6 +89,7 @@ absl::StatusOr<int> Reproduce(const CampaignCommand& command, const Console& con
     options.targets[names[i]] = options.targets[names[0]];
   }
   if (!command.inputs.empty()) options.module = command.inputs[0];
+  options.source_settings = command.glsl_and_hlsl;
   MORPH_ASSIGN_OR_RETURN(const Recheck result, campaign::Recheck(*command.reproduce, options));
   console.out << campaign::Describe(result) << '\n';
   if (result.state() == Recheck::STILL_THERE) return command.bisect ? 1 : 0;

@@ -76,7 +76,7 @@ absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
   if (start == std::string::npos) {
     return absl::StrContains(line, "{out}") ? std::optional<std::string>("spv") : std::nullopt;
   }
-  const std::string extension =
+  std::string extension =
       line.substr(start + kOpening.size(), line.find('}', start) - start - kOpening.size());
   const bool has_another = absl::StrContains(line, "{out}");
   absl::StrReplaceAll({{absl::StrCat(kOpening, extension, "}"), "{out}"}}, &line);
@@ -90,7 +90,9 @@ absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
 
 absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
   MORPH_ASSIGN_OR_RETURN(Command command, Command::Create(line, settings));
-  return Target(std::make_unique<Command>(std::move(command)), {Freedoms::OfOptimizer()});
+  const Freedoms freedoms =
+      command.product() == Product::kText ? FreedomsOfTranslator() : Freedoms::OfOptimizer();
+  return Target(std::make_unique<Command>(std::move(command)), {freedoms});
 }
 
 const RegisterTarget kTarget({

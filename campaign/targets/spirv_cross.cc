@@ -26,19 +26,31 @@ struct Language {
   std::string_view arguments;
   // Whether glslang can make SPIR-V of it again.
   bool comes_back;
+  // Capabilities and instructions that cannot make the journey, with spaces between them.
+  std::string_view refused;
 };
 
+// glslang's HLSL has no 64-bit integers, gives fmod the divisor's sign, and makes prefix sums
+// inclusive.
+// clang-format off
 constexpr std::array<Language, 3> kLanguages = {{
-    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true},
-    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true},
-    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false},
+    {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true,
+     "VariablePointers VariablePointersStorageBuffer"},
+    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true,
+     "VariablePointers VariablePointersStorageBuffer Int8 Int16 Int64 Float16 GroupNonUniformArithmetic "
+     "GroupNonUniformClustered GroupNonUniformShuffleRelative OpFRem"},
+    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false, "Float64"},
 }};
+// clang-format on
 
 // SPIRV-Cross throws one kind of exception, both for what it lacks and for its own failures.
 bool StatesLimitation(std::string_view printed) {
+  const size_t start = printed.find("threw an exception");
+  if (start == std::string_view::npos) return false;
+  printed.remove_prefix(start);
   return std::ranges::any_of(
-      std::array{"not support", "unsupported", "not implemented", "unimplemented", "requires",
-                 "only supported", "cannot be expressed", "no support", "not yet"},
+      std::array{"support", "requir", "implement", "need ", "be expressed", "cannot express",
+                 "cannot emit", "cannot represent", "cannot use", "must be a literal", "remap"},
       [&](const char* words) { return absl::StrContainsIgnoreCase(printed, words); });
 }
 
@@ -61,9 +73,9 @@ class SpirvCross final : public Command {
 
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
     MORPH_ASSIGN_OR_RETURN(StageOutput output, Command::Run(input));
-    const bool has_thrown = output.failure && absl::StrContains(output.printed, "exception");
-    return has_thrown && StatesLimitation(output.printed) ? AsUnsupported(std::move(output))
-                                                          : output;
+    return output.failure == proto::REJECTION && StatesLimitation(output.printed)
+               ? AsUnsupported(std::move(output))
+               : output;
   }
 
  private:
@@ -88,8 +100,14 @@ absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarg
                      "; install the package spirv-cross, or name a build as in spirv-cross:",
                      language->name, ":PATH"));
   }
+  proto::Profile profile;
+  profile.set_name(language->stage);
+  for (std::string_view refused : absl::StrSplit(language->refused, ' ')) {
+    *(refused.starts_with("Op") ? profile.add_refused_instructions()
+                                : profile.add_refused_capabilities()) = refused;
+  }
   Target target(std::make_unique<SpirvCross>(std::move(command), *language),
-                {Freedoms::OfOptimizer()});
+                {FreedomsOfTranslator(), {profile}});
   if (!language->comes_back) return target;
   MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> glslang, MakeGlslang());
   glslang->is_helper = true;
