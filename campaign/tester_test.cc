@@ -102,6 +102,14 @@ TEST_F(TesterWithLimits, KeepsAnOriginalFromATargetThatRefusesIt) {
   EXPECT_EQ(given_[1].size(), 2);
 }
 
+TEST_F(TesterWithLimits, ATargetIsNotGivenWhatReductionTakesOutOfItsLimits) {
+  AddTarget({Refusing("OpUDiv")});
+  const StageOutput output = targets_[0].Run({originals_[0]->origin().words}).value().at(0);
+  EXPECT_TRUE(output.is_unsupported);
+  EXPECT_THAT(output.ending, HasSubstr("refuses OpUDiv"));
+  EXPECT_THAT(given_[0], testing::IsEmpty());
+}
+
 TEST_F(TesterWithLimits, FailsIfAProfileLeavesNoProgram) {
   AddTarget({Refusing("OpReturn")});
   EXPECT_THAT(Run(proto::PROGRAMS, 1).status().message(),

@@ -15,6 +15,7 @@
 #include "core/io/files.h"
 #include "core/io/module_file.h"
 #include "core/io/status_macros.h"
+#include "core/profile/profiles.h"
 #include "execution/amber/writer.h"
 #include "generator/settings.h"
 #include "generator/soundness.h"
@@ -55,6 +56,7 @@ struct Options {
   bool is_for_optimizers = false, has_steps = false, only_checks = false, lists = false,
        helps = false;
   proto::ProgramSettings settings;
+  std::string profile;
 };
 
 std::vector<Flag> FlagsOf(Options& options) {
@@ -70,6 +72,9 @@ std::vector<Flag> FlagsOf(Options& options) {
        SetTrue(options.has_steps)},
       {"--check", "", "Only check the programs, and write nothing.", SetTrue(options.only_checks)}};
   for (Flag& flag : ProgramFlags(options.settings)) flags.push_back(std::move(flag));
+  flags.push_back({"--profile", "P",
+                   "What the target takes: webgpu, vulkan1.1, or a file of your own.",
+                   SetText(options.profile)});
   flags.push_back({"--list", "", "Name the generators.", SetTrue(options.lists)});
   flags.push_back({"--help", "", "Show this text.", SetTrue(options.helps)});
   return flags;
@@ -102,11 +107,16 @@ absl::Status Generate(const Options& options, const Console& console) {
   if (options.out.empty() != options.only_checks) {
     return absl::InvalidArgumentError("give either --out=DIR or --check; " + SeeHelp(kProgram));
   }
+  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+  std::vector<proto::Profile> profiles;
+  if (!options.profile.empty()) {
+    MORPH_ASSIGN_OR_RETURN(profiles.emplace_back(), ReadProfile(options.profile));
+  }
   MORPH_ASSIGN_OR_RETURN(
       generator::ProgramOptions program_options,
       generator::OptionsOf(options.settings,
-                           options.is_for_optimizers ? Freedoms::OfOptimizer() : Freedoms()));
-  MORPH_RETURN_IF_ERROR(EnterUsersDirectory());
+                           options.is_for_optimizers ? Freedoms::OfOptimizer() : Freedoms(),
+                           profiles));
   std::error_code error;
   if (!options.only_checks) std::filesystem::create_directories(options.out, error);
   if (error) return FileError(options.out, error.message());

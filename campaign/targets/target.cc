@@ -17,6 +17,7 @@
 #include "absl/strings/str_split.h"
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
+#include "core/profile/checker.h"
 #include "execution/process/signals.h"
 #include "glog/logging.h"
 
@@ -127,14 +128,16 @@ absl::Status Target::Append(Target later) {
                                                    " writes"));
   }
   // Whatever runs the code has the most freedom.
-  if (later.profile_.freedoms != Freedoms::OfOptimizer()) profile_.freedoms = later.profile_.freedoms;
+  if (later.profile_.freedoms != Freedoms::OfOptimizer())
+    profile_.freedoms = later.profile_.freedoms;
   std::ranges::move(later.profile_.limits, std::back_inserter(profile_.limits));
   std::ranges::move(later.stages_, std::back_inserter(stages_));
   return absl::OkStatus();
 }
 
 std::string Target::NameOfStages(size_t first, size_t last) const {
-  if (first != last) return absl::StrCat(NameOfStages(first, first), "..", NameOfStages(last, last));
+  if (first != last)
+    return absl::StrCat(NameOfStages(first, first), "..", NameOfStages(last, last));
   const std::string_view name = stages_[first]->name();
   const auto earlier = std::ranges::count(stages().first(first), name, &Stage::name);
   return earlier == 0 ? std::string(name) : absl::StrCat(name, "#", earlier + 1);
@@ -180,6 +183,11 @@ absl::StatusOr<std::vector<StageOutput>> Target::Run(
     StageInput input, const std::function<bool(const Words&)>& may_pass_on) {
   if (is_stopped()) {
     return std::vector<StageOutput>{{.is_unsupported = true, .ending = "its device was lost"}};
+  }
+  // Reduction may take a test out of the limits, and the target is then not to blame.
+  MORPH_ASSIGN_OR_RETURN(std::string why_outside, WhyOutside(profile_.limits, input.words));
+  if (!why_outside.empty()) {
+    return std::vector<StageOutput>{{.is_unsupported = true, .ending = std::move(why_outside)}};
   }
   absl::Status cancelled = absl::CancelledError("the campaign was stopped");
   const absl::Duration limit = input.limits.time;
