@@ -17,6 +17,7 @@
 #include "absl/strings/str_split.h"
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
+#include "core/profile/checker.h"
 #include "execution/process/signals.h"
 #include "glog/logging.h"
 
@@ -182,6 +183,11 @@ absl::StatusOr<std::vector<StageOutput>> Target::Run(
     StageInput input, const std::function<bool(const Words&)>& may_pass_on) {
   if (is_stopped()) {
     return std::vector<StageOutput>{{.is_unsupported = true, .ending = "its device was lost"}};
+  }
+  // Reduction may take a test out of the limits, and the target is then not to blame.
+  MORPH_ASSIGN_OR_RETURN(std::string why_outside, WhyOutside(profile_.limits, input.words));
+  if (!why_outside.empty()) {
+    return std::vector<StageOutput>{{.is_unsupported = true, .ending = std::move(why_outside)}};
   }
   absl::Status cancelled = absl::CancelledError("the campaign was stopped");
   const absl::Duration limit = input.limits.time;
