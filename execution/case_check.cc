@@ -212,6 +212,7 @@ absl::Status CheckSpecialization(const Shader& shader) {
 }
 
 absl::Status CheckStages(const TestCase& test_case) {
+  if (std::holds_alternative<LoneStage>(test_case.work)) return Unsupported("a lone stage");
   std::vector<spv::ExecutionModel> stages;
   stages.reserve(test_case.shaders.size());
   for (const Shader& shader : test_case.shaders) stages.push_back(shader.stage);

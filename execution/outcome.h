@@ -74,6 +74,8 @@ struct Outcome {
   // If they are asked for: by id, the first bits of each scalar or vector that the compute or
   // fragment shader had.
   std::map<uint32_t, std::vector<uint64_t>> values;
+  // If they are asked for: by label, how often the last shader entered each block that it reached.
+  std::map<uint32_t, uint64_t> block_counts;
 };
 
 class Executor {

@@ -37,6 +37,12 @@ void Store(const Shader& shader, Stored::Shader& stored) {
   for (const auto& [id, value] : shader.specialization) {
     (*stored.mutable_specialization())[id] = Text(value);
   }
+  if (shader.subgroups == SubgroupControl()) return;
+  Stored::SubgroupControl& subgroups = *stored.mutable_subgroups();
+  subgroups.set_is_full(shader.subgroups.is_full);
+  subgroups.set_has_varying_size(shader.subgroups.has_varying_size);
+  subgroups.set_required(static_cast<uint32_t>(shader.subgroups.required));
+  subgroups.set_size(shader.subgroups.size);
 }
 
 Shader Load(const Stored::Shader& stored) {
@@ -45,6 +51,10 @@ Shader Load(const Stored::Shader& stored) {
                    stored.entry_point()};
   for (const auto& [id, value] : stored.specialization())
     shader.specialization[id] = BytesIn(value);
+  const Stored::SubgroupControl& subgroups = stored.subgroups();
+  shader.subgroups = {subgroups.is_full(), subgroups.has_varying_size(),
+                      static_cast<SubgroupControl::Required>(subgroups.required()),
+                      subgroups.size()};
   return shader;
 }
 
@@ -55,12 +65,13 @@ void Store(const Resource& resource, Stored::Resource& stored) {
   stored.set_width(resource.width);
   stored.set_height(resource.height);
   stored.set_depth(resource.depth);
+  stored.set_device_address(resource.device_address);
 }
 
 Resource Load(const Stored::Resource& stored) {
   Resource resource = {
-      stored.name(), BytesIn(stored.contents()), {}, stored.width(), stored.height(),
-      stored.depth()};
+      stored.name(),  BytesIn(stored.contents()), {}, stored.width(), stored.height(),
+      stored.depth(), stored.device_address()};
   if (stored.has_format()) resource.format = Load(stored.format());
   return resource;
 }
@@ -136,6 +147,30 @@ Draw Load(const Stored::Draw& stored) {
   return draw;
 }
 
+void Store(const LoneStage& stage, Stored& test_case) {
+  Stored::LoneStage& stored = *test_case.mutable_lone_stage();
+  stored.set_instances(stage.instances);
+  stored.set_input_vertices(stage.input_vertices);
+  stored.set_seed(stage.seed);
+  for (const LoneStage::Port& port : stage.ports) {
+    Stored::Port& added = *stored.add_ports();
+    added.set_kind(static_cast<uint32_t>(port.kind));
+    added.set_number(port.number);
+    added.set_resource(port.resource);
+    added.set_rows(port.rows);
+    added.set_columns(port.columns);
+  }
+}
+
+LoneStage Load(const Stored::LoneStage& stored) {
+  LoneStage stage = {stored.instances(), stored.input_vertices(), stored.seed()};
+  for (const Stored::Port& port : stored.ports()) {
+    stage.ports.push_back({static_cast<LoneStage::Port::Kind>(port.kind()), port.number(),
+                           port.resource(), port.rows(), port.columns()});
+  }
+  return stage;
+}
+
 }  // namespace
 
 std::string SerializeCase(const TestCase& test_case) {
@@ -161,6 +196,7 @@ absl::StatusOr<TestCase> DecodeCase(std::string_view bytes) {
   test_case.push_constants = BytesIn(stored.push_constants());
   test_case.work = Dispatch{{stored.dispatch().x(), stored.dispatch().y(), stored.dispatch().z()}};
   if (stored.has_draw()) test_case.work = Load(stored.draw());
+  if (stored.has_lone_stage()) test_case.work = Load(stored.lone_stage());
   return test_case;
 }
 

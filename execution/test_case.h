@@ -1,5 +1,5 @@
-// One dispatch or draw, with everything that it reads. It is plain data, which every executor
-// takes.
+// One dispatch, draw or lone stage, with everything that it reads. It is plain data, which every
+// executor takes.
 
 #ifndef EXECUTION_TEST_CASE_H_
 #define EXECUTION_TEST_CASE_H_
@@ -18,12 +18,27 @@ namespace morph {
 
 using Bytes = std::vector<uint8_t>;
 
+// What a pipeline asks of a shader's subgroups, as Vulkan's subgroup size control has it.
+struct SubgroupControl {
+  // The least and the most are the device's.
+  enum class Required { kNone, kNumber, kLeast, kMost };
+
+  bool is_full = false;
+  bool has_varying_size = false;
+  Required required = Required::kNone;
+  // With kNumber.
+  uint32_t size = 0;
+
+  bool operator==(const SubgroupControl&) const = default;
+};
+
 struct Shader {
   spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
   std::vector<uint32_t> words;
   std::string entry_point = "main";
   // By SpecId. A value has its constant's size, and a bool takes four bytes.
   std::map<uint32_t, Bytes> specialization;
+  SubgroupControl subgroups = {};
 };
 
 // The layout of a texel or a vertex attribute.
@@ -51,7 +66,13 @@ struct Resource {
   // The slices of a 3D image, the layers of an array, or six faces for each cube, one after
   // another.
   uint32_t depth = 1;
+  // Unless it is 0, a PhysicalStorageBuffer pointer of this value points to the buffer's start.
+  uint64_t device_address = 0;
 };
+
+// A device address is this times a number from 1 to kMostDeviceBuffers.
+inline constexpr uint64_t kDeviceAddressStep = uint64_t{1} << 32;
+inline constexpr uint32_t kMostDeviceBuffers = 1024;
 
 struct Sampler {
   enum class Filter { kNearest, kLinear };
@@ -122,13 +143,55 @@ struct Draw {
   Topology topology = Topology::kTriangleList;
 };
 
+// A shader of any stage but compute and fragment, with no pipeline around it. Only the interpreter
+// runs one.
+struct LoneStage {
+  // A resource that stands for something outside the shader. It holds a table: for each instance
+  // there are `rows` rows of `columns` scalars, or of words if the resource has no format.
+  struct Port {
+    enum class Kind {
+      // These four are by location, with a row for each vertex or primitive.
+      kInput,
+      kPatchInput,
+      kOutput,
+      kPatchOutput,
+      kBuiltInOutput,
+      // By storage class: an incoming payload, a task payload or hit attributes.
+      kPayload,
+      // One buffer, which all instances share.
+      kShaderRecord,
+      // The vertices and primitives, the workgroups or the calls that an instance makes.
+      kCounts,
+      // For each vertex that a geometry shader emits, the number of its strip.
+      kStrips,
+      // A row for each call out of a ray-tracing shader.
+      kCalls,
+    };
+
+    Kind kind = Kind::kInput;
+    // The location, built-in or storage class.
+    uint32_t number = 0;
+    uint32_t resource = 0;
+    uint32_t rows = 1;
+    uint32_t columns = 1;
+  };
+
+  // How many vertices, patches, geometry invocations, workgroups or rays there are.
+  uint32_t instances = 1;
+  // The vertices of each patch or primitive that comes in.
+  uint32_t input_vertices = 1;
+  // It decides the built-in inputs that are not indices, and the answers to calls.
+  uint64_t seed = 0;
+  std::vector<Port> ports;
+};
+
 struct TestCase {
-  // A compute shader, or a vertex and a fragment shader.
+  // A compute shader, a vertex and a fragment shader, or a lone stage's shader.
   std::vector<Shader> shaders;
   std::vector<Resource> resources;
   std::vector<Descriptor> descriptors;
   Bytes push_constants;
-  std::variant<Dispatch, Draw> work;
+  std::variant<Dispatch, Draw, LoneStage> work;
 };
 
 }  // namespace morph

@@ -19,6 +19,7 @@ using spv::ExecutionModel;
 constexpr uint32_t kMaxPictureSide = 1 << 14;
 
 void CheckShaders(const TestCase& test_case) {
+  if (std::holds_alternative<LoneStage>(test_case.work)) Unsupported("lone stages");
   std::vector<ExecutionModel> stages;
   for (const Shader& shader : test_case.shaders) {
     if (shader.stage != ExecutionModel::GLCompute && shader.stage != ExecutionModel::Vertex &&

@@ -37,7 +37,34 @@ std::string Choices::Describe() const {
                       invocations == Order() ? "" : ", in another order");
 }
 
-std::vector<Choices> SubgroupArrangements(const Program& program, const Freedoms& freedoms) {
+Freedoms WithSubgroupControl(Freedoms freedoms, const SubgroupControl& control,
+                             const Program& program) {
+  using Required = SubgroupControl::Required;
+  uint32_t& smallest = freedoms.smallest_subgroup;
+  uint32_t& largest = freedoms.largest_subgroup;
+  if (control.required == Required::kNumber) {
+    if (!std::has_single_bit(control.size) || control.size < smallest || control.size > largest) {
+      Unsupported(absl::StrCat("subgroups of ", control.size));
+    }
+    smallest = largest = control.size;
+  } else if (freedoms != Freedoms()) {
+    // For a driver of which nothing is known, the least and the most may be any size.
+    if (control.required == Required::kLeast) largest = smallest;
+    if (control.required == Required::kMost) smallest = largest;
+  }
+  // Only a device whose subgroups divide a row of the workgroup may be asked for full ones.
+  while (control.is_full && program.workgroup_size[0] % largest != 0) {
+    if (largest <= smallest) {
+      Unsupported(absl::StrCat("full subgroups of ", largest, " in a workgroup that is ",
+                               program.workgroup_size[0], " wide"));
+    }
+    largest /= 2;
+  }
+  return freedoms;
+}
+
+std::vector<Choices> SubgroupArrangements(const Program& program, const Freedoms& freedoms,
+                                          bool are_full) {
   constexpr uint32_t kShuffles = 6;
   const uint32_t sizes = std::bit_width(freedoms.largest_subgroup / freedoms.smallest_subgroup);
   std::vector<Choices> arrangements;
@@ -49,6 +76,7 @@ std::vector<Choices> SubgroupArrangements(const Program& program, const Freedoms
     const Choices full = {size};
     arrangements.push_back(full);
     // Vulkan, "Full Subgroups".
+    if (are_full) return;
     if (program.module->version() >= Version(1, 6) && program.workgroup_size[0] % size == 0) return;
     for (Choices::Packing packing : {Choices::Packing::kSparse, Choices::Packing::kByRows}) {
       const Choices partial = {size, packing};

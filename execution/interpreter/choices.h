@@ -10,6 +10,7 @@
 
 #include "core/semantics/freedoms.h"
 #include "execution/interpreter/program.h"
+#include "execution/test_case.h"
 
 namespace morph::interpreter {
 
@@ -46,8 +47,13 @@ struct Choices {
   Order workgroups;
 };
 
+// Narrows the sizes of subgroups to those that the pipeline allows. It halts if there are none.
+Freedoms WithSubgroupControl(Freedoms freedoms, const SubgroupControl& control,
+                             const Program& program);
+
 // A sample of the ways in which a driver with those freedoms may form subgroups.
-std::vector<Choices> SubgroupArrangements(const Program& program, const Freedoms& freedoms);
+std::vector<Choices> SubgroupArrangements(const Program& program, const Freedoms& freedoms,
+                                          bool are_full);
 
 }  // namespace morph::interpreter
 

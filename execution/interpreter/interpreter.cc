@@ -74,8 +74,12 @@ class Runs {
       programs_.push_back(Decode({shader, case_.descriptors, options_.freedoms, origins}, budget_));
     }
     const Budget after_decoding = budget_;
-    const Choices usual = {std::clamp(options_.subgroup_size, options_.freedoms.smallest_subgroup,
-                                      options_.freedoms.largest_subgroup)};
+    if (std::holds_alternative<Dispatch>(case_.work)) {
+      setting_.freedoms =
+          WithSubgroupControl(options_.freedoms, case_.shaders[0].subgroups, programs_[0]);
+    }
+    const Choices usual = {std::clamp(options_.subgroup_size, setting_.freedoms.smallest_subgroup,
+                                      setting_.freedoms.largest_subgroup)};
     Hindsight hindsight;
     Outputs outputs = Run(usual, hindsight, budget_);
     if (!std::holds_alternative<Dispatch>(case_.work)) return outputs;
@@ -122,7 +126,8 @@ class Runs {
     const std::string cause =
         absl::StrCat("how a driver forms subgroups, at ",
                      DescribeInstruction(Inst(*program.module, program.subgroup_user)));
-    for (const Choices& choices : SubgroupArrangements(program, options_.freedoms)) {
+    for (const Choices& choices :
+         SubgroupArrangements(program, setting_.freedoms, case_.shaders[0].subgroups.is_full)) {
       try {
         if (choices != usual) RunAndAllowFor(choices, budget, cause, outputs);
       } catch (Halt& halt) {

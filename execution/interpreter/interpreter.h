@@ -28,6 +28,8 @@ struct InterpreterOptions {
   // These fill in Output::causes and Outcome::values. Either makes a run several times as slow.
   bool explains = false;
   bool record_values = false;
+  // This fills in Outcome::block_counts.
+  bool counts_blocks = false;
 };
 
 // Deterministic, and keeps nothing between runs.
