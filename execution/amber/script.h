@@ -42,7 +42,7 @@ struct Pipeline {
 
 struct Run {
   uint32_t pipeline;
-  std::variant<Dispatch, Draw> work;
+  decltype(TestCase::work) work;
 };
 
 struct ClearColor {
