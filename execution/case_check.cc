@@ -19,6 +19,7 @@
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/ports.h"
 
 namespace morph {
 namespace {
@@ -118,6 +119,9 @@ absl::Status CheckResources(const TestCase& test_case) {
 
 bool HasShape(const Resource& resource, const ImageShape& shape) {
   constexpr uint32_t kFaces = 6;
+  if (shape.is_multisampled) {
+    return shape.is_arrayed ? resource.depth % kSamples == 0 : resource.depth == kSamples;
+  }
   if (shape.dim == spv::Dim::Dim3D || shape.dim == spv::Dim::Buffer) return true;
   if (shape.dim == spv::Dim::Cube) {
     return resource.width == resource.height &&
@@ -153,6 +157,8 @@ absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
 // `shapes` holds, by resource, the shapes that earlier bindings have declared.
 absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
                           std::map<uint32_t, ImageShape>& shapes) {
+  // The interpreter answers for it, so it takes no descriptor.
+  if (binding.type.Is(Op::OpTypeAccelerationStructureKHR)) return absl::OkStatus();
   if (!binding.kind) return Unsupported(binding.obstacle);
   std::set<uint32_t> elements;
   for (const Descriptor& descriptor : test_case.descriptors) {
@@ -181,8 +187,13 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
   return absl::OkStatus();
 }
 
-// Inputs that live outside TestCase: device addresses, and samplers that compare.
-absl::Status CheckInstructions(const ShaderInterface& interface) {
+// Names the first thing that the shader uses and a driver cannot be given.
+absl::Status CheckForDriver(const ShaderInterface& interface) {
+  for (const Binding& binding : interface.bindings) {
+    if (!binding.is_used) continue;
+    if (!binding.kind) return Unsupported(binding.obstacle);
+    if (!binding.driver_obstacle.empty()) return Unsupported(binding.driver_obstacle);
+  }
   const Module& module = *interface.module;
   for (Inst inst : module.instructions()) {
     if (!interface.reachable[inst.function().index()]) continue;
@@ -212,7 +223,8 @@ absl::Status CheckSpecialization(const Shader& shader) {
 }
 
 absl::Status CheckStages(const TestCase& test_case) {
-  if (std::holds_alternative<LoneStage>(test_case.work)) return Unsupported("a lone stage");
+  if (const auto* stage = std::get_if<LoneStage>(&test_case.work))
+    return CheckPorts(test_case, *stage);
   std::vector<spv::ExecutionModel> stages;
   stages.reserve(test_case.shaders.size());
   for (const Shader& shader : test_case.shaders) stages.push_back(shader.stage);
@@ -261,9 +273,19 @@ absl::Status CheckLocations(const TestCase& test_case, const Draw& draw,
   return absl::OkStatus();
 }
 
-}  // namespace
+absl::Status CheckInputPorts(const LoneStage& stage, const ShaderInterface& interface) {
+  for (const Slot& input : interface.inputs) {
+    const bool is_patch = IsDecoratedWithin(input.variable, spv::Decoration::Patch);
+    if (interface.Uses(input.variable) &&
+        !FindPort(stage, is_patch ? Port::Kind::kPatchInput : Port::Kind::kInput, input.location)) {
+      return Misfit("there is no input for location ", input.location);
+    }
+  }
+  return absl::OkStatus();
+}
 
-absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case) {
+absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bool is_for_driver) {
+  MORPH_RETURN_IF_ERROR(CheckDeviceAddresses(test_case));
   MORPH_RETURN_IF_ERROR(CheckStages(test_case));
   MORPH_RETURN_IF_ERROR(CheckResources(test_case));
   std::vector<ShaderInterface> interfaces;
@@ -271,7 +293,7 @@ absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(CheckSpecialization(shader));
     MORPH_ASSIGN_OR_RETURN(ShaderInterface interface, Reflect(shader));
-    MORPH_RETURN_IF_ERROR(CheckInstructions(interface));
+    if (is_for_driver) MORPH_RETURN_IF_ERROR(CheckForDriver(interface));
     for (const Binding& binding : interface.bindings) {
       if (!binding.is_used) continue;
       if (const absl::Status status = CheckBinding(test_case, binding, shapes); !status.ok()) {
@@ -291,7 +313,27 @@ absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case
   if (const Draw* draw = std::get_if<Draw>(&test_case.work)) {
     MORPH_RETURN_IF_ERROR(CheckLocations(test_case, *draw, interfaces[0], interfaces[1]));
   }
+  if (const LoneStage* stage = std::get_if<LoneStage>(&test_case.work)) {
+    if (is_for_driver) {
+      return Unsupported("a ", ExecutionModelToString(test_case.shaders[0].stage),
+                         " shader with no pipeline, which only the interpreter runs");
+    }
+    MORPH_RETURN_IF_ERROR(CheckInputPorts(*stage, interfaces[0]));
+  }
+  if (is_for_driver && std::ranges::any_of(test_case.resources, &Resource::device_address)) {
+    return Unsupported("a buffer with a device address");
+  }
   return interfaces;
+}
+
+}  // namespace
+
+absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case) {
+  return Check(test_case, /*is_for_driver=*/true);
+}
+
+absl::StatusOr<std::vector<ShaderInterface>> CheckInterpreterCase(const TestCase& test_case) {
+  return Check(test_case, /*is_for_driver=*/false);
 }
 
 Outcome OutcomeOf(const absl::Status& failure) {

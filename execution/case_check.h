@@ -16,8 +16,13 @@
 
 namespace morph {
 
-// Gives the interface of each shader. The error is Unimplemented if no test case could fit.
+// Gives the interface of each shader. The error is Unimplemented if no test case could fit, or if
+// only the interpreter can run this one.
 absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case);
+
+// The same, but it also takes what only the interpreter runs: lone stages, device addresses,
+// acceleration structures, input attachments, multisampled images and depth comparison.
+absl::StatusOr<std::vector<ShaderInterface>> CheckInterpreterCase(const TestCase& test_case);
 
 // kUnsupported for an Unimplemented status, and otherwise kBadCase.
 Outcome OutcomeOf(const absl::Status& failure);

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/ports.h"
 
 namespace morph {
 namespace {
@@ -43,6 +44,24 @@ std::string Position(const Resource& resource, uint64_t texel) {
 
 std::string Describe(std::string_view role, uint64_t offset, std::string_view name) {
   return absl::StrCat(role, role.empty() ? "" : ", ", "offset ", offset, " (", name, ")");
+}
+
+// Such as "colour[2] of vertex 0". The row is given only where there are several.
+Place PlaceInPort(const TestCase& test_case, const Port& port, uint64_t offset) {
+  const Resource& resource = test_case.resources[port.resource];
+  const uint32_t size = ColumnSize(resource);
+  const uint64_t column = offset / size % port.columns;
+  const uint64_t row = offset / size / port.columns;
+  const std::string name =
+      absl::StrCat(resource.name, port.rows == 1 ? "" : absl::StrCat("[", row % port.rows, "]"),
+                   port.columns == 1 ? "" : absl::StrCat("[", column, "]"), " of ",
+                   NameOfInstance(test_case.shaders[0].stage), " ", row / port.rows);
+  const bool is_float =
+      port.kind == Port::Kind::kCalls && column >= kFirstFloatOfCall && column < kPayloadOfCall;
+  const uint64_t start = offset - offset % size;
+  return {Describe(RoleOf(port), start, name), start,
+          resource.format.value_or(
+              ScalarFormat(is_float ? Format::Kind::kFloat : Format::Kind::kUint, 32))};
 }
 
 }  // namespace
@@ -79,6 +98,10 @@ std::optional<Place> Places::MemberAt(const Descriptor& descriptor, uint64_t off
 }
 
 Place Places::At(uint32_t index, uint64_t offset) const {
+  if (const Port* port = PortOf(test_case_, index);
+      port != nullptr && port->kind != Port::Kind::kShaderRecord) {
+    return PlaceInPort(test_case_, *port, offset);
+  }
   const Resource& resource = test_case_.resources[index];
   const std::string role = RoleOf(test_case_, index);
   if (resource.format && resource.bytes.size() % resource.format->size() == 0) {
@@ -105,12 +128,20 @@ std::string RoleOf(const TestCase& test_case, uint32_t resource) {
   for (const Descriptor& descriptor : test_case.descriptors) {
     if (Binds(descriptor, resource)) return SlotName(descriptor);
   }
+  if (const Port* port = PortOf(test_case, resource)) return RoleOf(*port);
+  if (const uint64_t address = test_case.resources[resource].device_address) {
+    return absl::StrCat("device address 0x", absl::Hex(address));
+  }
   const std::optional<uint32_t> location = AttachmentLocation(test_case, resource);
   return location ? absl::StrCat("colour attachment ", *location) : "";
 }
 
 bool IsWritable(const TestCase& test_case, uint32_t resource) {
+  if (const Port* port = PortOf(test_case, resource)) {
+    return IsWritable(*port, test_case.shaders[0].stage);
+  }
   return AttachmentLocation(test_case, resource) ||
+         test_case.resources[resource].device_address != 0 ||
          std::ranges::any_of(test_case.descriptors, [&](const Descriptor& descriptor) {
            return Binds(descriptor, resource) &&
                   (descriptor.kind == Descriptor::Kind::kStorageBuffer ||

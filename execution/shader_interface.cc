@@ -126,17 +126,15 @@ std::string_view ImageObstacle(Type image) {
     case spv::Dim::Dim1D:
     case spv::Dim::Dim2D:
     case spv::Dim::Cube:
+    case spv::Dim::SubpassData:
       break;
     case spv::Dim::Dim3D:
     case spv::Dim::Buffer:
       if (shape.is_arrayed) return "an array of a shape that Vulkan has no arrays of";
       break;
-    case spv::Dim::SubpassData:
-      return "an input attachment";
     default:
       return "an image that is not 1D, 2D, 3D or a cube";
   }
-  if (image.word(at::OpTypeImage::kMS)) return "a multisampled image";
   if (image.operand(at::OpTypeImage::kSampledType).AsType().width() != 32) {
     return "an image whose sampled type is not 32 bits wide";
   }
@@ -154,7 +152,10 @@ void ClassifyOpaque(Binding& binding) {
   binding.obstacle = image.Is(Op::OpTypeImage) ? std::string(ImageObstacle(image))
                                                : absl::StrCat("an ", OpToString(image.opcode()));
   if (!binding.obstacle.empty()) return;
-  const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2;
+  const bool is_attachment = ShapeOf(image).dim == spv::Dim::SubpassData;
+  if (ShapeOf(image).is_multisampled) binding.driver_obstacle = "a multisampled image";
+  if (is_attachment) binding.driver_obstacle = "an input attachment";
+  const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2 && !is_attachment;
   if (ShapeOf(image).dim == spv::Dim::Buffer) {
     binding.kind = is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;
   } else if (is_combined) {
@@ -210,7 +211,7 @@ void AddSlots(Inst variable, Type type, uint32_t component, uint32_t& location,
   }
 }
 
-std::vector<Slot> SlotsOf(Inst entry_point, StorageClass storage) {
+std::vector<Slot> SlotsOf(Inst entry_point, spv::ExecutionModel stage, StorageClass storage) {
   std::vector<Slot> slots;
   for (uint32_t i = at::OpEntryPoint::kName; i < entry_point.word_count(); ++i) {
     const Inst variable = entry_point.operand(i);
@@ -220,8 +221,14 @@ std::vector<Slot> SlotsOf(Inst entry_point, StorageClass storage) {
       continue;
     }
     uint32_t location = FindDecoration(variable, spv::Decoration::Location).value_or(0);
-    AddSlots(variable, ContentsOf(variable),
+    const Type type = ContentsOf(variable);
+    const bool is_arrayed = IsArrayed(variable, stage);
+    const size_t first = slots.size();
+    AddSlots(variable, is_arrayed ? type.component(0) : type,
              FindDecoration(variable, spv::Decoration::Component).value_or(0), location, slots);
+    for (size_t slot = first; is_arrayed && slot < slots.size(); ++slot) {
+      slots[slot].rows = type.component_count();
+    }
   }
   return slots;
 }
@@ -237,6 +244,9 @@ void ReflectVariable(Inst variable, ShaderInterface& interface) {
     case StorageClass::PushConstant:
       if (!interface.uses_push_constants) interface.push_constants = ContentsOf(variable);
       interface.uses_push_constants |= is_used;
+      break;
+    case StorageClass::ShaderRecordBufferKHR:
+      if (is_used) interface.shader_record = ContentsOf(variable);
       break;
     case StorageClass::Workgroup:
       if (is_used) interface.workgroup_variables.push_back(variable);
@@ -290,21 +300,50 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
   std::ranges::stable_sort(interface.bindings, {}, [](const Binding& binding) {
     return std::pair(binding.set, binding.binding);
   });
-  interface.inputs = SlotsOf(entry_point, StorageClass::Input);
-  interface.outputs = SlotsOf(entry_point, StorageClass::Output);
-  if (shader.stage == spv::ExecutionModel::GLCompute) interface.workgroup_size = *workgroup_size;
+  interface.inputs = SlotsOf(entry_point, shader.stage, StorageClass::Input);
+  interface.outputs = SlotsOf(entry_point, shader.stage, StorageClass::Output);
+  if (shader.stage == spv::ExecutionModel::GLCompute ||
+      shader.stage == spv::ExecutionModel::TaskEXT ||
+      shader.stage == spv::ExecutionModel::MeshEXT) {
+    interface.workgroup_size = *workgroup_size;
+  }
   return interface;
 }
 
 ImageShape ShapeOf(Type image) {
   return {static_cast<spv::Dim>(image.word(at::OpTypeImage::kDim)),
-          image.word(at::OpTypeImage::kArrayed) != 0};
+          image.word(at::OpTypeImage::kArrayed) != 0, image.word(at::OpTypeImage::kMS) != 0};
 }
 
 Type ContentsOf(Inst variable) {
   return variable.Is(Op::OpVariable)
              ? variable.type().pointee()
              : variable.operand(at::OpUntypedVariableKHR::kDataType).AsType();
+}
+
+bool IsDecoratedWithin(Inst variable, spv::Decoration kind) {
+  Type type = ContentsOf(variable);
+  while (type.Is(Op::OpTypeArray)) type = type.component(0);
+  return HasDecoration(variable, kind) ||
+         std::ranges::count(DecorationsOf(type), kind, &Decoration::kind) != 0;
+}
+
+bool IsArrayed(Inst variable, spv::ExecutionModel stage) {
+  using enum spv::ExecutionModel;
+  using spv::BuiltIn;
+  if (!ContentsOf(variable).Is(Op::OpTypeArray)) return false;
+  const bool is_input = variable.type().storage_class() == StorageClass::Input;
+  if (stage == MeshEXT) return !is_input;
+  if (stage != TessellationControl &&
+      !(is_input && (stage == TessellationEvaluation || stage == Geometry))) {
+    return false;
+  }
+  if (const auto number = FindDecoration(variable, spv::Decoration::BuiltIn)) {
+    const auto kind = static_cast<BuiltIn>(*number);
+    return kind == BuiltIn::Position || kind == BuiltIn::PointSize ||
+           kind == BuiltIn::ClipDistance || kind == BuiltIn::CullDistance;
+  }
+  return !IsDecoratedWithin(variable, spv::Decoration::Patch);
 }
 
 std::string VariableName(Inst variable) {

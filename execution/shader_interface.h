@@ -32,17 +32,23 @@ struct Binding {
   bool is_array = false;
   // By a function that the entry point can reach.
   bool is_used = false;
+  // What it is, if only the interpreter can be given one.
+  std::string_view driver_obstacle = {};
 };
 
 // What an OpTypeImage says of its image's shape.
 struct ImageShape {
   spv::Dim dim;
   bool is_arrayed;
+  bool is_multisampled = false;
 
   bool operator==(const ImageShape&) const = default;
 };
 
 ImageShape ShapeOf(Type image);
+
+// The samples of each texel of a multisampled image, which its resource holds as layers.
+inline constexpr uint32_t kSamples = 4;
 
 // One location of an input or an output.
 struct Slot {
@@ -51,6 +57,8 @@ struct Slot {
   // A scalar or a vector.
   Type type;
   uint32_t first_component;
+  // How many vertices or primitives the variable has it for.
+  uint32_t rows = 1;
 };
 
 // The views show the module after specialization, so its variables have their sizes.
@@ -70,6 +78,8 @@ struct ShaderInterface {
   std::vector<Inst> workgroup_variables = {};
   // By index(), whether the entry point can reach each function.
   std::vector<bool> reachable = {};
+  // The block of the shader record, if it uses one.
+  std::optional<Type> shader_record = {};
 
   bool Uses(Inst global) const;
   bool UsesBuiltIn(spv::BuiltIn built_in) const;
@@ -80,6 +90,12 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader);
 
 // The type of what a variable holds. Null if an untyped variable does not say.
 Type ContentsOf(Inst variable);
+
+// Whether an Input or Output variable, or any member of its block, has the decoration.
+bool IsDecoratedWithin(Inst variable, spv::Decoration kind);
+
+// Whether an Input or Output variable is an array with an element for each vertex or primitive.
+bool IsArrayed(Inst variable, spv::ExecutionModel stage);
 
 // The variable's name, or else its type's, or else its id.
 std::string VariableName(Inst variable);

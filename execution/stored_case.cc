@@ -205,7 +205,7 @@ absl::StatusOr<TestCase> ParseCase(std::string_view bytes) {
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(InferTarget(shader.words).status());
   }
-  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  MORPH_RETURN_IF_ERROR(CheckInterpreterCase(test_case).status());
   return test_case;
 }
 

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
 #include "execution/case_check.h"
+#include "execution/ports.h"
 
 namespace morph {
 namespace {
@@ -26,6 +27,9 @@ void ForEachResourceIndex(TestCase& test_case, absl::FunctionRef<void(uint32_t&)
     for (Draw::Attribute& attribute : draw->attributes) visit(attribute.resource);
     for (Draw::ColorAttachment& attachment : draw->attachments) visit(attachment.resource);
   }
+  if (LoneStage* stage = std::get_if<LoneStage>(&test_case.work)) {
+    for (LoneStage::Port& port : stage->ports) visit(port.resource);
+  }
 }
 
 void DropUnboundResources(TestCase& test_case) {
@@ -35,7 +39,9 @@ void DropUnboundResources(TestCase& test_case) {
   std::vector<Resource> bound;
   for (size_t i = 0; i < is_bound.size(); ++i) {
     new_index.push_back(bound.size());
-    if (is_bound[i]) bound.push_back(std::move(test_case.resources[i]));
+    if (is_bound[i] || test_case.resources[i].device_address != 0) {
+      bound.push_back(std::move(test_case.resources[i]));
+    }
   }
   ForEachResourceIndex(test_case, [&](uint32_t& index) { index = new_index[index]; });
   test_case.resources = std::move(bound);
@@ -58,6 +64,16 @@ void ResizePicture(TestCase& test_case, uint32_t width, uint32_t height) {
   }
 }
 
+void KeepInstances(TestCase& test_case, uint32_t count) {
+  LoneStage& stage = std::get<LoneStage>(test_case.work);
+  stage.instances = count;
+  for (const Port& port : stage.ports) {
+    if (port.kind == Port::Kind::kShaderRecord) continue;
+    Resource& table = test_case.resources[port.resource];
+    table.bytes.resize(size_t{count} * port.rows * port.columns * ColumnSize(table));
+  }
+}
+
 class InputReducer {
  public:
   InputReducer(TestCase test_case, const TestCaseTest& test, const ReduceOptions& options)
@@ -69,6 +85,10 @@ class InputReducer {
       Lower(std::max(width, height), 1, [&](TestCase& smaller, uint32_t size) {
         ResizePicture(smaller, std::min(size, width), std::min(size, height));
       });
+      return;
+    }
+    if (const LoneStage* stage = std::get_if<LoneStage>(&best().work)) {
+      Lower(stage->instances, 1, KeepInstances);
       return;
     }
     for (size_t axis = 0; axis < 3; ++axis) {
@@ -92,7 +112,7 @@ class InputReducer {
     if (values_of) options.values_of = [&](auto words) { return values_of(with(words)); };
     const auto test = [&](absl::Span<const uint32_t> words) -> absl::StatusOr<bool> {
       const TestCase candidate = with(words);
-      if (!CheckCase(candidate).ok()) return false;
+      if (!CheckInterpreterCase(candidate).ok()) return false;
       ++result_.calls;
       return test_(candidate);
     };
@@ -110,8 +130,10 @@ class InputReducer {
         return descriptor.kind != Descriptor::Kind::kSampler && descriptor.resource == i;
       };
       // Vertices and a picture's background show where the shader ran.
-      if (std::ranges::none_of(best().descriptors, is_of_it)) continue;
-      if (!best().resources[i].format) {
+      const Port* port = PortOf(best(), i);
+      const bool is_input = port != nullptr && !IsWritable(*port, best().shaders[0].stage);
+      if (!is_input && std::ranges::none_of(best().descriptors, is_of_it)) continue;
+      if (!is_input && !best().resources[i].format) {
         Lower(best().resources[i].bytes.size() / kWord, 1, [&](TestCase& smaller, uint32_t words) {
           smaller.resources[i].bytes.resize(words * kWord);
         });
@@ -131,7 +153,7 @@ class InputReducer {
     if (is_over()) return false;
     TestCase candidate = best();
     change(candidate);
-    if (!CheckCase(candidate).ok()) return false;
+    if (!CheckInterpreterCase(candidate).ok()) return false;
     if (options_.should_stop && options_.should_stop()) {
       result_.interruption = absl::CancelledError("interrupted");
     } else if (result_.calls >= options_.max_calls) {
@@ -153,7 +175,7 @@ class InputReducer {
     }
   }
 
-  // CheckCase refuses to drop what a shader uses, so most of these cost no call.
+  // The check refuses to drop what a shader uses, so most of these cost no call.
   void DropUnusedBindings() {
     for (size_t i = best().descriptors.size(); i-- > 0;) {
       Try([&](TestCase& smaller) {

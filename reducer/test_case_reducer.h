@@ -14,9 +14,9 @@
 
 namespace morph {
 
-// Whether the case is interesting. Its shaders are valid and it passes CheckCase, but it may be
-// undefined, so a test for a wrong result must ask the interpreter anew. Resources may have been
-// dropped, so know an output by its set and binding or by its name, and not by its index.
+// Whether the case is interesting. Its shaders are valid and it passes CheckInterpreterCase, but it
+// may be undefined, so a test for a wrong result must ask the interpreter anew. Resources may have
+// been dropped, so know an output by its set and binding or by its name, and not by its index.
 using TestCaseTest = std::function<absl::StatusOr<bool>(const TestCase&)>;
 
 struct ReducedTestCase {
@@ -31,7 +31,7 @@ struct ReducedTestCase {
 ReducedTestCase ReduceInputs(TestCase test_case, const TestCaseTest& test,
                              const ReduceOptions& options = {});
 
-// Reduces the amount of work, then the compute or fragment shader, then all the inputs, within one
+// Reduces the amount of work, then the last shader, then all the inputs, within one
 // `max_calls`. The case must be interesting. `values_of` runs a case as ReduceOptions::values_of
 // does a module. The errors are those of Reduce.
 absl::StatusOr<ReducedTestCase> ReduceTestCase(

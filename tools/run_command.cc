@@ -26,6 +26,7 @@
 #include "execution/amber/writer.h"
 #include "execution/case_check.h"
 #include "execution/comparison.h"
+#include "execution/input_search.h"
 #include "execution/picture.h"
 #include "execution/reference.h"
 #include "execution/summary.h"
@@ -81,6 +82,23 @@ absl::StatusOr<std::vector<uint32_t>> ReadValidModule(InputReader& reader, const
 struct Side {
   std::string name;
   Outcome outcome;
+};
+
+struct Verdict {
+  int code = kExitWell;
+  // Whether the second module or the driver went wrong. Otherwise a code says why nothing could be
+  // judged.
+  bool is_failure = false;
+};
+
+// The runs on one input. The sides end with the first that did not finish.
+struct Trial {
+  const FoundInput* input = nullptr;
+  std::vector<Side> sides = {};
+  Verdict verdict = {};
+  OutputComparison comparison = {};
+  // Whether the reference changed anything that is certain.
+  bool tells = false;
 };
 
 // Whatever runs something gives an exit code, or an error to print.
@@ -166,97 +184,221 @@ class Runner {
     return result.passed() ? kExitWell : kExitMismatch;
   }
 
-  // One for each module.
-  absl::StatusOr<std::vector<TestCase>> GenerateCases() {
-    const fs::path& first = options_.files[0];
-    std::vector<std::vector<uint32_t>> modules;
+  absl::Status ReadModules() {
     InputReader reader(options_.sources);
     for (const fs::path& path : options_.files) {
-      MORPH_ASSIGN_OR_RETURN(modules.emplace_back(), ReadValidModule(reader, path));
+      MORPH_ASSIGN_OR_RETURN(modules_.emplace_back(), ReadValidModule(reader, path));
     }
     inputs_.insert(inputs_.end(), reader.included().begin(), reader.included().end());
     // A variant has the facts that it relies on, even if its original has none beside it.
     std::error_code ignored;
-    const fs::path facts_path = inputs_.emplace_back(FactsPathOfInput(
+    const fs::path& first = options_.files[0];
+    facts_path_ = inputs_.emplace_back(FactsPathOfInput(
         fs::exists(FactsPathOfInput(first), ignored) ? first : options_.files.back()));
-    MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts, ReadFactsFile(facts_path));
-    GenerationOptions generation = options_.generation;
+    MORPH_ASSIGN_OR_RETURN(facts_, ReadFactsFile(facts_path_));
+    return absl::OkStatus();
+  }
+
+  // Whether it had to change the case.
+  bool ShareSpecialization(TestCase& test_case) const {
+    if (modules_.size() == 1) return false;
+    std::optional<TestCase> shared = WithSharedSpecialization(test_case, modules_[1]);
+    if (shared) test_case = *std::move(shared);
+    return shared.has_value();
+  }
+
+  // The one that the seed gives.
+  absl::StatusOr<TestCase> FirstInput(GenerationOptions generation, bool warns_of_facts) {
+    const fs::path& first = options_.files[0];
     generation.warn = [&](std::string_view warning) {
-      err_ << facts_path.string() << ": warning: " << warning << "\n";
+      if (warns_of_facts) err_ << facts_path_.string() << ": warning: " << warning << "\n";
     };
-    const absl::StatusOr<TestCase> test_case =
-        GenerateTestCase(modules[0], facts, options_.seed, generation);
+    absl::StatusOr<TestCase> test_case =
+        GenerateTestCase(modules_[0], facts_, options_.seed, generation);
     if (!test_case.ok()) return InFile(first, test_case.status());
-    std::vector<TestCase> cases = {*test_case};
-    if (modules.size() == 1) return cases;
-    if (std::optional<TestCase> shared = WithSharedSpecialization(cases[0], modules[1])) {
+    if (modules_.size() == 1) return test_case;
+    if (ShareSpecialization(*test_case)) {
       err_ << options_.files[1].string()
            << ": warning: it lacks some specialization constants, so they keep their defaults\n";
-      cases[0] = *std::move(shared);
     }
-    cases.push_back(WithModule(cases[0], modules[1]));
-    const absl::Status fits = CheckCase(cases[1]).status();
-    if (fits.ok()) return cases;
+    const absl::Status fits = CheckInterpreterCase(WithModule(*test_case, modules_[1])).status();
+    if (fits.ok()) return test_case;
     return InFile(options_.files[1], {fits.code(), absl::StrCat("on the inputs of ", first.string(),
                                                                 ": ", fits.message())});
   }
 
+  std::vector<FoundInput> InputsFrom(TestCase first) const {
+    // With nothing to compare, the user wants to know what the module does with this very seed.
+    if (modules_.size() == 1 && !driver_) return {{std::move(first)}};
+    SearchOptions search = {.generation = options_.generation,
+                            .freedoms = FreedomsOfTarget(),
+                            .first_steps = options_.interpreter.max_steps,
+                            .adapt = [&](TestCase& test_case) { ShareSpecialization(test_case); }};
+    search.other_steps = std::min(search.other_steps, search.first_steps);
+    return SearchInputs(std::move(first), facts_, options_.seed, search);
+  }
+
   absl::StatusOr<int> RunModules() {
-    MORPH_ASSIGN_OR_RETURN(const std::vector<TestCase> cases, GenerateCases());
-    MORPH_RETURN_IF_ERROR(StartDriver());
-    std::vector<Side> sides;
-    sides.reserve(cases.size());
-    for (size_t i = 0; i < cases.size(); ++i) {
+    MORPH_RETURN_IF_ERROR(ReadModules());
+    std::vector<EntryPoint> entry_points = EntryPointsOf(modules_[0]);
+    const std::string& wanted = options_.generation.entry_point;
+    std::erase_if(entry_points, [&](const EntryPoint& entry_point) {
+      return !wanted.empty() && entry_point.name != wanted;
+    });
+    if (entry_points.empty()) return FirstInput(options_.generation, false).status();
+
+    absl::StatusOr<int> result;
+    for (const EntryPoint& entry_point : entry_points) {
+      if (entry_points.size() > 1) {
+        entry_point_ = absl::StrCat(ExecutionModelToString(entry_point.stage), " entry point '",
+                                    entry_point.name, "'");
+      }
+      const bool is_first = &entry_point == &entry_points[0];
+      const absl::StatusOr<Verdict> verdict = RunEntryPoint(entry_point, is_first);
+      if (verdict.ok() && verdict->is_failure) return verdict->code;
+      // The first decides the exit code, unless it is unsupported and a later one can be judged.
+      const bool is_well = verdict.ok() && verdict->code == kExitWell;
+      const bool lacks_support =
+          result.ok() ? *result == kExitUnsupported : absl::IsUnimplemented(result.status());
+      if (is_first || (is_well && lacks_support)) {
+        result = verdict.ok() ? absl::StatusOr<int>(verdict->code) : verdict.status();
+      }
+      if (is_well || entry_points.size() == 1) continue;
+      err_ << "warning: passed over the " << entry_point_
+           << (verdict.ok() ? "" : ": " + IndentLaterLines(verdict.status().message())) << "\n";
+    }
+    return result;
+  }
+
+  absl::StatusOr<Verdict> RunEntryPoint(const EntryPoint& entry_point, bool is_first) {
+    GenerationOptions generation = options_.generation;
+    generation.entry_point = entry_point.name;
+    generation.stage = entry_point.stage;
+    MORPH_ASSIGN_OR_RETURN(TestCase first, FirstInput(generation, is_first));
+    if (!driver_) MORPH_RETURN_IF_ERROR(StartDriver());
+    const std::vector<FoundInput> inputs = InputsFrom(std::move(first));
+    if (!inputs[0].description.empty()) {
+      err_ << options_.files[0].string()
+           << ": warning: it has no result on the seed's own inputs, so others are used\n";
+    }
+    // The one to tell of: a failure, or else the first that changes something.
+    std::optional<Trial> shown;
+    size_t compared = 0;
+    for (const FoundInput& input : inputs) {
+      Trial trial = Try(input);
+      if (trial.verdict.is_failure) return Conclude(trial, 1, /*saves=*/true);
+      const bool is_well = trial.verdict.code == kExitWell;
+      compared += is_well;
+      if (!is_well && shown) {
+        err_ << trial.sides.back().name << ": warning: passed over the input with "
+             << input.description << ": " << IndentLaterLines(trial.sides.back().outcome.message)
+             << "\n";
+      }
+      if (!shown || (is_well && trial.tells && !shown->tells)) shown = std::move(trial);
+      if (shown->verdict.code != kExitWell) break;
+    }
+    return Conclude(*shown, compared, /*saves=*/is_first);
+  }
+
+  Trial Try(const FoundInput& input) {
+    Trial trial = {.input = &input};
+    std::vector<Side>& sides = trial.sides;
+    const auto stop_at = [&](size_t side, bool is_failure) {
+      sides.resize(side + 1);
+      const Kind kind = sides[side].outcome.kind;
+      // A driver that has gone says that it supports nothing.
+      const bool is_gone =
+          driver_ && driver_->device_state() != VulkanExecutor::DeviceState::kWorking;
+      trial.verdict = {ExitCodeOf(kind), is_failure && (kind != Kind::kUnsupported || is_gone)};
+      return trial;
+    };
+    std::vector<TestCase> cases;
+    for (size_t i = 0; i < modules_.size(); ++i) {
+      cases.push_back(WithModule(input.test_case, modules_[i]));
       sides.push_back({options_.files[i], Interpret(cases[i], /*is_compiler_output=*/i > 0)});
     }
     const Outcome interpreted = sides[0].outcome;
     const bool is_judged = interpreted.kind == Kind::kFinished;
-    MORPH_RETURN_IF_ERROR(AddScript(cases));
-    for (const auto& [name, outcome] : sides) {
+    for (size_t i = 0; i < sides.size(); ++i) {
+      const auto& [name, outcome] = sides[i];
       if (outcome.kind == Kind::kFinished) continue;
       if (is_judged && interpreted.took_fragile_branch) {
         err_ << sides[0].name << ": warning: a fragile value decided its path, so " << name
              << " may have met what lies on the other one\n";
       }
-      if (!driver_ || outcome.kind == Kind::kUndefinedBehaviour) return Report(name, outcome);
+      if (!driver_ || outcome.kind == Kind::kUndefinedBehaviour) return stop_at(i, i > 0);
       err_ << name << ": warning: the interpreter cannot check it (" << NameOf(outcome.kind) << ": "
            << IndentLaterLines(outcome.message) << "), so a failure may be the shader's own\n";
     }
-    if (!driver_) return Conclude(cases[0], sides);
-
-    for (size_t i = 0; i < cases.size(); ++i) {
+    for (size_t i = 0; driver_ && i < cases.size(); ++i) {
       sides[i].outcome = driver_->Run(cases[i]);
-      if (sides[i].outcome.kind != Kind::kFinished) return Report(sides[i].name, sides[i].outcome);
+      if (sides[i].outcome.kind != Kind::kFinished) return stop_at(i, true);
     }
-    if (is_judged && sides.size() == 1) {
+    if (driver_ && is_judged && sides.size() == 1) {
       sides.insert(sides.begin(), {"the interpreter", interpreted});
-    } else if (is_judged) {
+    } else if (driver_ && is_judged) {
       sides[0].outcome = WithLeeway(sides[0].outcome, interpreted);
     }
-    return Conclude(cases[0], sides);
+    trial.tells = ChangesAnythingCertain(input.test_case, sides[0].outcome);
+    if (sides.size() == 1) return trial;
+    trial.comparison = Compare(input.test_case, sides[0].outcome, sides[1].outcome);
+    if (!trial.comparison.agrees()) trial.verdict = {kExitMismatch, true};
+    return trial;
   }
 
-  absl::StatusOr<int> Conclude(const TestCase& test_case, const std::vector<Side>& sides) {
+  // Tells of a trial, which stands for `count` that went alike.
+  absl::StatusOr<Verdict> Conclude(const Trial& trial, size_t count, bool saves) {
+    const TestCase& test_case = trial.input->test_case;
+    const std::vector<Side>& sides = trial.sides;
     const auto& [name, outcome] = sides.back();
-    MORPH_RETURN_IF_ERROR(
-        AddPictures(test_case, sides.size() > 1 ? &sides[0].outcome : nullptr, outcome));
+    if (saves) MORPH_RETURN_IF_ERROR(Save(trial));
+    std::string which = entry_point_.empty() ? "" : ", in the " + entry_point_;
+    if (count > 1) {
+      absl::StrAppend(&which, ", on ", count, " inputs");
+    } else if (!trial.input->description.empty()) {
+      absl::StrAppend(&which, ", on the input with ", trial.input->description);
+    }
+    if (outcome.kind != Kind::kFinished) {
+      return Verdict{Report(name, {outcome.kind, outcome.message + which}),
+                     trial.verdict.is_failure};
+    }
     if (options_.files.size() == 1) out_ << Summarise(test_case, outcome);
     const std::string setting = absl::StrCat(" on ", Where(), " with seed ", options_.seed);
     if (sides.size() == 1) {
-      out_ << DescribeCauses(test_case, outcome) << name << " finished" << setting << "\n";
-      return kExitWell;
+      out_ << DescribeCauses(test_case, outcome) << name << " finished" << setting << which << "\n";
+      return trial.verdict;
     }
-    const OutputComparison comparison = Compare(test_case, sides[0].outcome, outcome);
+    const OutputComparison& comparison = trial.comparison;
     if (comparison.excused_bytes != 0) out_ << DescribeCauses(test_case, sides[0].outcome);
     if (!comparison.agrees()) out_ << DescribeCauses(test_case, outcome);
+    if (comparison.agrees() && !trial.tells) {
+      out_ << "the comparison showed nothing: on no input that was tried does "
+           << options_.files[0].string() << " change an output that is certain\n";
+    }
     out_ << Describe(comparison) << name << setting
-         << (comparison.agrees() ? " agrees with " : " differs from ") << sides[0].name;
+         << (comparison.agrees() ? " agrees with " : " differs from ") << sides[0].name << which;
     if (comparison.excused_bytes != 0) {
       out_ << ", leaving out " << comparison.excused_bytes
            << " fragile or undefined bytes that differ";
     }
     out_ << "\n";
-    return comparison.agrees() ? kExitWell : kExitMismatch;
+    return trial.verdict;
+  }
+
+  // Its script and pictures replace those of any earlier trial. A failure is worth more than they
+  // are, so it is told of even if they cannot be made.
+  absl::Status Save(const Trial& trial) {
+    outputs_.clear();
+    const TestCase& test_case = trial.input->test_case;
+    absl::Status status = AddScript({test_case, WithModule(test_case, modules_.back())});
+    if (const Outcome& outcome = trial.sides.back().outcome;
+        status.ok() && outcome.kind == Kind::kFinished) {
+      status = AddPictures(test_case, trial.sides.size() > 1 ? &trial.sides[0].outcome : nullptr,
+                           outcome);
+    }
+    if (status.ok() || !trial.verdict.is_failure) return status;
+    err_ << IndentLaterLines(status.message()) << "\n";
+    return absl::OkStatus();
   }
 
   int Report(std::string_view place, const Outcome& failure) {
@@ -301,6 +443,11 @@ class Runner {
   // Null unless --on=vulkan.
   std::unique_ptr<VulkanExecutor> driver_;
   std::vector<fs::path> inputs_;
+  std::vector<std::vector<uint32_t>> modules_;
+  fs::path facts_path_;
+  proto::FactSequence facts_;
+  // In words, the one that is running. Empty unless there are several.
+  std::string entry_point_;
   std::vector<OutputFile> outputs_;
   std::ostream& out_;
   std::ostream& err_;

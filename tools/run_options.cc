@@ -26,7 +26,7 @@ constexpr std::string_view kUsage = R"(Runs shaders on a reference interpreter o
   spirv-morph-run a.spv          runs it on generated inputs, honouring a.facts
   spirv-morph-run a.spv b.spv    runs both on the same inputs and shows where they differ
 
-A module is a compute or fragment shader: a binary, assembly, or GLSL or HLSL such as a.comp.
+A module is a shader of any stage: a binary, assembly, or GLSL or HLSL such as a.comp.
 With --on=vulkan the interpreter runs it first, to rule out undefined behaviour and learn how
 far a driver may stray, and the driver's result for a single module is checked against the
 interpreter's.
@@ -87,7 +87,7 @@ std::vector<Flag> FlagsOf(RunOptions& options) {
   };
   for (Flag& flag : SourceFlags(options.sources)) {
     // It also chooses among the entry points of a module.
-    if (flag.name == "--entry-point") flag.help = "by default the first compute or fragment one";
+    if (flag.name == "--entry-point") flag.help = "runs only this entry point, and not all";
     flags.insert(std::ranges::find(flags, "--size", &Flag::name), ForModules(flag, options));
   }
   return flags;

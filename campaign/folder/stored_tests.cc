@@ -33,7 +33,7 @@ absl::StatusOr<TestCase> DecodeValidCase(std::string_view bytes, proto::Validato
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(ValidatorFor(shader.words, flags).status());
   }
-  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  MORPH_RETURN_IF_ERROR(CheckInterpreterCase(test_case).status());
   return test_case;
 }
 
@@ -49,7 +49,8 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
                                             const proto::Finding& finding) {
   std::vector<TestCase> inputs;
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(), ReadCase(its_folder / "inputs.case", finding.validator()));
+    MORPH_ASSIGN_OR_RETURN(inputs.emplace_back(),
+                           ReadCase(its_folder / "inputs.case", finding.validator()));
   }
   MORPH_ASSIGN_OR_RETURN(Words words, ReadOwnModuleFile(its_folder / "original.spv"));
   MORPH_ASSIGN_OR_RETURN(const proto::FactSequence facts,
@@ -71,7 +72,8 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
   if (reduced == tests.variant.words) return tests;
   tests.reduced = TestOf(std::move(reduced), tests.original.validator);
   if (NeedsInputs(finding)) {
-    MORPH_ASSIGN_OR_RETURN(TestCase test_case, ReadCase(its_folder / "reduced.case", finding.validator()));
+    MORPH_ASSIGN_OR_RETURN(TestCase test_case,
+                           ReadCase(its_folder / "reduced.case", finding.validator()));
     tests.reduced->expectation = std::make_shared<Expectation>(std::vector{std::move(test_case)});
   }
   return tests;
@@ -85,7 +87,7 @@ absl::StatusOr<Test> ReducedTestOf(const proto::Finding& finding, std::string_vi
   if (!finding.needs_inputs()) return TestOf(std::move(words), validator);
   MORPH_ASSIGN_OR_RETURN(const TestCase stored, DecodeValidCase(inputs, finding.validator()));
   TestCase test_case = WithModule(stored, words);
-  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  MORPH_RETURN_IF_ERROR(CheckInterpreterCase(test_case).status());
   return TestOf(std::move(test_case), validator);
 }
 

@@ -66,7 +66,10 @@ class Trial {
     MORPH_ASSIGN_OR_RETURN(judgement_.outputs,
                            RunTarget(defined_.empty() && !options_.earlier_result));
     const StageOutput& last = judgement_.outputs.back();
-    if (last.is_unsupported) {
+    // A driver is judged on the inputs before the first that it cannot be given.
+    if (last.is_unsupported && !last.outcomes.empty()) {
+      defined_.resize(std::min(defined_.size(), last.outcomes.size()));
+    } else if (last.is_unsupported) {
       judgement_.shortfall = kUnsupported + last.ending;
       return std::move(judgement_);
     }
@@ -99,6 +102,7 @@ class Trial {
     }
     judgement_.shortfall = test_.expectation->why_no_inputs();
     for (size_t input = 0; input < test_.expectation->inputs().size(); ++input) {
+      if (is_driver() && std::holds_alternative<LoneStage>(Input(input).work)) continue;
       const Reference& reference = test_.expectation->On(input, freedoms_);
       if (reference.is_defined()) {
         defined_.push_back(input);
@@ -150,8 +154,9 @@ class Trial {
   }
 
   void Blame(size_t first, size_t last) {
-    const bool are_helpers = std::ranges::all_of(target_.stages().subspan(first, last - first + 1),
-                                                 [](const auto& stage) { return stage->is_helper; });
+    const bool are_helpers =
+        std::ranges::all_of(target_.stages().subspan(first, last - first + 1),
+                            [](const auto& stage) { return stage->is_helper; });
     for (Symptom& symptom : judgement_.symptoms) {
       if (symptom.standing == proto::OUR_FAULT) continue;
       symptom.stage = target_.NameOfStages(first, last);
@@ -306,7 +311,13 @@ class Trial {
     } else if (IsTestValid() && HasFinished(OwnResult(test, input, freedoms_))) {
       // A compiler may be meant to rename an entry point or move a binding. Code that makes no
       // sense on the very inputs of the test is invalid, though the validator does not know those.
-      const bool keeps_interface = CheckCase(WithModule(reference.test_case(), module)).ok();
+      const bool keeps_interface =
+          CheckInterpreterCase(WithModule(reference.test_case(), module)).ok();
+      // A translator may write one entry point of several.
+      const Shader& shader = reference.test_case().shaders.back();
+      const Shader& first = Input(defined_[0]).shaders.back();
+      const bool is_first = shader.stage == first.stage && shader.entry_point == first.entry_point;
+      if (!keeps_interface && !is_first) return;
       const std::string details = "the output does not run on the inputs: " + actual.message;
       judgement_.shortfall = "the output does not run on the inputs";
       judgement_.symptoms = {{.standing = keeps_interface ? proto::CONFIRMED : proto::UNCONFIRMED,

@@ -71,6 +71,7 @@ uint64_t InvocationsOf(const TestCase& test_case) {
   if (const Draw* draw = std::get_if<Draw>(&test_case.work)) {
     return uint64_t{draw->width} * draw->height;
   }
+  if (const LoneStage* stage = std::get_if<LoneStage>(&test_case.work)) return stage->instances;
   const absl::StatusOr<ShaderInterface> interface = Reflect(test_case.shaders.back());
   uint64_t count = 1;
   for (size_t i = 0; i < 3; ++i) {

@@ -17,6 +17,7 @@
 #include "core/io/status_macros.h"
 #include "execution/amber/reader.h"
 #include "execution/amber/runner.h"
+#include "execution/input_search.h"
 #include "execution/inputs/generator.h"
 #include "execution/stored_case.h"
 
@@ -27,6 +28,8 @@ namespace {
 constexpr uint64_t kMostWideSteps = 2'000'000;
 // Every variant is interpreted, and more invocations of the same code seldom show more.
 constexpr uint64_t kMostStepsAtFullSize = 100'000;
+constexpr uint32_t kMostInputsOfAnEntryPoint = 5;
+constexpr uint64_t kSearchEffort = 8'000'000;
 constexpr size_t kMostRunsOfAShader = 16;
 
 // Two workgroups, since in only one the global and the local ids are the same.
@@ -39,10 +42,10 @@ void KeepTwoWorkgroups(Dispatch& dispatch) {
 }
 
 // A small one has two workgroups, or a quarter of the pixels.
-absl::StatusOr<Reference> Generate(const Words& words, const proto::FactSequence& facts,
-                                   bool is_small) {
+absl::StatusOr<Reference> Generate(const EntryPoint& entry_point, const Words& words,
+                                   const proto::FactSequence& facts, bool is_small) {
   constexpr uint64_t kLastSeed = 3;
-  GenerationOptions options;
+  GenerationOptions options = {.entry_point = entry_point.name, .stage = entry_point.stage};
   if (is_small) options.picture_size /= 2;
   // Wide integers show more. Tame ones are more often defined.
   for (uint64_t seed = 0;; ++seed) {
@@ -58,6 +61,22 @@ absl::StatusOr<Reference> Generate(const Words& words, const proto::FactSequence
       return reference;
     }
   }
+}
+
+absl::StatusOr<std::vector<FoundInput>> InputsOf(const EntryPoint& entry_point, const Words& words,
+                                                 const proto::FactSequence& facts) {
+  MORPH_ASSIGN_OR_RETURN(Reference first, Generate(entry_point, words, facts, /*is_small=*/false));
+  if (first.is_defined() && first.outcome().steps >= kMostStepsAtFullSize) {
+    absl::StatusOr<Reference> smaller = Generate(entry_point, words, facts, /*is_small=*/true);
+    if (smaller.ok() && smaller->is_defined()) first = *std::move(smaller);
+  }
+  // Every variant runs on the other inputs too, so they must be quick if the first one serves.
+  return SearchInputs(first.test_case(), facts, 0,
+                      {.generation = {.picture_size = 8},
+                       .most_inputs = kMostInputsOfAnEntryPoint,
+                       .first_steps = Reference::kMostSteps,
+                       .other_steps = first.is_defined() ? kMostStepsAtFullSize : kMostWideSteps,
+                       .effort = kSearchEffort});
 }
 
 class RunCollector final : public Executor {
@@ -89,16 +108,18 @@ class RunCollector final : public Executor {
 
 std::shared_ptr<const Expectation> GenerateInputs(const Words& words,
                                                   const proto::FactSequence& facts) {
-  absl::StatusOr<Reference> generated = Generate(words, facts, /*is_small=*/false);
-  if (!generated.ok()) {
-    return std::make_shared<Expectation>(
-        absl::StrCat("no inputs can be made: ", generated.status().message()));
+  std::vector<TestCase> inputs;
+  absl::Status obstacle;
+  for (const EntryPoint& entry_point : EntryPointsOf(words)) {
+    absl::StatusOr<std::vector<FoundInput>> found = InputsOf(entry_point, words, facts);
+    obstacle.Update(found.status());
+    if (!found.ok()) continue;
+    for (FoundInput& input : *found) inputs.push_back(std::move(input.test_case));
   }
-  if (generated->is_defined() && generated->outcome().steps >= kMostStepsAtFullSize) {
-    absl::StatusOr<Reference> smaller = Generate(words, facts, /*is_small=*/true);
-    if (smaller.ok() && smaller->is_defined()) generated = std::move(smaller);
-  }
-  return std::make_shared<Expectation>(std::vector{generated->test_case()});
+  if (!inputs.empty()) return std::make_shared<Expectation>(std::move(inputs));
+  return std::make_shared<Expectation>(
+      absl::StrCat("no inputs can be made: ",
+                   obstacle.ok() ? "a module with no entry point" : obstacle.message()));
 }
 
 absl::StatusOr<std::vector<std::vector<TestCase>>> InputsOfScript(const std::filesystem::path& path,

@@ -14,7 +14,8 @@
 
 namespace morph::campaign {
 
-// For a bare module: inputs on which it is defined and quick, if there are such.
+// For a bare module: a few inputs for each entry point, on which it is defined and quick if there
+// are such.
 std::shared_ptr<const Expectation> GenerateInputs(const Words& words,
                                                   const proto::FactSequence& facts);
 

@@ -17,10 +17,14 @@
 #include "execution/case_check.h"
 #include "execution/format.h"
 #include "execution/inputs/coverage.h"
+#include "execution/inputs/device_buffers.h"
 #include "execution/inputs/specialization.h"
+#include "execution/inputs/stage_ports.h"
 #include "execution/inputs/tame_values.h"
 #include "execution/inputs/uniform_facts.h"
+#include "execution/inputs/usage.h"
 #include "execution/inputs/vertex_shader.h"
+#include "execution/ports.h"
 #include "execution/shader_interface.h"
 
 namespace morph {
@@ -39,29 +43,41 @@ constexpr uint32_t kLeastImageDepth = 5;
 // For a shader that gives each invocation several elements.
 constexpr uint32_t kElementsPerInvocation = 4;
 
-absl::StatusOr<Shader> ChooseShader(absl::Span<const uint32_t> words, uint64_t seed,
-                                    const std::string& wanted) {
-  MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(words));
-  absl::Status failure =
-      wanted.empty()
-          ? absl::UnimplementedError("a module with no entry point")
-          : absl::InvalidArgumentError(absl::StrCat("there is no entry point '", wanted, "'"));
-  for (Inst entry_point : module.EntryPoints()) {
-    if (!entry_point.Is(Op::OpEntryPoint)) continue;
-    std::string name = entry_point.StringAt(at::OpEntryPoint::kName);
-    if (!wanted.empty() && name != wanted) continue;
-    const auto stage =
-        static_cast<spv::ExecutionModel>(entry_point.word(at::OpEntryPoint::kExecutionModel));
-    if (stage == spv::ExecutionModel::GLCompute || stage == spv::ExecutionModel::Fragment) {
-      return Shader{stage,
-                    {words.begin(), words.end()},
-                    std::move(name),
-                    GenerateSpecialization(module, seed)};
-    }
-    failure = absl::UnimplementedError(
-        absl::StrCat("generating inputs for the ", ExecutionModelToString(stage), " stage"));
+bool HasPipeline(spv::ExecutionModel stage) {
+  return stage == spv::ExecutionModel::GLCompute || stage == spv::ExecutionModel::Fragment;
+}
+
+std::vector<EntryPoint> SortedEntryPoints(const Module& module) {
+  std::vector<EntryPoint> entry_points;
+  for (Inst inst : module.EntryPoints()) {
+    if (!inst.Is(Op::OpEntryPoint)) continue;
+    entry_points.push_back(
+        {inst.StringAt(at::OpEntryPoint::kName),
+         static_cast<spv::ExecutionModel>(inst.word(at::OpEntryPoint::kExecutionModel))});
   }
-  return failure;
+  std::ranges::stable_sort(entry_points, {}, [](const EntryPoint& entry_point) {
+    return HasPipeline(entry_point.stage) ? 0 : RunsAlone(entry_point.stage) ? 1 : 2;
+  });
+  return entry_points;
+}
+
+absl::StatusOr<Shader> ChooseShader(absl::Span<const uint32_t> words, uint64_t seed,
+                                    const GenerationOptions& options) {
+  MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(words));
+  const std::string& wanted = options.entry_point;
+  for (auto& [name, stage] : SortedEntryPoints(module)) {
+    if ((!wanted.empty() && name != wanted) || options.stage.value_or(stage) != stage) continue;
+    if (!HasPipeline(stage) && !RunsAlone(stage)) {
+      return absl::UnimplementedError(
+          absl::StrCat("generating inputs for the ", ExecutionModelToString(stage), " stage"));
+    }
+    return Shader{stage,
+                  {words.begin(), words.end()},
+                  std::move(name),
+                  GenerateSpecialization(module, seed, options.style.widens_workgroups)};
+  }
+  if (wanted.empty()) return absl::UnimplementedError("a module with no entry point");
+  return absl::InvalidArgumentError(absl::StrCat("there is no entry point '", wanted, "'"));
 }
 
 uint64_t LongestArray(Type type) {
@@ -108,24 +124,50 @@ absl::StatusOr<Format> TexelFormat(const Binding& binding) {
   return Format{scalar->kind, 4, 32};
 }
 
+bool Samples(Kind kind) {
+  return kind == Kind::kSampler || kind == Kind::kSampledImage ||
+         kind == Kind::kCombinedImageSampler;
+}
+
 class Generator {
  public:
-  Generator(const ShaderInterface& interface, uint64_t seed, Purpose data, TestCase& test_case)
-      : interface_(interface), seed_(seed), data_(data), case_(test_case) {}
+  Generator(const ShaderInterface& interface, uint64_t seed, const GenerationOptions& options,
+            TestCase& test_case)
+      : interface_(interface),
+        seed_(seed),
+        data_(options.has_wide_integers ? Purpose::kWideData : Purpose::kData),
+        style_(options.style),
+        case_(test_case) {}
+
+  absl::Status AddStage() {
+    MORPH_RETURN_IF_ERROR(AddLoneStage(interface_, seed_, style_, case_));
+    const auto [x, y, z] = interface_.workgroup_size;
+    if (uint64_t{x} * y > kMaxInvocations || uint64_t{x} * y * z > kMaxInvocations) {
+      return absl::UnimplementedError(absl::StrCat("workgroups of ", x, " by ", y, " by ", z));
+    }
+    LoneStage& work = std::get<LoneStage>(case_.work);
+    grid_ = {work.instances * x, y, z};
+    if (!interface_.shader_record) return absl::OkStatus();
+    Resource record = {"shader_record"};
+    TameValues values(seed_, {0, 1}, Purpose::kParameters, style_);
+    MORPH_RETURN_IF_ERROR(FillBlock(*interface_.shader_record, values, record.bytes));
+    work.ports.push_back({.kind = Port::Kind::kShaderRecord, .resource = Add(std::move(record))});
+    return absl::OkStatus();
+  }
 
   absl::Status AddDispatch() {
     const auto [x, y, z] = interface_.workgroup_size;
     if (uint64_t{x} * y > kMaxInvocations || uint64_t{x} * y * z > kMaxInvocations) {
       return absl::UnimplementedError(absl::StrCat("workgroups of ", x, " by ", y, " by ", z));
     }
-    const uint32_t count = WorkgroupCount(interface_);
+    const uint32_t count = style_.is_single ? 1 : WorkgroupCount(interface_);
     case_.work = Dispatch{{count, 1, 1}};
     grid_ = {count * x, y, z};
     return absl::OkStatus();
   }
 
   absl::Status AddDraw(const GenerationOptions& options) {
-    const uint32_t size = options.picture_size;
+    const uint32_t size = style_.is_single ? 1 : options.picture_size;
     MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_));
     case_.shaders.insert(case_.shaders.begin(), std::move(vertex_shader));
     grid_ = {size, size, 1};
@@ -169,14 +211,23 @@ class Generator {
     for (const bool is_used : {true, false}) {
       for (const Binding& binding : interface_.bindings) {
         if (binding.is_used != is_used) continue;
+        // The first needs no descriptor, and the second would keep the case from drivers.
+        if (binding.type.Is(Op::OpTypeAccelerationStructureKHR) ||
+            (!is_used && !binding.driver_obstacle.empty())) {
+          continue;
+        }
         const absl::Status status = Bind(binding);
         if (is_used) MORPH_RETURN_IF_ERROR(status);
       }
     }
-    if (!interface_.push_constants) return absl::OkStatus();
-    TameValues values(seed_, {0, 0}, Purpose::kParameters);
-    const absl::Status status = FillBlock(*interface_.push_constants, values, case_.push_constants);
-    return interface_.uses_push_constants ? status : absl::OkStatus();
+    if (interface_.push_constants) {
+      TameValues values(seed_, {0, 0}, Purpose::kParameters, style_);
+      const absl::Status status =
+          FillBlock(*interface_.push_constants, values, case_.push_constants);
+      if (interface_.uses_push_constants) MORPH_RETURN_IF_ERROR(status);
+    }
+    AddDeviceBuffers(interface_, {seed_, data_, style_, RuntimeLength()}, case_);
+    return absl::OkStatus();
   }
 
  private:
@@ -195,7 +246,10 @@ class Generator {
   }
 
   uint32_t RuntimeLength() const {
-    return std::max(kTameIntegerLimit, kElementsPerInvocation * grid_[0] * grid_[1] * grid_[2]);
+    const uint64_t invocations = uint64_t{grid_[0]} * grid_[1] * grid_[2];
+    const uint64_t length =
+        std::max<uint64_t>(kTameIntegerLimit, kElementsPerInvocation * invocations);
+    return std::min(length * (style_.is_roomy ? 16 : 1), kMaxResourceBytes);
   }
 
   // Bytes that are already there stay as they are.
@@ -215,11 +269,14 @@ class Generator {
     return absl::OkStatus();
   }
 
-  TameValues ValuesFor(const Descriptor& descriptor) const {
+  TameValues ValuesFor(const Binding& binding, const Descriptor& descriptor) const {
     const Purpose purpose = descriptor.kind == Kind::kUniformBuffer   ? Purpose::kParameters
                             : descriptor.kind == Kind::kStorageBuffer ? data_
                                                                       : Purpose::kTexels;
-    return {seed_, {descriptor.set, descriptor.binding, descriptor.array_element}, purpose};
+    TameValues values(seed_, {descriptor.set, descriptor.binding, descriptor.array_element},
+                      purpose, style_);
+    if (style_.has_floats_in_words && IsReadAsFloats(binding.variable)) values.PutFloatsInWords();
+    return values;
   }
 
   // There is a texel for each invocation, since shaders often address one by the other.
@@ -238,11 +295,12 @@ class Generator {
     } else if (shape.dim == spv::Dim::Dim3D || shape.is_arrayed) {
       image.depth = std::max(grid_[2] | 1, kLeastImageDepth);
     }
+    if (shape.is_multisampled) image.depth *= kSamples;
   }
 
   absl::StatusOr<Resource> MakeResource(const Binding& binding, const Descriptor& descriptor) {
     Resource resource = {VariableName(binding.variable)};
-    TameValues values = ValuesFor(descriptor);
+    TameValues values = ValuesFor(binding, descriptor);
     if (descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer) {
       MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes));
       return resource;
@@ -265,22 +323,33 @@ class Generator {
     const Kind kind = *binding.kind;
     const bool is_buffer = kind == Kind::kUniformBuffer || kind == Kind::kStorageBuffer;
     if (is_buffer && descriptor.kind == kind) {
-      TameValues values = ValuesFor(descriptor);
+      TameValues values = ValuesFor(binding, descriptor);
       return FillBlock(binding.type, values, case_.resources[descriptor.resource].bytes);
     }
-    const auto samples = [](Kind kind) {
-      return kind == Kind::kSampler || kind == Kind::kSampledImage ||
-             kind == Kind::kCombinedImageSampler;
-    };
-    if (!binding.is_used || kind == descriptor.kind || !samples(kind) ||
-        !samples(descriptor.kind)) {
+    if (!binding.is_used || kind == descriptor.kind || !Samples(kind) ||
+        !Samples(descriptor.kind)) {
       return absl::OkStatus();
     }
-    if (std::exchange(descriptor.kind, Kind::kCombinedImageSampler) == Kind::kSampler) {
-      MORPH_ASSIGN_OR_RETURN(Resource image, MakeResource(binding, descriptor));
-      descriptor.resource = Add(std::move(image));
+    // The whole array becomes one of combined image samplers.
+    for (Descriptor& element : case_.descriptors) {
+      if (element.set != binding.set || element.binding != binding.binding) continue;
+      if (std::exchange(element.kind, Kind::kCombinedImageSampler) == Kind::kSampler) {
+        MORPH_ASSIGN_OR_RETURN(Resource image, MakeResource(binding, element));
+        element.resource = Add(std::move(image));
+      }
     }
     return absl::OkStatus();
+  }
+
+  // For a sampler, the image that shares its binding. Otherwise the variable itself.
+  const Binding& ImageAt(const Binding& binding) const {
+    for (const Binding& other : interface_.bindings) {
+      if (binding.kind == Kind::kSampler && other.is_used && other.set == binding.set &&
+          other.binding == binding.binding && other.type.Is(Op::OpTypeImage)) {
+        return other;
+      }
+    }
+    return binding;
   }
 
   absl::Status Bind(const Binding& binding) {
@@ -295,14 +364,16 @@ class Generator {
         MORPH_RETURN_IF_ERROR(Share(binding, case_.descriptors[taken->second]));
         continue;
       }
-      // The elements of an array are all of one kind.
-      if (element != 0 &&
-          case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind != binding.kind) {
-        break;
-      }
       Descriptor descriptor = {*binding.kind, binding.set, binding.binding, element};
+      // The elements of an array are all of one kind.
+      if (element != 0) {
+        descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind;
+        const bool is_half =
+            descriptor.kind == Kind::kCombinedImageSampler && Samples(*binding.kind);
+        if (descriptor.kind != binding.kind && !(is_half && binding.is_used)) break;
+      }
       if (descriptor.kind != Kind::kSampler) {
-        MORPH_ASSIGN_OR_RETURN(Resource resource, MakeResource(binding, descriptor));
+        MORPH_ASSIGN_OR_RETURN(Resource resource, MakeResource(ImageAt(binding), descriptor));
         descriptor.resource = Add(std::move(resource));
       }
       slots_[slot] = case_.descriptors.size();
@@ -315,6 +386,7 @@ class Generator {
   uint64_t seed_;
   // That of storage buffers.
   Purpose data_;
+  const InputStyle& style_;
   TestCase& case_;
   // How many invocations there are along each axis.
   std::array<uint32_t, 3> grid_ = {1, 1, 1};
@@ -328,13 +400,13 @@ class Generator {
 absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
                                           const proto::FactSequence& facts, uint64_t seed,
                                           const GenerationOptions& options) {
-  MORPH_ASSIGN_OR_RETURN(const Shader shader, ChooseShader(words, seed, options.entry_point));
+  MORPH_ASSIGN_OR_RETURN(const Shader shader, ChooseShader(words, seed, options));
   MORPH_ASSIGN_OR_RETURN(const ShaderInterface interface, Reflect(shader));
   TestCase test_case = {{shader}};
-  Generator generator(interface, seed,
-                      options.has_wide_integers ? Purpose::kWideData : Purpose::kData, test_case);
+  Generator generator(interface, seed, options, test_case);
   MORPH_RETURN_IF_ERROR(shader.stage == spv::ExecutionModel::Fragment ? generator.AddDraw(options)
-                                                                      : generator.AddDispatch());
+                        : shader.stage == spv::ExecutionModel::GLCompute ? generator.AddDispatch()
+                                                                         : generator.AddStage());
   MORPH_RETURN_IF_ERROR(generator.AddResources());
   for (const proto::Fact& fact : facts.fact()) {
     if (!fact.has_constant_uniform_fact()) continue;
@@ -345,10 +417,15 @@ absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
                               "] does not fit the module, and is dropped"));
   }
   // The module is valid, so a misfit is a limit of this generator.
-  if (const absl::Status fits = CheckCase(test_case).status(); !fits.ok()) {
+  if (const absl::Status fits = CheckInterpreterCase(test_case).status(); !fits.ok()) {
     return absl::UnimplementedError(fits.message());
   }
   return test_case;
+}
+
+std::vector<EntryPoint> EntryPointsOf(absl::Span<const uint32_t> words) {
+  const absl::StatusOr<Module> module = Module::Parse(words);
+  return module.ok() ? SortedEntryPoints(*module) : std::vector<EntryPoint>();
 }
 
 TestCase WithModule(TestCase test_case, absl::Span<const uint32_t> words) {

@@ -5,18 +5,21 @@
 
 #include <cstdint>
 #include <functional>
+#include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "absl/status/statusor.h"
 #include "absl/types/span.h"
+#include "execution/inputs/style.h"
 #include "execution/test_case.h"
 #include "proto/facts.pb.h"
 
 namespace morph {
 
 struct GenerationOptions {
-  // By default, the first compute or fragment entry point.
+  // By default, the first of EntryPointsOf.
   std::string entry_point = {};
   // The width and height of a fragment shader's picture.
   uint32_t picture_size = 32;
@@ -28,7 +31,19 @@ struct GenerationOptions {
   bool has_wide_integers = false;
   // Told of each constant-uniform fact that is dropped because it does not fit the module.
   std::function<void(std::string_view)> warn = {};
+  // For entry points that share a name.
+  std::optional<spv::ExecutionModel> stage = {};
+  InputStyle style = {};
 };
+
+struct EntryPoint {
+  std::string name;
+  spv::ExecutionModel stage;
+};
+
+// Those of a valid module, in its order, but compute and fragment shaders first and stages that
+// cannot be run last.
+std::vector<EntryPoint> EntryPointsOf(absl::Span<const uint32_t> words);
 
 // The module must be valid. The same arguments give the same case on any machine. Resources that
 // the entry point does not use are bound too where they can be, since a variant may come to use
@@ -37,7 +52,7 @@ absl::StatusOr<TestCase> GenerateTestCase(absl::Span<const uint32_t> words,
                                           const proto::FactSequence& facts, uint64_t seed,
                                           const GenerationOptions& options = {});
 
-// The same case with another module as its compute or fragment shader.
+// The same case with another module as its last shader, which is the one under test.
 TestCase WithModule(TestCase test_case, absl::Span<const uint32_t> words);
 
 }  // namespace morph

@@ -6,8 +6,10 @@
 
 #include <cstdint>
 #include <initializer_list>
+#include <optional>
 
 #include "core/engine/random.h"
+#include "execution/inputs/style.h"
 #include "execution/test_case.h"
 
 namespace morph {
@@ -20,12 +22,15 @@ class TameValues {
   enum class Purpose { kParameters, kData, kWideData, kTexels };
 
   // Each key has its own sequence, so that one resource's values do not depend on another's.
-  TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose);
+  TameValues(uint64_t seed, std::initializer_list<uint32_t> key, Purpose purpose,
+             const InputStyle& style = {});
 
   // From 0 to `bound` - 1.
   uint32_t Below(uint32_t bound) { return random_.Below(bound); }
   // The bits of one component.
   uint64_t Next(const Format& format);
+  // From now on, integers of 32 bits or more hold the bits of floats.
+  void PutFloatsInWords() { has_floats_in_words_ = true; }
 
  private:
   // Integers lie in [least, limit), and floats strictly between their two bounds.
@@ -36,9 +41,20 @@ class TameValues {
     int32_t float_below;
   };
 
+  std::optional<uint64_t> Planted(const Format& format);
+  uint64_t InStyle(InputStyle::Values values, const Format& format);
+  uint64_t InRange(const Range& range, const Format& format);
+  uint64_t Edge(const Format& format);
+
   Random random_;
   Range range_;
   bool is_wide_;
+  InputStyle style_;
+  InputStyle::Values values_;
+  // The same for every key.
+  uint32_t shared_count_;
+  uint32_t scalars_ = 0;
+  bool has_floats_in_words_ = false;
 };
 
 }  // namespace morph

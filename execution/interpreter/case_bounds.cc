@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "execution/format.h"
 #include "execution/interpreter/halt.h"
+#include "execution/ports.h"
 
 namespace morph::interpreter {
 namespace {
@@ -18,8 +19,15 @@ using spv::ExecutionModel;
 
 constexpr uint32_t kMaxPictureSide = 1 << 14;
 
+void Require(const absl::Status& status) {
+  if (absl::IsUnimplemented(status)) Unsupported(absl::StrCat("room for ", status.message()));
+  if (!status.ok()) BadCase(status.message());
+}
+
 void CheckShaders(const TestCase& test_case) {
-  if (std::holds_alternative<LoneStage>(test_case.work)) Unsupported("lone stages");
+  if (const auto* stage = std::get_if<LoneStage>(&test_case.work)) {
+    return Require(CheckPorts(test_case, *stage));
+  }
   std::vector<ExecutionModel> stages;
   for (const Shader& shader : test_case.shaders) {
     if (shader.stage != ExecutionModel::GLCompute && shader.stage != ExecutionModel::Vertex &&
@@ -114,6 +122,7 @@ void CheckDraw(const TestCase& test_case, const Draw& draw) {
 
 void CheckBounds(const TestCase& test_case) {
   CheckShaders(test_case);
+  Require(CheckDeviceAddresses(test_case));
   for (const Resource& resource : test_case.resources) CheckResource(resource);
   for (const Descriptor& descriptor : test_case.descriptors) CheckDescriptor(test_case, descriptor);
   if (const Draw* draw = std::get_if<Draw>(&test_case.work)) CheckDraw(test_case, *draw);

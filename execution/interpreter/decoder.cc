@@ -13,6 +13,7 @@
 #include "core/ir/structured_order.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
+#include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
 namespace {
@@ -40,6 +41,12 @@ bool DoesNothingItself(Inst inst) {
                  Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR);
 }
 
+// The literal is the label. Counting costs no step, so that it does not change how a run ends.
+void CountBlock(const Instruction& op, Invocation& self) {
+  self.budget->TakeBackStep();
+  if (!self.is_helper) ++self.stage->machine().setting().block_counts[op.literal];
+}
+
 void HaltHere(const Instruction& op, Invocation& self) {
   throw Halt(self.program->halts[op.literal]);
 }
@@ -61,7 +68,12 @@ Decoder::Decoder(const DecoderInput& input, Budget& budget)
       types_(module_),
       entry_point_(module_.none()),
       has_relaxed_precision_(HasRelaxedPrecision(module_)),
-      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform)) {}
+      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform)),
+      counts_blocks_(input.counts_blocks) {
+  program_.device_buffers = input.device_buffers;
+  program_.variables.resize(1 + input.device_buffers, {spv::StorageClass::PhysicalStorageBuffer});
+  program_.variables[0] = {};
+}
 
 Program Decoder::Run() && {
   FindEntryPoint();
@@ -105,6 +117,40 @@ void Decoder::ReadExecutionModes() {
       case ExecutionMode::QuadDerivativesKHR:
         program_.has_quad_derivatives = true;
         break;
+      case ExecutionMode::OutputVertices:
+        program_.output_vertices = inst.word(at::OpExecutionMode::kMode + 1);
+        break;
+      case ExecutionMode::OutputPrimitivesEXT:
+        program_.output_primitives = inst.word(at::OpExecutionMode::kMode + 1);
+        break;
+      case ExecutionMode::Invocations:
+        program_.invocations_per_primitive =
+            std::max(inst.word(at::OpExecutionMode::kMode + 1), 1U);
+        break;
+      case ExecutionMode::Quads:
+      case ExecutionMode::Isolines:
+        program_.tessellates_triangles = false;
+        break;
+      case ExecutionMode::OutputPoints:
+        program_.emits_points = true;
+        break;
+      // These concern the fixed stages before and after a lone one.
+      case ExecutionMode::SpacingEqual:
+      case ExecutionMode::SpacingFractionalEven:
+      case ExecutionMode::SpacingFractionalOdd:
+      case ExecutionMode::VertexOrderCw:
+      case ExecutionMode::VertexOrderCcw:
+      case ExecutionMode::PointMode:
+      case ExecutionMode::Xfb:
+      case ExecutionMode::InputPoints:
+      case ExecutionMode::InputLines:
+      case ExecutionMode::InputLinesAdjacency:
+      case ExecutionMode::Triangles:
+      case ExecutionMode::InputTrianglesAdjacency:
+      case ExecutionMode::OutputLineStrip:
+      case ExecutionMode::OutputTriangleStrip:
+      case ExecutionMode::OutputLinesEXT:
+      case ExecutionMode::OutputTrianglesEXT:
       // These are read elsewhere, ask for what we do anyway, or concern tests that a draw lacks.
       case ExecutionMode::LocalSize:
       case ExecutionMode::LocalSizeId:
@@ -127,8 +173,12 @@ void Decoder::ReadExecutionModes() {
 }
 
 void Decoder::ReadWorkgroupSize() {
-  if (shader_.stage != spv::ExecutionModel::GLCompute) return;
+  if (!program_.has_workgroups()) return;
   std::array<uint32_t, 3>& size = program_.workgroup_size;
+  if (shader_.stage == spv::ExecutionModel::TessellationControl) {
+    if (program_.output_vertices == 0) Unsupported("a patch whose size another stage gives");
+    size[0] = program_.output_vertices;
+  }
   for (Use use : module_.def(program_.entry_function).annotations()) {
     const Inst inst = use.user();
     if (!inst.Is(Op::OpExecutionMode, Op::OpExecutionModeId)) continue;
@@ -142,6 +192,7 @@ void Decoder::ReadWorkgroupSize() {
     }
   }
   for (Inst inst : module_.globals()) {
+    if (shader_.stage == spv::ExecutionModel::TessellationControl) break;
     if (!inst.IsConstant() || FindDecoration(inst, spv::Decoration::BuiltIn) !=
                                   static_cast<uint32_t>(spv::BuiltIn::WorkgroupSize)) {
       continue;
@@ -220,6 +271,11 @@ void Decoder::DecodeFunction(Function function) {
 
 void Decoder::StartBlock(Block block) {
   source_ = block.label().index();
+  if (counts_blocks_) {
+    Instruction count = Step(CountBlock);
+    count.literal = block.id();
+    Emit(count);
+  }
   if (tracks_paths_) TrackPathInto(block);
   if (!has_relaxed_precision_) return;
   const Function function = block.function();
@@ -235,6 +291,7 @@ void Decoder::DecodeOrDefer(Inst inst) {
   try {
     if (tracks_paths_) TrackPathBefore(inst);
     EmitUniformityChecks(*this, inst);
+    EmitAddressChecks(*this, inst);
     const Operation operation = {inst, inst.opcode(), semantics::FirstOperand(inst.opcode()),
                                  semantics::Opcode::Of(inst).function};
     const Instruction op = DecodeOperation(operation);

@@ -30,6 +30,10 @@ struct DecoderInput {
   Freedoms freedoms;
   // If it is there, undefined constants get their origins.
   Origins* origins;
+  // The highest of the case's device addresses, in steps.
+  uint32_t device_buffers = 0;
+  // Whether the program is to add to Setting::block_counts.
+  bool counts_blocks = false;
 };
 
 Program Decode(const DecoderInput& input, Budget& budget);
@@ -110,7 +114,8 @@ class Decoder {
   void DeclareInterface();
   Value DeclareVariable(Inst inst);
   void DeclareDescriptors(Inst inst, Type type, Variable variable);
-  void DeclareWorkgroupVariable(Type type, Variable variable);
+  void DeclareSharedVariable(Type type, Variable variable);
+  void DeclareRows(Inst inst, uint32_t variable);
 
   const Shader& shader_;
   const std::vector<Descriptor>& descriptors_;
@@ -124,6 +129,7 @@ class Decoder {
   semantics::FloatControls float_controls_;
   bool has_relaxed_precision_ = false;
   bool tracks_paths_ = false;
+  bool counts_blocks_ = false;
 
   absl::flat_hash_map<Id, Halt> undecodable_constants_;
   absl::flat_hash_map<Id, MatrixLayout> matrix_layouts_;

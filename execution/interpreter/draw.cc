@@ -223,6 +223,7 @@ class FragmentStage {
     pixels_.push_back(pixel);
     lane.Restart(LoneAgent(draw_.vertex_count + pixels_.size()));
     lane.is_helper = !coverage.is_covered;
+    lane.pixel = {pixel.x, pixel.y};
 
     const auto set = [&](const Value& type, Cell& cell, const auto& value_in) {
       cell = value_in(primitive);

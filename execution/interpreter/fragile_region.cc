@@ -80,6 +80,8 @@ Inst TargetOf(Inst inst) {
   }
   const bool writes =
       inst.Is(Op::OpStore, Op::OpCopyMemory, Op::OpCopyMemorySized, Op::OpImageWrite) ||
+      inst.Is(Op::OpRayQueryInitializeKHR, Op::OpRayQueryProceedKHR, Op::OpRayQueryTerminateKHR,
+              Op::OpRayQueryConfirmIntersectionKHR) ||
       (ClassOf(inst.opcode()) == OpcodeClass::kAtomic && !inst.Is(Op::OpAtomicLoad));
   return writes ? inst.operand(at::OpStore::kPointer) : inst.module().none();
 }
@@ -92,7 +94,9 @@ void AddWrite(Inst target, Effects& effects) {
                                    ? StorageClass::UniformConstant
                                    : target.type().storage_class();
   const bool is_traced = root.type().storage_class() == storage || root.type().Is(Op::OpTypeImage);
-  if (is_traced && (root.IsVariable() || root.Is(Op::OpFunctionParameter))) {
+  // A device address may be any number until it is used.
+  if (is_traced && storage != StorageClass::PhysicalStorageBuffer &&
+      (root.IsVariable() || root.Is(Op::OpFunctionParameter))) {
     effects.written.insert(root.id());
   } else {
     effects.written_anywhere.insert(storage);
@@ -103,7 +107,7 @@ void AddWrite(Inst target, Effects& effects) {
 void DoubtWrites(const Effects& effects, bool in_registers, Invocation& self) {
   const Program& program = *self.program;
   const auto doubt = [&](uint32_t variable) {
-    if (IsInRegisters(program.variables[variable].storage) == in_registers) {
+    if (program.IsInRegisters(program.variables[variable].storage) == in_registers) {
       MakeVariableFragile(variable, self);
     }
   };
@@ -121,7 +125,11 @@ void DoubtWrites(const Effects& effects, bool in_registers, Invocation& self) {
 void FragileRegions::AddEffects(Inst inst, Effects& effects) {
   if (const Inst target = TargetOf(inst)) AddWrite(target, effects);
   effects.may_discard |=
-      inst.Is(Op::OpKill, Op::OpTerminateInvocation, Op::OpDemoteToHelperInvocation);
+      inst.Is(Op::OpKill, Op::OpTerminateInvocation, Op::OpDemoteToHelperInvocation) ||
+      inst.Is(Op::OpEmitVertex, Op::OpEndPrimitive, Op::OpEmitStreamVertex,
+              Op::OpEndStreamPrimitive, Op::OpSetMeshOutputsEXT, Op::OpEmitMeshTasksEXT) ||
+      inst.Is(Op::OpTraceRayKHR, Op::OpExecuteCallableKHR, Op::OpReportIntersectionKHR,
+              Op::OpIgnoreIntersectionKHR, Op::OpTerminateRayKHR);
   if (!inst.Is(Op::OpFunctionCall)) return;
 
   const Function callee = inst.operand(at::OpFunctionCall::kFunction).function();
@@ -205,7 +213,7 @@ void DoubtAllWrites(Invocation& self) {
 
 void MakeVariableFragile(uint32_t index, Invocation& self) {
   const Variable& variable = self.program->variables[index];
-  if (IsInRegisters(variable.storage)) {
+  if (self.program->IsInRegisters(variable.storage)) {
     self.AddDoubts({variable.slot, variable.cells}, kFragile);
     return;
   }

@@ -19,6 +19,8 @@ struct Effects {
   std::set<Id> written;
   // Where variable pointers may write.
   std::set<spv::StorageClass> written_anywhere;
+  // Or it may emit a vertex, call out of the shader, or the like. All that the invocation gives is
+  // then in doubt.
   bool may_discard = false;
 };
 

@@ -15,6 +15,7 @@
 #include "execution/interpreter/decoder.h"
 #include "execution/interpreter/dispatch.h"
 #include "execution/interpreter/draw.h"
+#include "execution/interpreter/lone_stage.h"
 #include "execution/interpreter/machine.h"
 #include "execution/interpreter/other_outputs.h"
 
@@ -56,6 +57,7 @@ class Runs {
     outcome.steps = budget_.steps();
     outcome.invocations = budget_.invocations();
     outcome.took_fragile_branch = setting_.took_fragile_branch;
+    outcome.block_counts.insert(setting_.block_counts.begin(), setting_.block_counts.end());
     return {std::move(outcome), lacks_origin};
   }
 
@@ -70,8 +72,16 @@ class Runs {
     CheckBounds(case_);
     Origins* const origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
     programs_.reserve(case_.shaders.size());
+    uint32_t device_buffers = 0;
+    for (const Resource& resource : case_.resources) {
+      device_buffers =
+          std::max<uint32_t>(device_buffers, resource.device_address / kDeviceAddressStep);
+    }
     for (const Shader& shader : case_.shaders) {
-      programs_.push_back(Decode({shader, case_.descriptors, options_.freedoms, origins}, budget_));
+      const bool counts_blocks = options_.counts_blocks && &shader == &case_.shaders.back();
+      programs_.push_back(Decode(
+          {shader, case_.descriptors, options_.freedoms, origins, device_buffers, counts_blocks},
+          budget_));
     }
     const Budget after_decoding = budget_;
     if (std::holds_alternative<Dispatch>(case_.work)) {
@@ -102,6 +112,8 @@ class Runs {
       Machine machine(case_, programs_, budget, setting_, hindsight);
       if (const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work)) {
         RunDispatch(*dispatch, programs_[0], choices, machine);
+      } else if (const LoneStage* stage = std::get_if<LoneStage>(&case_.work)) {
+        RunLoneStage(*stage, programs_[0], machine);
       } else {
         const bool is_vertex_first = programs_[0].stage == spv::ExecutionModel::Vertex;
         RunDraw(std::get<Draw>(case_.work), programs_[is_vertex_first ? 0 : 1],

@@ -3,6 +3,7 @@
 #ifndef EXECUTION_INTERPRETER_INVOCATION_H_
 #define EXECUTION_INTERPRETER_INVOCATION_H_
 
+#include <array>
 #include <cstdint>
 #include <string>
 #include <vector>
@@ -71,6 +72,8 @@ struct Invocation {
   bool is_fragile = false;
   // It runs only for its neighbours' derivatives, or has been discarded. It writes nothing.
   bool is_helper = false;
+  // Of a fragment.
+  std::array<uint32_t, 2> pixel = {};
   std::vector<Cell> registers;
 };
 

@@ -4,10 +4,12 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
+#include "execution/ports.h"
 
 namespace morph::interpreter {
 namespace {
@@ -30,14 +32,15 @@ Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, 
       setting_(setting),
       ordering_{hindsight.contention},
       uniformity_(hindsight.divergent) {
-  uint32_t grain = 4;
+  // A payload's scalars may be narrower than any in a buffer.
+  uint32_t grain = std::holds_alternative<LoneStage>(test_case.work) ? 1 : 4;
   for (const Program& program : programs) grain = std::min(grain, program.smallest_scalar);
 
   for (uint32_t index = 0; index < test_case.resources.size(); ++index) {
     const Resource& resource = test_case.resources[index];
     Memory::Description description = {
         resource.name.empty() ? absl::StrCat("resource ", index) : resource.name, index,
-        kBufferMemory, false,
+        kBufferMemory, resource.device_address != 0,
         resource.format ? std::min(grain, resource.format->component_bits / 8) : grain};
     for (const Descriptor& descriptor : test_case.descriptors) {
       if (descriptor.kind == Kind::kSampler || descriptor.resource != index) continue;
@@ -81,6 +84,13 @@ Stage::Stage(const Program& program, Machine& machine)
     if (variable.storage == StorageClass::PushConstant) {
       bindings_[i] = {&machine.push_constants(), 0, machine.push_constants().size()};
     }
+    if (variable.storage == StorageClass::ShaderRecordBufferKHR) {
+      const auto* stage = std::get_if<LoneStage>(&machine.test_case().work);
+      if (const Port* port = stage ? FindPort(*stage, Port::Kind::kShaderRecord) : nullptr) {
+        bindings_[i] = {&machine.resource(port->resource), 0,
+                        machine.resource(port->resource).size()};
+      }
+    }
     if (!HasDescriptor(variable) || variable.element != 0) continue;
     for (const Descriptor& descriptor : machine.test_case().descriptors) {
       if (descriptor.set != variable.set || descriptor.binding != variable.binding ||
@@ -91,6 +101,12 @@ Stage::Stage(const Program& program, Machine& machine)
           descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer;
       if (is_buffer == (variable.storage == StorageClass::UniformConstant)) continue;
       BindDescriptor(descriptor, bindings_[i + descriptor.array_element]);
+    }
+  }
+  for (uint32_t i = 0; i < machine.test_case().resources.size(); ++i) {
+    if (const uint64_t address = machine.test_case().resources[i].device_address) {
+      bindings_[address / kDeviceAddressStep] = {&machine.resource(i), 0,
+                                                 machine.resource(i).size()};
     }
   }
   BindWorkgroupVariables();
@@ -115,8 +131,8 @@ void Stage::BindWorkgroupVariables() {
   }
   for (uint32_t i = 0; i < bindings_.size(); ++i) {
     const Variable& variable = program_.variables[i];
-    if (variable.storage != StorageClass::Workgroup) continue;
-    Memory* memory = workgroup_blocks_ != nullptr
+    if (!program_.IsShared(variable.storage)) continue;
+    Memory* memory = workgroup_blocks_ != nullptr && variable.storage == StorageClass::Workgroup
                          ? workgroup_blocks_
                          : &machine_.AddWorkgroupMemory(DescribeVariable(program_, i),
                                                         variable.bytes, kBytesPerWorkgroupCell);
@@ -125,14 +141,14 @@ void Stage::BindWorkgroupVariables() {
   }
 }
 
-// An initializer can only be null.
+// A Workgroup variable's initializer can only be null. A lone stage sees to those of its outputs.
 void Stage::StartWorkgroup() {
   machine_.uniformity().StartWorkgroup();
   if (workgroup_blocks_ != nullptr) workgroup_blocks_->Reset(kPoison);
   for (uint32_t i : workgroup_variables_) {
     const Variable& variable = program_.variables[i];
     Memory& memory = *bindings_[i].memory;
-    if (workgroup_blocks_ == nullptr) memory.Reset(PoisonIf(variable.initializer == 0));
+    if (&memory != workgroup_blocks_) memory.Reset(PoisonIf(variable.initializer == 0));
     for (const Field& field : variable.fields.In(program_.fields)) {
       memory.Poke(field.offset, field.size, {});
     }
@@ -141,6 +157,9 @@ void Stage::StartWorkgroup() {
 
 std::string DescribeVariable(const Program& program, uint32_t index) {
   const Variable& variable = program.variables[index];
+  if (variable.storage == StorageClass::PhysicalStorageBuffer) {
+    return absl::StrCat("the buffer at device address 0x", absl::Hex(index * kDeviceAddressStep));
+  }
   std::string text = absl::StrCat("%", variable.id);
   const std::string name = NameOf(program.module->def(variable.id));
   if (!name.empty()) absl::StrAppend(&text, " \"", name, "\"");

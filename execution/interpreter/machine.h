@@ -8,6 +8,7 @@
 #include <string>
 #include <vector>
 
+#include "absl/container/flat_hash_map.h"
 #include "absl/types/span.h"
 #include "core/semantics/freedoms.h"
 #include "execution/interpreter/budget.h"
@@ -21,6 +22,8 @@
 #include "execution/test_case.h"
 
 namespace morph::interpreter {
+
+class Instance;
 
 // What a run learns only after it has mattered. The case is then run again.
 struct Hindsight {
@@ -41,6 +44,8 @@ struct Setting {
   Tickets* tickets = nullptr;
   // See Outcome::took_fragile_branch.
   bool took_fragile_branch = false;
+  // By label, if the program counts them.
+  absl::flat_hash_map<Id, uint64_t> block_counts = {};
 };
 
 class Machine {
@@ -89,6 +94,10 @@ class Stage {
   const Binding& binding(uint32_t variable) const { return bindings_[variable]; }
   FragileRegions& fragile_regions() { return fragile_regions_; }
 
+  // The one that is running, if this is a lone stage.
+  Instance* instance() const { return instance_; }
+  void set_instance(Instance* instance) { instance_ = instance; }
+
   void StartWorkgroup();
 
  private:
@@ -102,6 +111,7 @@ class Stage {
   // Null unless they are blocks.
   Memory* workgroup_blocks_ = nullptr;
   FragileRegions fragile_regions_;
+  Instance* instance_ = nullptr;
 };
 
 // Such as `%12 "weights" (set 0, binding 3)`.

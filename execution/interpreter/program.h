@@ -56,6 +56,9 @@ struct ImageShape {
   uint8_t dimensions = 0;
   bool is_cube = false;
   bool is_arrayed = false;
+  bool is_multisampled = false;
+  // Its coordinates count from the fragment's pixel.
+  bool is_input_attachment = false;
 };
 
 // Its operands are the first four that are values, each at its position, unless its family moves
@@ -166,10 +169,35 @@ struct Interface {
   std::vector<BuiltInVariable> built_ins;
 };
 
+// An Input or Output variable of a lone stage, or its element for one vertex or primitive.
+struct InterfaceRow {
+  uint32_t variable;
+  uint32_t row;
+  bool is_arrayed;
+  bool is_patch;
+  bool is_per_primitive;
+  // Their slots count from the start of the variable.
+  Interface scalars = {};
+};
+
+// A variable that passes between shaders as a whole.
+struct Payload {
+  uint32_t variable;
+  // Their slots count from the start of the variable.
+  std::vector<Value> scalars = {};
+};
+
 // A Workgroup variable with no explicit layout takes this many bytes for each cell.
 inline constexpr uint32_t kBytesPerWorkgroupCell = 8;
 
 struct Program {
+  // Whether each invocation has its own variables of that class.
+  bool IsInRegisters(spv::StorageClass storage) const;
+  // Whether a workgroup or a patch shares them.
+  bool IsShared(spv::StorageClass storage) const;
+  // Whether its invocations form workgroups or patches.
+  bool has_workgroups() const;
+
   // Views point at it, so it stays put when the program moves.
   std::unique_ptr<const Module> module;
   spv::ExecutionModel stage = spv::ExecutionModel::GLCompute;
@@ -182,16 +210,24 @@ struct Program {
   std::vector<Cell> registers{1};
   // By id. A slot of 0 means that it has none.
   std::vector<Value> values;
+  // After null come the buffers that have device addresses, so such an address is a pointer's bits.
   std::vector<Variable> variables{1};
+  uint32_t device_buffers = 0;
   // Only the inputs that the code mentions.
   Interface inputs;
   Interface outputs;
+  // The same by variable, outside compute and fragment shaders.
+  std::vector<InterfaceRow> input_rows;
+  std::vector<InterfaceRow> output_rows;
+  std::vector<Payload> payloads;
 
   std::vector<Move> moves;
   std::vector<Edge> edges;
   std::vector<Loop> loops{1};
   std::vector<Index> indices;
   std::vector<Field> fields;
+  // For instructions that have more than four.
+  std::vector<Value> operands;
   std::vector<semantics::Domain> domains;
   // What the instructions that could not be decoded do when they are reached.
   std::vector<Halt> halts;
@@ -204,12 +240,13 @@ struct Program {
   uint32_t subgroup_user = 0;
   bool reconverges_maximally = false;
   bool has_quad_derivatives = false;
+  // From the execution modes of tessellation, geometry and mesh shaders.
+  uint32_t output_vertices = 0;
+  uint32_t output_primitives = 0;
+  uint32_t invocations_per_primitive = 1;
+  bool tessellates_triangles = true;
+  bool emits_points = false;
 };
-
-inline bool IsInRegisters(spv::StorageClass storage) {
-  return storage == spv::StorageClass::Function || storage == spv::StorageClass::Private ||
-         storage == spv::StorageClass::Input || storage == spv::StorageClass::Output;
-}
 
 }  // namespace morph::interpreter
 

@@ -52,7 +52,8 @@ void Tracer::After(const Instruction& op, const Invocation& self) {
 void Tracer::Record(Inst value, const Invocation& self) {
   const Value& place = self.program->values[value.id()];
   if (place.slot == 0 || !value.type().scalar().is_scalar() ||
-      self.program->stage == spv::ExecutionModel::Vertex || self.is_helper) {
+      (self.program->stage == spv::ExecutionModel::Vertex && self.stage->instance() == nullptr) ||
+      self.is_helper) {
     return;
   }
   const auto [entry, is_new] = values_.try_emplace(value.id());

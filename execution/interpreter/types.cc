@@ -60,7 +60,10 @@ Shape Types::ShapeOf(Type type, uint64_t length) const {
               .width = 64};
     case Op::OpTypeImage:
     case Op::OpTypeSampler:
+    case Op::OpTypeAccelerationStructureKHR:
       return {.cells = 1, .width = 64};
+    case Op::OpTypeRayQueryKHR:
+      return {.cells = kRayQueryCells, .width = 32};
     case Op::OpTypeSampledImage:
       return {.cells = 2, .width = 64};
     default:

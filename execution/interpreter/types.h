@@ -16,6 +16,8 @@ namespace morph::interpreter {
 // Sizes stop growing here. No value may be this large.
 inline constexpr uint32_t kMaxCells = 1 << 24;
 
+inline constexpr uint32_t kRayQueryCells = 11;
+
 struct Member : MemberLayout {
   uint32_t first_cell = 0;
 };

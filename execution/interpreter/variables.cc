@@ -8,6 +8,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "execution/interpreter/decoder.h"
+#include "execution/ports.h"
 #include "execution/shader_interface.h"
 
 namespace morph::interpreter {
@@ -120,15 +121,16 @@ Value Decoder::DeclareVariable(Inst inst) {
   if (initializer) variable.initializer = ValueOf(initializer).slot;
 
   const uint32_t index = program_.variables.size();
-  if (IsInRegisters(variable.storage)) {
+  if (program_.IsInRegisters(variable.storage)) {
     if (HasDecoration(inst, spv::Decoration::PerVertexKHR)) Unsupported("PerVertexKHR inputs");
     const Value contents = Temporary(type);
     variable.slot = contents.slot;
     variable.cells = contents.count;
     program_.variables.push_back(variable);
-  } else if (variable.storage == StorageClass::Workgroup) {
-    DeclareWorkgroupVariable(type, variable);
-  } else if (variable.storage == StorageClass::PushConstant) {
+  } else if (program_.IsShared(variable.storage)) {
+    DeclareSharedVariable(type, variable);
+  } else if (variable.storage == StorageClass::PushConstant ||
+             variable.storage == StorageClass::ShaderRecordBufferKHR) {
     program_.variables.push_back(variable);
   } else if (variable.storage == StorageClass::Uniform ||
              variable.storage == StorageClass::StorageBuffer ||
@@ -150,11 +152,40 @@ Value Decoder::DeclareVariable(Inst inst) {
     placement.Read(inst, std::nullopt);
     AddToInterface(types_, type, variable.slot, placement,
                    is_input ? program_.inputs : program_.outputs);
+    if (RunsAlone(program_.stage)) DeclareRows(inst, index);
+  }
+  if (IsPayload(variable.storage)) {
+    program_.payloads.push_back({index});
+    types_.Flatten(type, 0, program_.payloads.back().scalars);
   }
 
   const Value pointer = Temporary(inst.type());
   program_.registers[pointer.slot] = {PointerBits(index)};
   return pointer;
+}
+
+void Decoder::DeclareRows(Inst inst, uint32_t variable) {
+  using enum spv::BuiltIn;
+  const Type type = ContentsOf(inst);
+  Placement placement;
+  placement.Read(inst, std::nullopt);
+  const bool is_indices = placement.built_in == PrimitivePointIndicesEXT ||
+                          placement.built_in == PrimitiveLineIndicesEXT ||
+                          placement.built_in == PrimitiveTriangleIndicesEXT;
+  const InterfaceRow blank = {
+      variable, 0, IsArrayed(inst, program_.stage), IsDecoratedWithin(inst, spv::Decoration::Patch),
+      is_indices || IsDecoratedWithin(inst, spv::Decoration::PerPrimitiveEXT)};
+  const uint32_t count = blank.is_arrayed ? types_[type].length : 1;
+  budget_.Allocate(uint64_t{count} * sizeof(InterfaceRow) + types_[type].cells * sizeof(Varying));
+  std::vector<InterfaceRow>& rows = inst.type().storage_class() == StorageClass::Input
+                                        ? program_.input_rows
+                                        : program_.output_rows;
+  for (uint32_t i = 0; i < count; ++i) {
+    InterfaceRow& row = rows.emplace_back(blank);
+    row.row = i;
+    AddToInterface(types_, blank.is_arrayed ? Types::Part(type, 0) : type,
+                   blank.is_arrayed ? types_.FirstCell(type, i) : 0, placement, row.scalars);
+  }
 }
 
 void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
@@ -178,7 +209,8 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
   if (type.Is(Op::OpTypeArray)) Unsupported("arrays of arrays of descriptors");
   if (elements > kMaxDescriptorArray) Unsupported("arrays of more than 2^20 descriptors");
   if (variable.storage == StorageClass::UniformConstant &&
-      !type.Is(Op::OpTypeImage, Op::OpTypeSampler, Op::OpTypeSampledImage)) {
+      !type.Is(Op::OpTypeImage, Op::OpTypeSampler, Op::OpTypeSampledImage,
+               Op::OpTypeAccelerationStructureKHR)) {
     Unsupported(absl::StrCat(spv::OpToString(type.opcode()), " in UniformConstant storage"));
   }
   budget_.Allocate(elements * sizeof(Variable));
@@ -186,9 +218,9 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
   for (; variable.element < elements; ++variable.element) program_.variables.push_back(variable);
 }
 
-void Decoder::DeclareWorkgroupVariable(Type type, Variable variable) {
+void Decoder::DeclareSharedVariable(Type type, Variable variable) {
   if (!types_[type].unsupported.empty()) Unsupported(types_[type].unsupported);
-  if (program_.has_workgroup_blocks) {
+  if (program_.has_workgroup_blocks && variable.storage == StorageClass::Workgroup) {
     std::vector<Field> fields;
     types_.LayOut(type, {}, 0, fields);
     for (const Field& field : fields) {

@@ -25,10 +25,15 @@ Handler DecodeImage(Decoder& decoder, const Operation& operation, Instruction& o
 Handler DecodeSampling(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeDerivative(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeSubgroup(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeDeviceAddress(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodePrimitive(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeRayTracing(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeRayQuery(Decoder& decoder, const Operation& operation, Instruction& op);
 
 inline constexpr Family kFamilies[] = {
-    DecodeComputation,     DecodeMemoryAccess, DecodePointer,  DecodeControlFlow, DecodeComposite,
-    DecodeSynchronization, DecodeImage,        DecodeSampling, DecodeDerivative,  DecodeSubgroup,
+    DecodeComputation,     DecodeMemoryAccess, DecodePointer,    DecodeControlFlow, DecodeComposite,
+    DecodeSynchronization, DecodeImage,        DecodeSampling,   DecodeDerivative,  DecodeSubgroup,
+    DecodeDeviceAddress,   DecodePrimitive,    DecodeRayTracing, DecodeRayQuery,
 };
 
 // The handler of an instruction that is left out, since its result is already in the registers.
@@ -57,6 +62,9 @@ bool CanReadInPlace(Inst load);
 
 // Before an access, emits checks of the indices that Vulkan wants to be dynamically uniform.
 void EmitUniformityChecks(Decoder& decoder, Inst inst);
+
+// Before an access through a device address, emits a check that a buffer has that address.
+void EmitAddressChecks(Decoder& decoder, Inst inst);
 
 }  // namespace morph::interpreter
 

@@ -11,6 +11,7 @@
 #include "execution/interpreter/fragile_region.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/instructions/pointers.h"
+#include "execution/shader_interface.h"
 
 namespace morph::interpreter {
 namespace {
@@ -38,14 +39,19 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
     const Int coordinate(self[op.in[1]][i], op.in[1].width);
     const Int shift(i < offset.count ? self[offset][i] : Cell{},
                     std::max<uint32_t>(offset.width, 1));
-    const uint64_t position =
-        static_cast<uint64_t>(coordinate.s()) + static_cast<uint64_t>(shift.s());
+    const uint64_t position = static_cast<uint64_t>(coordinate.s()) +
+                              static_cast<uint64_t>(shift.s()) +
+                              (op.image.is_input_attachment && i < 2 ? self.pixel[i] : 0);
     address.is_inside &= position < image.size[AxisOf(i, op.image)];
     address.texel[AxisOf(i, op.image)] = position;
     address.doubts |= coordinate.doubts | shift.doubts;
   }
   if (lod.count != 0) {
-    address.is_inside &= self[lod]->bits == 0;
+    address.is_inside &= self[lod]->bits < (op.image.is_multisampled ? kSamples : 1);
+    if (op.image.is_multisampled) {
+      address.is_inside &= address.texel[2] < image.size[2] / kSamples;
+      address.texel[2] = address.texel[2] * kSamples + self[lod]->bits;
+    }
     address.doubts |= BitDoubts(self[lod]->doubts);
   }
   if (address.doubts & kUndefined) {
@@ -92,7 +98,9 @@ void Write(const Instruction& op, Invocation& self) {
 
 void TexelPointer(const Instruction& op, Invocation& self) {
   const Image image(*self[op.in[0]], op.image, self);
-  const Address address = Locate(op, image, {}, {}, self);
+  const Address address =
+      Locate(op, image, {},
+             op.image.is_multisampled ? op.in[at::OpImageTexelPointer::kSample] : Value{}, self);
   const uint32_t variable = VariableOf(*self[op.in[0]]);
   if (address.is_inside) {
     *self[op.result] = {PointerBits(variable, image.OffsetOf(address.texel)), 0, address.doubts};
@@ -109,12 +117,16 @@ void QuerySize(const Instruction& op, Invocation& self) {
   const Doubts doubts = self[op.in[0]]->doubts | BitDoubts(lod.doubts) | PoisonIf(lod.bits != 0);
   for (uint32_t i = 0; i < op.result.count; ++i) {
     const uint32_t axis = AxisOf(i, op.image);
-    const uint32_t size = image.size[axis] / (axis == 2 && op.image.is_cube ? kCubeFaces : 1);
+    const uint32_t per_layer = op.image.is_cube           ? kCubeFaces
+                               : op.image.is_multisampled ? kSamples
+                                                          : 1;
+    const uint32_t size = image.size[axis] / (axis == 2 ? per_layer : 1);
     self[op.result][i] = Result(size & Mask(op.result.width), doubts);
   }
 }
 
 void QueryLevels(const Instruction& op, Invocation& self) { *self[op.result] = {1}; }
+void QuerySamples(const Instruction& op, Invocation& self) { *self[op.result] = {kSamples}; }
 
 }  // namespace
 
@@ -129,6 +141,9 @@ Image::Image(const Cell& handle, ImageShape shape, const Invocation& self)
   if (size[0] == 0) BadCase(absl::StrCat(binding.memory->name(), " has no texels"));
   if (shape.is_cube && (size[0] != size[1] || size[2] % kCubeFaces != 0)) {
     BadCase(absl::StrCat(binding.memory->name(), " is not made of cubes"));
+  }
+  if (shape.is_multisampled && size[2] % kSamples != 0) {
+    BadCase(absl::StrCat(binding.memory->name(), " does not have ", kSamples, " samples"));
   }
 }
 
@@ -152,7 +167,7 @@ ImageShape ShapeOfImage(Inst operand) {
   if (type.Is(Op::OpTypeSampledImage)) {
     type = type.operand(at::OpTypeSampledImage::kImageType).AsType();
   }
-  if (type.word(at::OpTypeImage::kMS) != 0) Unsupported("multisampled images");
+  const bool is_multisampled = type.word(at::OpTypeImage::kMS) != 0;
   const bool is_arrayed = type.word(at::OpTypeImage::kArrayed) != 0;
   switch (const auto dim = static_cast<spv::Dim>(type.word(at::OpTypeImage::kDim))) {
     case spv::Dim::Buffer:
@@ -160,7 +175,12 @@ ImageShape ShapeOfImage(Inst operand) {
       return {.dimensions = 1, .is_arrayed = is_arrayed};
     case spv::Dim::Dim2D:
     case spv::Dim::Cube:
-      return {.dimensions = 2, .is_cube = dim == spv::Dim::Cube, .is_arrayed = is_arrayed};
+      return {.dimensions = 2,
+              .is_cube = dim == spv::Dim::Cube,
+              .is_arrayed = is_arrayed,
+              .is_multisampled = is_multisampled};
+    case spv::Dim::SubpassData:
+      return {.dimensions = 2, .is_multisampled = is_multisampled, .is_input_attachment = true};
     case spv::Dim::Dim3D:
       return {.dimensions = 3};
     default:
@@ -174,6 +194,7 @@ ImageOperands::ImageOperands(Decoder& decoder, const Operation& operation, uint3
   for (uint32_t mask = operation.word(position++); mask != 0; mask &= mask - 1) {
     switch (static_cast<Shift>(std::countr_zero(mask))) {
       case Shift::Lod:
+      case Shift::Sample:
         lod = decoder.ValueOf(operation.operand(position++));
         break;
       case Shift::ConstOffset:
@@ -235,6 +256,8 @@ Handler DecodeImage(Decoder& decoder, const Operation& operation, Instruction& o
     case Op::OpImageQueryLevels:
       op.image = ShapeOfImage(operation.operand(0));
       return QueryLevels;
+    case Op::OpImageQuerySamples:
+      return QuerySamples;
     default:
       return nullptr;
   }

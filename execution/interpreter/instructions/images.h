@@ -39,10 +39,11 @@ struct Image {
 // that we lack.
 ImageShape ShapeOfImage(Inst operand);
 
-// The image operands that matter with one level and one sample. Those that are absent are empty.
+// The image operands that matter with one level. Those that are absent are empty.
 struct ImageOperands {
   ImageOperands(Decoder& decoder, const Operation& operation, uint32_t position);
 
+  // Or the sample, of a multisampled image.
   Value lod;
   Value offset;
   // One for each texel of a gather.

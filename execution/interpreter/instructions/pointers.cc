@@ -86,7 +86,9 @@ Handler DecodeAccessChain(Decoder& decoder, const Operation& operation, Instruct
   if (has_element) {
     const Inst element = operation.operand(position++);
     if (decoder.ConstantBits(element) != 0) {
-      if (types[type].is_block) Unsupported("pointer arithmetic over blocks");
+      if (types[type].is_block && storage != StorageClass::PhysicalStorageBuffer) {
+        Unsupported("pointer arithmetic over blocks");
+      }
       indices.push_back({decoder.ValueOf(element), Index::Kind::kSigned, kMaxOffset,
                          ElementStride(types, base, type, addressing)});
     }
@@ -173,11 +175,16 @@ void PtrDiff(const Instruction& op, Invocation& self) {
 
 Addressing AddressingOf(Inst pointer, const Program& program) {
   const StorageClass storage = pointer.type().storage_class();
-  if (IsInRegisters(storage)) return Addressing::kRegisters;
+  if (program.IsInRegisters(storage)) return Addressing::kRegisters;
   switch (storage) {
     case StorageClass::Workgroup:
       return program.has_workgroup_blocks ? Addressing::kExplicitLayout
                                           : Addressing::kWorkgroupCells;
+    case StorageClass::Output:
+    case StorageClass::TaskPayloadWorkgroupEXT:
+      return Addressing::kWorkgroupCells;
+    case StorageClass::PhysicalStorageBuffer:
+    case StorageClass::ShaderRecordBufferKHR:
     case StorageClass::Uniform:
     case StorageClass::StorageBuffer:
     case StorageClass::PushConstant:
@@ -195,10 +202,13 @@ void ReportBadPointer(const Cell& pointer, uint64_t extent, const Invocation& se
   if (VariableOf(pointer) == 0) UndefinedBehaviour("an access through a null pointer");
   const std::string name = DescribeVariable(*self.program, VariableOf(pointer));
   const StorageClass storage = self.program->variables[VariableOf(pointer)].storage;
-  if ((pointer.doubts & kOutOfBounds) || IsInRegisters(storage)) {
+  if ((pointer.doubts & kOutOfBounds) || self.program->IsInRegisters(storage)) {
     UndefinedBehaviour(absl::StrCat("an out-of-bounds index into ", name));
   }
   const Binding& binding = self.stage->binding(VariableOf(pointer));
+  if (binding.memory == nullptr && storage == StorageClass::ShaderRecordBufferKHR) {
+    Unsupported("a shader record that the case does not give");
+  }
   if (binding.memory == nullptr) BadCase(absl::StrCat("nothing that suits it is bound to ", name));
   UndefinedBehaviour(absl::StrCat("an out-of-bounds access to bytes ", OffsetOf(pointer), " to ",
                                   OffsetOf(pointer) + extent - 1, " of ", name, ", which has ",
@@ -229,11 +239,11 @@ Handler DecodePointer(Decoder& decoder, const Operation& operation, Instruction&
                                operation.operand(at::OpUntypedArrayLengthKHR::kStructure).AsType(),
                                operation.word(at::OpUntypedArrayLengthKHR::kArrayMember), op);
     case Op::OpPtrEqual:
-      AddressingOf(operation.operand(0), decoder.program());
-      return ComparePointers<true>;
     case Op::OpPtrNotEqual:
       AddressingOf(operation.operand(0), decoder.program());
-      return ComparePointers<false>;
+      if (IsDeviceAddress(operation.operand(0)))
+        Unsupported("comparing device addresses as pointers");
+      return operation.opcode == Op::OpPtrEqual ? ComparePointers<true> : ComparePointers<false>;
     case Op::OpPtrDiff: {
       const Inst pointer = operation.operand(0);
       op.literal = ElementStride(decoder.types(), pointer, pointer.type().pointee(),

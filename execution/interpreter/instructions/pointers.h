@@ -24,6 +24,10 @@ enum class Addressing {
 
 Addressing AddressingOf(Inst pointer, const Program& program);
 
+inline bool IsDeviceAddress(Inst pointer) {
+  return pointer.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer;
+}
+
 // What a read or an atomic gives there, unless the target may fault.
 inline Cell ReadOutsideImage(const Invocation& self) {
   if (self.stage->machine().setting().freedoms.may_fault_outside_images && !self.is_helper) {

@@ -16,6 +16,7 @@ namespace {
 // The operands after the sampled image and the coordinate.
 constexpr int kOffset = 2;
 constexpr int kComponent = 3;
+constexpr int kReference = 3;
 
 const Sampler& SamplerOf(const Cell& handle, const Invocation& self) {
   if (handle.doubts & kUndefined) UndefinedValueDecides("an address", handle);
@@ -52,11 +53,35 @@ void ApplyOffset(const Instruction& op, const Invocation& self, uint32_t first,
   }
 }
 
+// Replaces each depth in the result with 1 if the reference is at most that, and otherwise 0. A
+// Sampler names no comparison, so this one stands for any.
+void CompareDepths(const Instruction& op, const Invocation& self, bool is_projective) {
+  const Format format = Image(self[op.in[0]][0], op.image, self).format;
+  if (format.kind != Format::Kind::kFloat || !op.result.is_float ||
+      SamplerOf(self[op.in[0]][1], self).filter != Sampler::Filter::kNearest) {
+    Unsupported("depth comparison but of the nearest texel of a float image");
+  }
+  const FloatRules rules = {.width = op.in[kReference].width, .is_relaxed = op.floats.is_relaxed};
+  Real reference = rules.Load(*self[op.in[kReference]]);
+  if (is_projective) {
+    const Cell& divisor = self[op.in[1]][op.image.dimensions];
+    reference = rules.Divide(reference, FloatRules{.width = op.in[1].width}.Load(divisor));
+  }
+  for (Cell& cell : absl::MakeSpan(self[op.result], op.result.count)) {
+    const Real depth = FloatRules{.width = op.result.width}.Load(cell);
+    cell =
+        Result(FloatToBits(reference.value <= depth.value, op.result.width),
+               ValueDoubts(reference) | ValueDoubts(depth) | rules.CompareDoubts(reference, depth));
+  }
+}
+
+// The literal of this and of Gather says whether depths are compared.
 template <bool IsProjective>
 void Sample(const Instruction& op, Invocation& self) {
   TexelFilter filter = FilterFor(op, self, IsProjective);
   ApplyOffset(op, self, 0, filter);
   std::copy_n(filter.Sample().begin(), op.result.count, self[op.result]);
+  if (op.literal != 0) CompareDepths(op, self, IsProjective);
 }
 
 // The result rests on derivatives, so it needs the whole quad.
@@ -74,7 +99,7 @@ void Gather(const Instruction& op, Invocation& self) {
   // Counterclockwise from the bottom left, unless each has an offset of its own.
   constexpr std::array<std::array<uint32_t, 2>, 4> kCorners = {{{0, 1}, {1, 1}, {1, 0}, {0, 0}}};
   const bool has_own_offsets = op.in[kOffset].count == 2 * kCorners.size();
-  const Cell& component = *self[op.in[kComponent]];
+  const Cell component = op.literal != 0 ? Cell{} : *self[op.in[kComponent]];
   TexelFilter filter = FilterFor(op, self, false);
   for (uint32_t i = 0; i < op.result.count; ++i) {
     ApplyOffset(op, self, has_own_offsets ? 2 * i : 0, filter);
@@ -82,6 +107,7 @@ void Gather(const Instruction& op, Invocation& self) {
     self[op.result][i] =
         component.bits < 4 ? filter.Corner(column, row)[component.bits] : kPoisonCell;
   }
+  if (op.literal != 0) CompareDepths(op, self, false);
 }
 
 }  // namespace
@@ -89,6 +115,12 @@ void Gather(const Instruction& op, Invocation& self) {
 Handler DecodeSampling(Decoder& decoder, const Operation& operation, Instruction& op) {
   const auto place_operands = [&](uint32_t position) {
     op.image = ShapeOfImage(operation.operand(0));
+    op.literal =
+        operation.inst.Is(Op::OpImageSampleDrefImplicitLod, Op::OpImageSampleDrefExplicitLod,
+                          Op::OpImageSampleProjDrefImplicitLod,
+                          Op::OpImageSampleProjDrefExplicitLod, Op::OpImageDrefGather);
+    // The reference comes before the image operands, where a gather has its component.
+    if (op.literal != 0) position = at::OpImageDrefGather::kImageOperands;
     const ImageOperands operands(decoder, operation, position);
     op.in[kComponent] = op.in[at::OpImageGather::kComponent];
     op.in[kOffset] = operands.offsets.count != 0 ? operands.offsets : operands.offset;
@@ -102,16 +134,21 @@ Handler DecodeSampling(Decoder& decoder, const Operation& operation, Instruction
   };
   switch (operation.opcode) {
     case Op::OpImageSampleImplicitLod:
+    case Op::OpImageSampleDrefImplicitLod:
       return implicit_lod(SampleImplicitLod<false>);
     case Op::OpImageSampleProjImplicitLod:
+    case Op::OpImageSampleProjDrefImplicitLod:
       return implicit_lod(SampleImplicitLod<true>);
     case Op::OpImageSampleExplicitLod:
+    case Op::OpImageSampleDrefExplicitLod:
       place_operands(at::OpImageSampleExplicitLod::kImageOperands);
       return Sample<false>;
     case Op::OpImageSampleProjExplicitLod:
+    case Op::OpImageSampleProjDrefExplicitLod:
       place_operands(at::OpImageSampleProjExplicitLod::kImageOperands);
       return Sample<true>;
     case Op::OpImageGather:
+    case Op::OpImageDrefGather:
       place_operands(at::OpImageGather::kImageOperands);
       return Gather;
     default:

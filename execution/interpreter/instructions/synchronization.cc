@@ -128,8 +128,11 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   updated.bits &= Mask(op.result.width);
   memory.StoreAtomically(offset, size, updated, self.agent, kind);
   ordering.has_released |= (op.literal & kReleases) || self.has_fenced;
-  // A driver may run a vertex more than once.
-  if (pointer.doubts != 0 || self.program->stage == spv::ExecutionModel::Vertex) {
+  // A driver may run a vertex, a patch or a primitive more than once.
+  using enum spv::ExecutionModel;
+  const spv::ExecutionModel stage = self.program->stage;
+  if (pointer.doubts != 0 || stage == Vertex || stage == TessellationControl ||
+      stage == TessellationEvaluation || stage == Geometry) {
     MakeVariableFragile(VariableOf(pointer), self);
   }
 }
@@ -229,7 +232,7 @@ Handler DecodeSynchronization(Decoder& decoder, const Operation& operation, Inst
     const auto scope = static_cast<spv::Scope>(
         decoder.ConstantBits(operation.operand(at::OpControlBarrier::kExecution)).value_or(0));
     if ((scope != spv::Scope::Workgroup && scope != spv::Scope::Subgroup) ||
-        decoder.program().stage != spv::ExecutionModel::GLCompute) {
+        !decoder.program().has_workgroups()) {
       Unsupported(absl::StrCat("barriers of ", spv::ScopeToString(scope), " scope in this stage"));
     }
     return RunTogether(op, scope == spv::Scope::Workgroup ? Scope::kWorkgroup : Scope::kSubgroup,

@@ -95,7 +95,7 @@ void EmitPushConstantChecks(Decoder& decoder, Inst pointer) {
 void EmitChecksOf(Decoder& decoder, Inst handle) {
   const StorageClass storage = handle.type().storage_class();
   if (storage == StorageClass::PushConstant) return EmitPushConstantChecks(decoder, handle);
-  if (IsInRegisters(storage) || storage == StorageClass::Workgroup) return;
+  if (decoder.program().IsInRegisters(storage) || decoder.program().IsShared(storage)) return;
   for (uint32_t half = 0; half < (handle.type().Is(Op::OpTypeSampledImage) ? 2 : 1); ++half) {
     if (!MustBeUniform(handle, half)) continue;
     Instruction op = Step(RequireUniformDescriptor, {}, decoder.ValueOf(handle));

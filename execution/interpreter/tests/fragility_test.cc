@@ -188,6 +188,26 @@ TEST(Subgroups, HaveTheSizeThatIsAskedFor) {
   EXPECT_THAT(run(12), IsUnsupported("subgroups of 12"));
 }
 
+TEST(Subgroups, FollowSizeControl) {
+  using enum SubgroupControl::Required;
+  const auto run = [](const SubgroupControl& control, const Freedoms& freedoms = {}) {
+    TestCase test_case = GlslCase(
+        "uint count = subgroupAdd(1u); if (id == 0) { o[0] = gl_SubgroupSize; o[1] = count; }",
+        {.outputs = 2, .invocations = 16});
+    test_case.shaders[0].subgroups = control;
+    return Spell(Interpreter({.freedoms = freedoms}).Run(test_case), kUints);
+  };
+  EXPECT_EQ(run({.required = kNumber, .size = 8}), "8 8?");
+  EXPECT_EQ(run({.is_full = true, .required = kNumber, .size = 8}), "8 8");
+  EXPECT_EQ(run({.is_full = true}, Freedoms::OfOptimizer()), "16 16");
+  const Freedoms device = {.smallest_subgroup = 8, .largest_subgroup = 16};
+  EXPECT_EQ(run({.is_full = true, .required = kLeast}, device), "8 8");
+  EXPECT_EQ(run({.is_full = true, .required = kMost}, device), "16 16");
+  EXPECT_EQ(run({.is_full = true, .required = kMost}), "16? 16?");
+  EXPECT_THAT(run({.required = kNumber, .size = 32}, device), IsUnsupported("subgroups of 32"));
+  EXPECT_THAT(run({.is_full = true, .required = kNumber, .size = 32}), IsUnsupported("16 wide"));
+}
+
 TEST(Subgroups, ScansShufflesAndBallots) {
   const auto run = [](const std::string& expression) {
     return RunGlsl("o[id] = uint(" + expression + ");",

@@ -125,11 +125,26 @@ TEST(Sampling, CubesChooseAFace) {
   EXPECT_THAT(SampleDeep("samplerCube", 5, "textureSize(t, 0).x"), IsBadCase("cubes"));
 }
 
-TEST(Sampling, OtherKindsOfImageAreNamed) {
-  EXPECT_THAT(SampleDeep("sampler2DMS", 1, "texelFetch(t, ivec2(0), 0).r"),
-              IsUnsupported("multisampled"));
-  EXPECT_THAT(SampleDeep("sampler2DShadow", 1, "textureLod(t, vec3(0), 0)"),
-              IsUnsupported("OpImageSampleDrefExplicitLod"));
+TEST(Sampling, SamplesAreHeldAsLayers) {
+  EXPECT_EQ(SampleDeep("sampler2DMS", 4, "texelFetch(t, ivec2(1, 0), 2).r"), "9");
+  EXPECT_EQ(SampleDeep("sampler2DMSArray", 8, "texelFetch(t, ivec3(0, 0, 1), 3).r"), "28");
+  EXPECT_EQ(SampleDeep("sampler2DMSArray", 8, "textureSize(t).z * 10 + textureSamples(t)"), "24");
+  EXPECT_THAT(SampleDeep("sampler2DMSArray", 8, "texelFetch(t, ivec3(0), 4).r"),
+              IsUndefinedBehaviour("a read outside an image"));
+  EXPECT_THAT(SampleDeep("sampler2DMS", 1, "texelFetch(t, ivec2(0), 0).r"), IsBadCase("4 samples"));
+}
+
+TEST(Sampling, ComparesDepths) {
+  const auto compare = [](const std::string& reference, const Sampler& sampler = {}) {
+    return SampleDeep("sampler2DShadow", 1, "textureLod(t, vec3(0.75, 0.25, " + reference + "), 0)",
+                      sampler);
+  };
+  EXPECT_EQ(compare("0.5"), "1");
+  EXPECT_EQ(compare("1"), "1");
+  EXPECT_EQ(compare("1.5"), "0");
+  EXPECT_THAT(compare("exp(float(zero))"), testing::EndsWith("?"));
+  EXPECT_THAT(compare("1", {.filter = Sampler::Filter::kLinear}),
+              IsUnsupported("depth comparison"));
 }
 
 TEST(StorageImages, ConvertToTheirFormat) {

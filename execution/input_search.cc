@@ -1,0 +1,253 @@
+#include "execution/input_search.h"
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cstdint>
+#include <set>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "absl/strings/str_cat.h"
+#include "core/engine/random.h"
+#include "execution/inputs/usage.h"
+#include "execution/interpreter/interpreter.h"
+#include "execution/shader_interface.h"
+
+namespace morph {
+namespace {
+
+using Values = InputStyle::Values;
+
+constexpr size_t kMostEqualitiesTriedAlone = 8;
+constexpr uint32_t kMostRandomStyles = 40;
+// What making an input costs, in steps of the interpreter.
+constexpr uint64_t kStepsPerWordOfModule = 40;
+constexpr uint64_t kStepsPerByteOfInput = 2;
+
+// Something that a run showed.
+struct Feature {
+  enum class Kind {
+    // A label.
+    kBlock,
+    // A label that was reached once, two or three times, or more often.
+    kBlockCount,
+    // A resource, some of which certainly changed.
+    kOutput,
+  };
+
+  // One block or output is worth more than any number of counts.
+  uint64_t worth() const { return kind == Kind::kBlockCount ? 1 : 1 << 20; }
+  auto operator<=>(const Feature&) const = default;
+
+  Kind kind;
+  uint32_t subject;
+  uint32_t detail = 0;
+};
+
+using Features = std::set<Feature>;
+
+bool IsCertainlyChanged(const Resource& before, const Output& after) {
+  for (size_t i = 0; i < before.bytes.size(); ++i) {
+    if (before.bytes[i] != after.bytes[i] &&
+        (after.certainty.empty() || after.certainty[i] == Certainty::kCertain)) {
+      return true;
+    }
+  }
+  return false;
+}
+
+Features FeaturesOf(const TestCase& test_case, const Outcome& outcome) {
+  Features features;
+  for (uint32_t i = 0; i < test_case.resources.size(); ++i) {
+    if (IsCertainlyChanged(test_case.resources[i], outcome.outputs[i])) {
+      features.insert({Feature::Kind::kOutput, i});
+    }
+  }
+  // What a block computes shows only through a certain output, so such a run is worth more.
+  const bool tells = !features.empty();
+  for (const auto& [label, count] : outcome.block_counts) {
+    features.insert({Feature::Kind::kBlock, label});
+    if (tells) features.insert({Feature::Kind::kBlock, label, 1});
+    features.insert(
+        {Feature::Kind::kBlockCount, label, std::min<uint32_t>(std::bit_width(count), 3)});
+  }
+  return features;
+}
+
+uint64_t Gain(const Features& features, const Features& known) {
+  uint64_t gain = 0;
+  for (const Feature& feature : features) gain += known.contains(feature) ? 0 : feature.worth();
+  return gain;
+}
+
+struct Candidate {
+  FoundInput input;
+  Features features;
+  // It is kept for its values, which may show a fault in blocks that others reach too.
+  bool is_wanted;
+};
+
+class Search {
+ public:
+  Search(const Shader& shader, const proto::FactSequence& facts, uint64_t seed,
+         const SearchOptions& options)
+      : shader_(shader), facts_(facts), random_(seed), options_(options) {}
+
+  // Gives how the run ended.
+  Outcome::Kind Consider(FoundInput input, uint64_t max_steps, bool is_wanted) {
+    const Outcome outcome =
+        Interpreter({.max_steps = max_steps, .freedoms = options_.freedoms, .counts_blocks = true})
+            .Run(input.test_case);
+    spent_ += std::min(outcome.steps, options_.other_steps);
+    if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
+    Features features = FeaturesOf(input.test_case, outcome);
+    if (is_wanted || Gain(features, seen_) != 0) {
+      seen_.insert(features.begin(), features.end());
+      candidates_.push_back({std::move(input), std::move(features), is_wanted});
+    }
+    return outcome.kind;
+  }
+
+  void TryStyles(const ShaderInterface& interface) {
+    for (Inst inst : interface.module->instructions()) {
+      if (inst.Is(Op::OpLabel) && interface.reachable[inst.function().index()] &&
+          !inst.block().terminator().Is(Op::OpUnreachable)) {
+        goals_.insert({Feature::Kind::kBlock, inst.id(), 1});
+      }
+    }
+    const bool has_floats_in_words = std::ranges::any_of(
+        interface.bindings,
+        [](const Binding& binding) { return binding.is_used && IsReadAsFloats(binding.variable); });
+    if (has_floats_in_words) Try("floats in words", {.has_floats_in_words = true}, true);
+    Try("edge values", {.data = Values::kEdges}, true);
+    const Comparisons comparisons = ComparisonsOf(interface);
+    TryPlainStyles(has_floats_in_words);
+    TryEqualities(comparisons.equalities);
+    std::vector<ComparedConstant> constants = comparisons.equalities;
+    constants.insert(constants.end(), comparisons.bounds.begin(), comparisons.bounds.end());
+    for (uint32_t i = 0; i < kMostRandomStyles && !HasReachedAll(); ++i) {
+      Try("mixed values", RandomStyle(constants));
+    }
+  }
+
+  // Those that are wanted, and then whichever adds most.
+  std::vector<FoundInput> Choose() && {
+    std::vector<FoundInput> chosen;
+    Features known;
+    while (!candidates_.empty() && chosen.size() < options_.most_inputs) {
+      const auto best = std::ranges::max_element(candidates_, {}, [&](const Candidate& candidate) {
+        return candidate.is_wanted ? UINT64_MAX : Gain(candidate.features, known);
+      });
+      if (!best->is_wanted && Gain(best->features, known) == 0) break;
+      known.merge(best->features);
+      chosen.push_back(std::move(best->input));
+      candidates_.erase(best);
+    }
+    return chosen;
+  }
+
+ private:
+  bool HasReachedAll() const { return Gain(goals_, seen_) == 0; }
+
+  void Try(std::string description, InputStyle style, bool is_wanted = false) {
+    if (spent_ > options_.effort) return;
+    GenerationOptions generation = options_.generation;
+    generation.entry_point = shader_.entry_point;
+    generation.stage = shader_.stage;
+    generation.style = std::move(style);
+    generation.warn = nullptr;
+    absl::StatusOr<TestCase> test_case =
+        GenerateTestCase(shader_.words, facts_, random_.Bits(), generation);
+    spent_ += kStepsPerWordOfModule * shader_.words.size();
+    if (!test_case.ok()) return;
+    for (const Resource& resource : test_case->resources) {
+      spent_ += kStepsPerByteOfInput * resource.bytes.size();
+    }
+    if (options_.adapt) options_.adapt(*test_case);
+    Consider({*std::move(test_case), std::move(description)}, options_.other_steps, is_wanted);
+  }
+
+  void TryPlainStyles(bool has_floats_in_words) {
+    const std::pair<const char*, InputStyle> styles[] = {
+        {"small values",
+         {.parameters = Values::kSmall, .data = Values::kSmall, .widens_workgroups = true}},
+        {"large counts",
+         {.parameters = Values::kLargeAndEqual, .is_roomy = true, .widens_workgroups = true}},
+        {"zeros and ones", {.parameters = Values::kZeroOrOne, .data = Values::kZeroOrOne}},
+        {"negative floats", {.parameters = Values::kSigned, .data = Values::kSigned}},
+        {"ascending integers",
+         {.parameters = Values::kLarge, .data = Values::kAscending, .is_roomy = true}},
+        {"little work", {.data = Values::kSmall, .is_single = true}},
+    };
+    for (auto [description, style] : styles) {
+      style.has_floats_in_words = has_floats_in_words;
+      if (!HasReachedAll()) Try(description, std::move(style));
+    }
+  }
+
+  // Every other scalar, so that the constant both precedes and follows other values.
+  void TryEqualities(const std::vector<ComparedConstant>& constants) {
+    for (size_t i = 0; i < std::min(constants.size(), kMostEqualitiesTriedAlone); ++i) {
+      const ComparedConstant& constant = constants[i];
+      const std::string description = constant.is_float
+                                          ? absl::StrCat("the constant ", constant.real)
+                                          : absl::StrCat("the constant ", constant.integer);
+      Try(description, {.planted = {constant}, .planting = InputStyle::Planting::kEven});
+      Try(description, {.planted = {constant}, .planting = InputStyle::Planting::kOdd});
+    }
+  }
+
+  InputStyle RandomStyle(const std::vector<ComparedConstant>& constants) {
+    using enum InputStyle::Values;
+    InputStyle style;
+    style.parameters = random_.Pick(
+        std::array{kTame, kZeroOrOne, kSmall, kSigned, kLarge, kLargeAndEqual, kMixed, kMixed});
+    style.data =
+        random_.Pick(std::array{kTame, kTame, kZeroOrOne, kSmall, kSigned, kMixed, kAscending});
+    for (uint32_t count = random_.Below(4); count > 0 && !constants.empty(); --count) {
+      style.planted.push_back(random_.Pick(constants));
+    }
+    style.has_floats_in_words = random_.Coin();
+    // These two only help a shader to be defined.
+    style.is_single = random_.Percent(candidates_.empty() ? 50 : 15);
+    style.is_roomy = random_.Percent(candidates_.empty() ? 50 : 15);
+    style.widens_workgroups = random_.Coin();
+    return style;
+  }
+
+  const Shader& shader_;
+  const proto::FactSequence& facts_;
+  Random random_;
+  const SearchOptions& options_;
+  uint64_t spent_ = 0;
+  Features goals_;
+  Features seen_;
+  std::vector<Candidate> candidates_;
+};
+
+}  // namespace
+
+std::vector<FoundInput> SearchInputs(TestCase first, const proto::FactSequence& facts,
+                                     uint64_t seed, const SearchOptions& options) {
+  const Shader& shader = first.shaders.back();
+  Search search(shader, facts, seed, options);
+  // Inputs that keep clear of what the interpreter lacks would leave that code unjudged in silence.
+  const bool is_supported =
+      search.Consider({first}, options.first_steps, true) != Outcome::Kind::kUnsupported;
+  const absl::StatusOr<ShaderInterface> interface = Reflect(shader);
+  if (is_supported && interface.ok()) search.TryStyles(*interface);
+  std::vector<FoundInput> inputs = std::move(search).Choose();
+  if (inputs.empty()) inputs.push_back({std::move(first)});
+  return inputs;
+}
+
+bool ChangesAnythingCertain(const TestCase& test_case, const Outcome& outcome) {
+  for (size_t i = 0; i < test_case.resources.size(); ++i) {
+    if (IsCertainlyChanged(test_case.resources[i], outcome.outputs[i])) return true;
+  }
+  return false;
+}
+
+}  // namespace morph

@@ -1,0 +1,49 @@
+// The tables through which a lone stage is fed and observed. See LoneStage::Port.
+
+#ifndef EXECUTION_PORTS_H_
+#define EXECUTION_PORTS_H_
+
+#include <cstdint>
+#include <string>
+#include <string_view>
+
+#include "absl/status/status.h"
+#include "execution/test_case.h"
+
+namespace morph {
+
+using Port = LoneStage::Port;
+
+// A row of Port::Kind::kCalls holds the opcode and the integer operands, then the float operands,
+// and then the payload or the hit attributes as the call found them.
+inline constexpr uint32_t kFirstFloatOfCall = 8;
+inline constexpr uint32_t kPayloadOfCall = 16;
+
+// Whether a shader of that stage can be a lone one.
+bool RunsAlone(spv::ExecutionModel stage);
+// Whether variables of that class pass between shaders as a whole, with no location to match.
+bool IsPayload(spv::StorageClass storage);
+
+// Null if the stage has none such.
+const Port* FindPort(const LoneStage& stage, Port::Kind kind, uint32_t number = 0);
+// Null unless the case is a lone stage, and the resource is one of its ports.
+const Port* PortOf(const TestCase& test_case, uint32_t resource);
+
+// In bytes.
+uint32_t ColumnSize(const Resource& resource);
+// Whether a shader can change it.
+bool IsWritable(const Port& port, spv::ExecutionModel stage);
+
+// Such as "output location 2".
+std::string RoleOf(const Port& port);
+// Such as "patch".
+std::string_view NameOfInstance(spv::ExecutionModel stage);
+
+// Whether the case has one shader of a suitable stage, and each port has room for its table.
+absl::Status CheckPorts(const TestCase& test_case, const LoneStage& stage);
+// Whether its device addresses are distinct, and of the form that Resource asks for.
+absl::Status CheckDeviceAddresses(const TestCase& test_case);
+
+}  // namespace morph
+
+#endif  // EXECUTION_PORTS_H_
