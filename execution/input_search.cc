@@ -21,6 +21,8 @@ namespace {
 using Values = InputStyle::Values;
 
 constexpr size_t kMostEqualitiesTriedAlone = 8;
+// More pixels of the same code seldom show more.
+constexpr uint32_t kLargestPicture = 16;
 constexpr uint32_t kMostRandomStyles = 40;
 // What making an input costs, in steps of the interpreter.
 constexpr uint64_t kStepsPerWordOfModule = 40;
@@ -82,11 +84,17 @@ uint64_t Gain(const Features& features, const Features& known) {
   return gain;
 }
 
+// Whether an input is kept for its values, which may show a fault in blocks that others reach too.
+enum class Wish { kNo, kIfRoom, kAlways };
+
 struct Candidate {
+  uint64_t Worth(const Features& known) const {
+    return wish == Wish::kAlways ? UINT64_MAX : Gain(features, known) + (wish == Wish::kIfRoom);
+  }
+
   FoundInput input;
   Features features;
-  // It is kept for its values, which may show a fault in blocks that others reach too.
-  bool is_wanted;
+  Wish wish;
 };
 
 class Search {
@@ -96,16 +104,16 @@ class Search {
       : shader_(shader), facts_(facts), random_(seed), options_(options) {}
 
   // Gives how the run ended.
-  Outcome::Kind Consider(FoundInput input, uint64_t max_steps, bool is_wanted) {
+  Outcome::Kind Consider(FoundInput input, uint64_t max_steps, Wish wish) {
     const Outcome outcome =
         Interpreter({.max_steps = max_steps, .freedoms = options_.freedoms, .counts_blocks = true})
             .Run(input.test_case);
     spent_ += std::min(outcome.steps, options_.other_steps);
     if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
     Features features = FeaturesOf(input.test_case, outcome);
-    if (is_wanted || Gain(features, seen_) != 0) {
+    if (wish != Wish::kNo || Gain(features, seen_) != 0) {
       seen_.insert(features.begin(), features.end());
-      candidates_.push_back({std::move(input), std::move(features), is_wanted});
+      candidates_.push_back({std::move(input), std::move(features), wish});
     }
     return outcome.kind;
   }
@@ -120,8 +128,8 @@ class Search {
     const bool has_floats_in_words = std::ranges::any_of(
         interface.bindings,
         [](const Binding& binding) { return binding.is_used && IsReadAsFloats(binding.variable); });
-    if (has_floats_in_words) Try("floats in words", {.has_floats_in_words = true}, true);
-    Try("edge values", {.data = Values::kEdges}, true);
+    if (has_floats_in_words) Try("floats in words", {.has_floats_in_words = true}, Wish::kAlways);
+    Try("edge values", {.data = Values::kEdges}, Wish::kAlways);
     const Comparisons comparisons = ComparisonsOf(interface);
     TryPlainStyles(has_floats_in_words);
     TryEqualities(comparisons.equalities);
@@ -132,15 +140,14 @@ class Search {
     }
   }
 
-  // Those that are wanted, and then whichever adds most.
+  // Those that are always wished for, and then whichever adds most.
   std::vector<FoundInput> Choose() && {
     std::vector<FoundInput> chosen;
     Features known;
     while (!candidates_.empty() && chosen.size() < options_.most_inputs) {
-      const auto best = std::ranges::max_element(candidates_, {}, [&](const Candidate& candidate) {
-        return candidate.is_wanted ? UINT64_MAX : Gain(candidate.features, known);
-      });
-      if (!best->is_wanted && Gain(best->features, known) == 0) break;
+      const auto best = std::ranges::max_element(
+          candidates_, {}, [&](const Candidate& candidate) { return candidate.Worth(known); });
+      if (best->Worth(known) == 0) break;
       known.merge(best->features);
       chosen.push_back(std::move(best->input));
       candidates_.erase(best);
@@ -151,13 +158,14 @@ class Search {
  private:
   bool HasReachedAll() const { return Gain(goals_, seen_) == 0; }
 
-  void Try(std::string description, InputStyle style, bool is_wanted = false) {
+  void Try(std::string description, InputStyle style, Wish wish = Wish::kNo) {
     if (spent_ > options_.effort) return;
     GenerationOptions generation = options_.generation;
     generation.entry_point = shader_.entry_point;
     generation.stage = shader_.stage;
     generation.style = std::move(style);
     generation.warn = nullptr;
+    generation.picture_size = std::min(generation.picture_size, kLargestPicture);
     absl::StatusOr<TestCase> test_case =
         GenerateTestCase(shader_.words, facts_, random_.Bits(), generation);
     spent_ += kStepsPerWordOfModule * shader_.words.size();
@@ -166,7 +174,7 @@ class Search {
       spent_ += kStepsPerByteOfInput * resource.bytes.size();
     }
     if (options_.adapt) options_.adapt(*test_case);
-    Consider({*std::move(test_case), std::move(description)}, options_.other_steps, is_wanted);
+    Consider({*std::move(test_case), std::move(description)}, options_.other_steps, wish);
   }
 
   void TryPlainStyles(bool has_floats_in_words) {
@@ -179,7 +187,7 @@ class Search {
         {"negative floats", {.parameters = Values::kSigned, .data = Values::kSigned}},
         {"ascending integers",
          {.parameters = Values::kLarge, .data = Values::kAscending, .is_roomy = true}},
-        {"little work", {.data = Values::kSmall, .is_single = true}},
+        {"little work", {.data = Values::kSmall, .has_plain_images = true, .is_single = true}},
     };
     for (auto [description, style] : styles) {
       style.has_floats_in_words = has_floats_in_words;
@@ -188,14 +196,17 @@ class Search {
   }
 
   // Every other scalar, so that the constant both precedes and follows other values.
-  void TryEqualities(const std::vector<ComparedConstant>& constants) {
-    for (size_t i = 0; i < std::min(constants.size(), kMostEqualitiesTriedAlone); ++i) {
-      const ComparedConstant& constant = constants[i];
-      const std::string description = constant.is_float
-                                          ? absl::StrCat("the constant ", constant.real)
-                                          : absl::StrCat("the constant ", constant.integer);
-      Try(description, {.planted = {constant}, .planting = InputStyle::Planting::kEven});
-      Try(description, {.planted = {constant}, .planting = InputStyle::Planting::kOdd});
+  void TryEqualities(std::vector<ComparedConstant> constants) {
+    constants.resize(std::min(constants.size(), kMostEqualitiesTriedAlone));
+    for (size_t i = 0; i < constants.size(); ++i) {
+      const std::string description = constants[0].is_float
+                                          ? absl::StrCat("the constant ", constants[0].real)
+                                          : absl::StrCat("the constant ", constants[0].integer);
+      Try(description, {.planted = constants, .planting = InputStyle::Planting::kEven},
+          Wish::kIfRoom);
+      Try(description, {.planted = constants, .planting = InputStyle::Planting::kOdd},
+          Wish::kIfRoom);
+      std::ranges::rotate(constants, constants.begin() + 1);
     }
   }
 
@@ -210,7 +221,8 @@ class Search {
       style.planted.push_back(random_.Pick(constants));
     }
     style.has_floats_in_words = random_.Coin();
-    // These two only help a shader to be defined.
+    // These three only help a shader to be defined, and certain.
+    style.has_plain_images = random_.Percent(20);
     style.is_single = random_.Percent(candidates_.empty() ? 50 : 15);
     style.is_roomy = random_.Percent(candidates_.empty() ? 50 : 15);
     style.widens_workgroups = random_.Coin();
@@ -235,7 +247,7 @@ std::vector<FoundInput> SearchInputs(TestCase first, const proto::FactSequence& 
   Search search(shader, facts, seed, options);
   // Inputs that keep clear of what the interpreter lacks would leave that code unjudged in silence.
   const bool is_supported =
-      search.Consider({first}, options.first_steps, true) != Outcome::Kind::kUnsupported;
+      search.Consider({first}, options.first_steps, Wish::kAlways) != Outcome::Kind::kUnsupported;
   const absl::StatusOr<ShaderInterface> interface = Reflect(shader);
   if (is_supported && interface.ok()) search.TryStyles(*interface);
   std::vector<FoundInput> inputs = std::move(search).Choose();

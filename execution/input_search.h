@@ -27,7 +27,7 @@ struct SearchOptions {
   uint64_t first_steps = 100'000'000;
   uint64_t other_steps = 4'000'000;
   // For all the others together. Making an input counts as steps too.
-  uint64_t effort = 40'000'000;
+  uint64_t effort = 20'000'000;
   // Applied to each input that the search makes.
   std::function<void(TestCase&)> adapt = {};
 };

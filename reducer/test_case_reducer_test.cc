@@ -7,6 +7,7 @@
 
 #include "core/io/facts_file.h"
 #include "core/io/module_file.h"
+#include "core/ir/assembly.h"
 #include "execution/inputs/generator.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -47,6 +48,36 @@ TEST(TestCaseReducer, ReducesAWrongResultInAFragmentShader) {
   const TestCase small = Reduced(Example("sdf_shapes"), Mistaking(Op::OpFSub, Op::OpFAdd));
   EXPECT_EQ(std::get<Draw>(small.work).width, 1);
   EXPECT_EQ(std::get<Draw>(small.work).height, 1);
+}
+
+TEST(TestCaseReducer, ReducesAWrongResultInALoneStage) {
+  const std::vector<uint32_t> words = Assemble(R"(
+      OpCapability Shader
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint Vertex %main "main" %in %out
+      OpDecorate %in Location 0
+      OpDecorate %out Location 0
+      %void = OpTypeVoid
+      %action = OpTypeFunction %void
+      %float = OpTypeFloat 32
+      %two = OpConstant %float 2
+      %input = OpTypePointer Input %float
+      %output = OpTypePointer Output %float
+      %in = OpVariable %input Input
+      %out = OpVariable %output Output
+      %main = OpFunction %void None %action
+      %entry = OpLabel
+      %x = OpLoad %float %in
+      %y = OpFSub %float %x %two
+      OpStore %out %y
+      OpReturn
+      OpFunctionEnd)",
+                                               Version(1, 3))
+                                          .value();
+  const TestCase small =
+      Reduced(GenerateTestCase(words, {}, 0).value(), Mistaking(Op::OpFSub, Op::OpFAdd));
+  EXPECT_EQ(std::get<LoneStage>(small.work).instances, 1);
+  EXPECT_THAT(small.resources[0].bytes, testing::AllOf(testing::SizeIs(16), testing::Each(0)));
 }
 
 TEST(TestCaseReducer, ZeroesAllButTheWordThatMatters) {

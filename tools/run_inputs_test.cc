@@ -92,6 +92,14 @@ TEST_F(Inputs, AreFoundWhereTheSeedsOwnAreUndefined) {
   EXPECT_THAT(Changing("1000", "1001"), Differs("others are used"));
 }
 
+TEST_F(Inputs, IncludeAPlainImageWhereEverySampleIsOnAnEdge) {
+  Given("comp", R"(
+      layout(binding = 0) uniform sampler2D t;
+      layout(binding = 1) buffer B { float v; };
+      void main() { v = 100 + textureLod(t, vec2(1), 0).r; })");
+  EXPECT_THAT(Changing("100", "200"), Differs());
+}
+
 TEST_F(Inputs, ThatShowNothingAreSaidTo) {
   Given("comp", R"(
       layout(binding = 0) buffer B { uint v; };
@@ -162,7 +170,7 @@ TEST_F(Inputs, AreFewAndFollowFromTheSeed) {
     }
     return buffers;
   };
-  EXPECT_EQ(search(8).size(), 5);
+  EXPECT_EQ(search(6).size(), 6);
   EXPECT_EQ(search(8), search(8));
   EXPECT_THAT(search(1), testing::ElementsAre(first.resources[0].bytes));
 }

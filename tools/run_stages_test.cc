@@ -137,7 +137,8 @@ TEST_F(Stages, AMeshIsObservedAsFarAsItsCounts) {
         if (i == 0) { gl_PrimitiveTriangleIndicesEXT[0] = uvec3(0, 1, 2); tag[0] = 5; }
       })");
   EXPECT_THAT(Changing("(4, 1)", "(4, 2)"), Differs("(count[1] of workgroup 0): expected 1"));
-  EXPECT_THAT(Changing("(4, 1)", "(5, 1)"), Exits(3, "more vertices or primitives"));
+  EXPECT_THAT(Changing("(4, 1)", "(5 + gl_WorkGroupID.x, 1)"),
+              Exits(3, "more vertices or primitives"));
   EXPECT_THAT(Changing("0, 1, 2", "0, 2, 1"), Differs("PrimitiveTriangleIndicesEXT[0][1]"));
   EXPECT_THAT(Changing("shift.xy", "shift.yx"), Differs("output Position"));
   EXPECT_THAT(Changing("tag[0] = 5", "tag[0] = 6"), Differs("expected 5, but got 6"));
@@ -231,7 +232,7 @@ TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   EXPECT_THAT(Alone(), Exits(0, "offset 12 (push_constants.list.next.rows[1]): 1003\n"));
   EXPECT_THAT(Changing("next.rows[1]", "next.rows[0]"), Differs("device address 0x"));
   EXPECT_THAT(Changing("raw + 16", "raw + 32"), Differs("(push_constants.raw)"));
-  EXPECT_THAT(Changing("raw + 16", "raw + 4"), Exits(3, "not aligned to 16"));
+  EXPECT_THAT(Changing("raw + 16", "raw + 2"), Exits(3, "not aligned"));
   EXPECT_THAT(Changing("raw + 16", "raw << 16"), Exits(3, "in no buffer"));
   EXPECT_THAT(Changing("list.next.rows", "list.next.next.next.rows"), Exits(3, "a null pointer"));
   EXPECT_THAT(Changing("v[3]", "v[100000]"), Exits(3, "out-of-bounds"));

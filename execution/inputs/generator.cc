@@ -315,6 +315,10 @@ class Generator {
     }
     MORPH_RETURN_IF_ERROR(Reserve(texels * format.size()));
     resource.bytes = Fill(format, texels, [&] { return values.Next(format); });
+    if (style_.has_plain_images && Samples(descriptor.kind)) {
+      Bytes& bytes = resource.bytes;
+      for (size_t i = format.size(); i < bytes.size(); ++i) bytes[i] = bytes[i - format.size()];
+    }
     return resource;
   }
 

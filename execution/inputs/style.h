@@ -37,7 +37,8 @@ struct InputStyle {
     // Half are such as 0, -1 and the least and greatest of their type.
     kEdges,
   };
-  // Which of a resource's scalars get a compared constant.
+  // Which of a resource's scalars get a compared constant. The even or odd ones all get the first
+  // constant, and the scalars between them avoid every one.
   enum class Planting { kEven, kOdd, kRandom };
 
   // Of uniforms and push constants.
@@ -48,6 +49,8 @@ struct InputStyle {
   Planting planting = Planting::kRandom;
   // A buffer whose integers the shader turns into floats, bit for bit, gets the bits of floats.
   bool has_floats_in_words = false;
+  // All the texels of a sampled image are alike, so that no sample is fragile for lying on an edge.
+  bool has_plain_images = false;
   // One workgroup, pixel or instance, which cannot race with another.
   bool is_single = false;
   // Runtime arrays are 16 times as long.

@@ -16,6 +16,12 @@ constexpr int32_t kFloatSteps = 64;
 
 uint64_t AllBits(const Format& format) { return ~uint64_t{0} >> (64 - format.component_bits); }
 
+// Nothing if one is a float and the other is not.
+std::optional<uint64_t> BitsOfConstant(const ComparedConstant& constant, const Format& format) {
+  if (constant.is_float != (format.kind == Format::Kind::kFloat)) return std::nullopt;
+  return constant.is_float ? BitsOf(format, constant.real) : constant.integer & AllBits(format);
+}
+
 uint32_t LargeCount(Random& random) { return 8U << random.Below(6); }
 
 }  // namespace
@@ -46,19 +52,24 @@ uint64_t TameValues::Next(const Format& format) {
   if (has_floats_in_words_ && format.component_bits >= 32) {
     return InStyle(values_, ScalarFormat(Format::Kind::kFloat, format.component_bits));
   }
-  if (const std::optional<uint64_t> planted = Planted(format)) return *planted;
-  return InStyle(values_, format);
+  if (style_.planted.empty()) return InStyle(values_, format);
+  if (style_.planting != InputStyle::Planting::kRandom) return Alternating(format);
+  const std::optional<uint64_t> bits = BitsOfConstant(random_.Pick(style_.planted), format);
+  return bits && Below(3) == 0 ? *bits : InStyle(values_, format);
 }
 
-std::optional<uint64_t> TameValues::Planted(const Format& format) {
-  if (style_.planted.empty()) return std::nullopt;
-  const bool is_chosen =
-      style_.planting == InputStyle::Planting::kRandom
-          ? Below(3) == 0
-          : (scalars_ % 2 == 1) == (style_.planting == InputStyle::Planting::kEven);
-  const ComparedConstant constant = random_.Pick(style_.planted);
-  if (!is_chosen || constant.is_float != (format.kind == Format::Kind::kFloat)) return std::nullopt;
-  return constant.is_float ? BitsOf(format, constant.real) : constant.integer & AllBits(format);
+uint64_t TameValues::Alternating(const Format& format) {
+  constexpr int kMostDraws = 8;
+  const bool is_even = (scalars_ - 1) % 2 == 0;
+  const std::optional<uint64_t> planted = BitsOfConstant(style_.planted[0], format);
+  if (planted && is_even == (style_.planting == InputStyle::Planting::kEven)) return *planted;
+  for (int draws = 1;; ++draws) {
+    const uint64_t bits = InStyle(values_, format);
+    const auto is_drawn = [&](const ComparedConstant& constant) {
+      return BitsOfConstant(constant, format) == bits;
+    };
+    if (draws == kMostDraws || std::ranges::none_of(style_.planted, is_drawn)) return bits;
+  }
 }
 
 uint64_t TameValues::InStyle(InputStyle::Values values, const Format& format) {

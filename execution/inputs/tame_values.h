@@ -6,7 +6,6 @@
 
 #include <cstdint>
 #include <initializer_list>
-#include <optional>
 
 #include "core/engine/random.h"
 #include "execution/inputs/style.h"
@@ -41,7 +40,7 @@ class TameValues {
     int32_t float_below;
   };
 
-  std::optional<uint64_t> Planted(const Format& format);
+  uint64_t Alternating(const Format& format);
   uint64_t InStyle(InputStyle::Values values, const Format& format);
   uint64_t InRange(const Range& range, const Format& format);
   uint64_t Edge(const Format& format);
