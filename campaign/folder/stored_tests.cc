@@ -33,7 +33,7 @@ absl::StatusOr<TestCase> DecodeValidCase(std::string_view bytes, proto::Validato
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(ValidatorFor(shader.words, flags).status());
   }
-  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  MORPH_RETURN_IF_ERROR(CheckInterpreterCase(test_case).status());
   return test_case;
 }
 
@@ -87,7 +87,7 @@ absl::StatusOr<Test> ReducedTestOf(const proto::Finding& finding, std::string_vi
   if (!finding.needs_inputs()) return TestOf(std::move(words), validator);
   MORPH_ASSIGN_OR_RETURN(const TestCase stored, DecodeValidCase(inputs, finding.validator()));
   TestCase test_case = WithModule(stored, words);
-  MORPH_RETURN_IF_ERROR(CheckCase(test_case).status());
+  MORPH_RETURN_IF_ERROR(CheckInterpreterCase(test_case).status());
   return TestOf(std::move(test_case), validator);
 }
 
