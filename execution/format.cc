@@ -35,7 +35,7 @@ std::string_view SuffixOf(Kind kind) {
 
 bool ExistsInVulkan(const Format& format) {
   if (format.is_bgra) {
-    return format.components == 4 && format.component_bits == 8 && format.kind != Kind::kFloat;
+    return format.components >= 3 && format.component_bits == 8 && format.kind != Kind::kFloat;
   }
   if (format.kind == Kind::kFloat) return format.component_bits >= 16;
   return !IsNormalised(format) || format.component_bits <= 16;

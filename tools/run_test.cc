@@ -73,9 +73,9 @@ TEST_F(RunTool, ChecksAScript) {
   }
 }
 
-TEST_F(RunTool, NamesVkScriptAndWarnsOfWhatAmberMisreads) {
-  EXPECT_EQ(Tool({Save("a.vkscript", "[compute shader]\n#version 450\n")}), 4);
-  EXPECT_THAT(err_, HasSubstr("a.vkscript:1: unsupported: VkScript"));
+TEST_F(RunTool, ReadsVkScriptAndWarnsOfWhatAmberMisreads) {
+  EXPECT_EQ(Tool({Save("a.vkscript", "[test]\nssbo 0 1\nprobe ssbo int 0 0 == 3\n")}), 1);
+  EXPECT_THAT(out_, HasSubstr("a.vkscript:3: 'ssbo 0:0', offset 0: expected 3, but got 0"));
   EXPECT_EQ(Tool({Save("a.amber", "BUFFER b DATA_TYPE float SIZE 1 FILL 2\nEXPECT b IDX 0 EQ 2")}),
             0);
   EXPECT_THAT(err_, HasSubstr("a.amber:1: warning: Amber itself would read this number as 0"));

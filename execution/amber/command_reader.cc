@@ -23,24 +23,8 @@ Action ReadRun(Reading& reading) {
   tokens.Accept("TIMED_EXECUTION");
   const uint32_t* index = reading.Find(reading.pipelines, "pipeline");
   if (index == nullptr) return std::nullopt;
-  const Pipeline& pipeline = reading.script.pipelines[*index];
-  if (pipeline.is_compute) {
-    Dispatch dispatch;
-    for (uint32_t& count : dispatch.workgroups) count = tokens.Uint("a count of workgroups");
-    return Run{*index, dispatch};
-  }
-  return Run{*index, ReadDraw(reading, pipeline)};
-}
-
-std::vector<Allowance> ReadTolerances(Tokens& tokens) {
-  std::vector<Allowance> tolerances;
-  if (!tokens.Accept("TOLERANCE")) return tolerances;
-  do {
-    Allowance& allowance = tolerances.emplace_back();
-    allowance.amount = tokens.Number("a tolerance", &allowance.is_percentage);
-    if (!(allowance.amount >= 0)) tokens.Fail("a tolerance cannot be negative");
-  } while (tokens.AtNumber());
-  return tolerances;
+  if (reading.script.pipelines[*index].is_compute) return Run{*index, ReadDispatch(tokens)};
+  return ReadDraw(reading, *index);
 }
 
 Allowance OnlyTolerance(Tokens& tokens, const std::vector<Allowance>& tolerances) {
@@ -60,13 +44,7 @@ Action ReadExpectedColor(Tokens& tokens, ExpectColor expect) {
     channel = static_cast<float>(tokens.Uint("a colour")) / kFullChannel;
     if (channel > 1) tokens.Fail("a colour runs from 0 to 255");
   }
-  // Amber gives each channel its own only if there are four.
-  const std::vector<Allowance> tolerances = ReadTolerances(tokens);
-  if (tolerances.size() == expect.tolerances.size()) {
-    std::ranges::copy(tolerances, expect.tolerances.begin());
-  } else if (!tolerances.empty()) {
-    expect.tolerances.fill(OnlyTolerance(tokens, tolerances));
-  }
+  if (tokens.Accept("TOLERANCE")) SetTolerances(tokens, ReadTolerances(tokens), expect);
   return expect;
 }
 
@@ -94,15 +72,13 @@ Action ReadExpect(Reading& reading) {
   const uint32_t offset = tokens.Uint("an offset");
   if (tokens.AtNumber()) return ReadExpectedColor(tokens, {*buffer, offset, tokens.Uint("a row")});
 
-  ExpectValues expect = {*buffer, offset};
   const ElementType& type = reading.script.buffers[*buffer].type;
+  ExpectValues expect = {*buffer, offset, type};
   if (offset % type.size() != 0) {
     tokens.Warn("Amber itself would refuse an EXPECT that starts inside an element");
   }
   expect.format = IsHalf(type.column) ? ScalarFormat(Format::Kind::kFloat, 32) : type.column;
-  if (const std::vector<Allowance> tolerances = ReadTolerances(tokens); !tolerances.empty()) {
-    expect.tolerance = OnlyTolerance(tokens, tolerances);
-  }
+  if (tokens.Accept("TOLERANCE")) SetTolerances(tokens, ReadTolerances(tokens), expect);
   expect.relation = tokens.OneOf<Relation>("EQ, NE, LT, LE, GT or GE", {{"EQ", Relation::kEq},
                                                                         {"NE", Relation::kNe},
                                                                         {"LT", Relation::kLt},
@@ -174,6 +150,35 @@ Action ReadRepeat(Reading& reading) {
 }
 
 }  // namespace
+
+Dispatch ReadDispatch(Tokens& tokens) {
+  Dispatch dispatch;
+  for (uint32_t& count : dispatch.workgroups) count = tokens.Uint("a count of workgroups");
+  return dispatch;
+}
+
+std::vector<Allowance> ReadTolerances(Tokens& tokens) {
+  std::vector<Allowance> tolerances;
+  do {
+    Allowance& allowance = tolerances.emplace_back();
+    allowance.amount = tokens.Number("a tolerance", &allowance.is_percentage);
+    if (!(allowance.amount >= 0)) tokens.Fail("a tolerance cannot be negative");
+  } while (tokens.Accept(",") || tokens.AtNumber());
+  return tolerances;
+}
+
+void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectValues& expect) {
+  if (!tolerances.empty()) expect.tolerance = OnlyTolerance(tokens, tolerances);
+}
+
+// Amber gives each channel its own only if there are four.
+void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectColor& expect) {
+  if (tolerances.size() == expect.tolerances.size()) {
+    std::ranges::copy(tolerances, expect.tolerances.begin());
+  } else if (!tolerances.empty()) {
+    expect.tolerances.fill(OnlyTolerance(tokens, tolerances));
+  }
+}
 
 bool ReadCommand(Reading& reading) {
   static constexpr std::pair<std::string_view, Action (*)(Reading&)> kCommands[] = {

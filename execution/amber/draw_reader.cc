@@ -6,33 +6,25 @@
 #include <optional>
 #include <string_view>
 #include <utility>
+#include <variant>
 
+#include "absl/strings/strip.h"
 #include "execution/amber/reading.h"
 #include "execution/format.h"
 
 namespace morph::amber {
 namespace {
 
-// In clip space, and in floats, so that the corners are rounded as Amber's are.
-struct Rectangle {
-  float left;
-  float top;
-  float width;
-  float height;
-};
-
 // Which corner of a cell: 0 or 1 across, and 0 or 1 down.
 using Corner = std::pair<uint32_t, uint32_t>;
 
 Rectangle ReadRectangle(Tokens& tokens, const Draw& draw) {
-  const auto share = [&](uint32_t pixels) {
-    return static_cast<float>(tokens.Number("a number of pixels")) / static_cast<float>(pixels) * 2;
-  };
+  const auto pixels = [&] { return static_cast<float>(tokens.Number("a number of pixels")); };
   tokens.Expect("POS");
-  const float left = share(draw.width) - 1;
-  const float top = share(draw.height) - 1;
+  const float left = pixels();
+  const float top = pixels();
   tokens.Expect("SIZE");
-  return {left, top, share(draw.width), share(draw.height)};
+  return InClipSpace({left, top, pixels(), pixels()}, draw);
 }
 
 // Makes these corners of each cell the only vertex data.
@@ -59,18 +51,18 @@ void SetCorners(Reading& reading, const Rectangle& area, uint32_t columns, uint3
   draw.attributes = {{0, AddBuffer(reading, std::move(buffer)), kPoint, 0, kPoint.size()}};
 }
 
-void ReadArray(Reading& reading, Draw& draw) {
+void ReadArray(Reading& reading, Run& run) {
   Tokens& tokens = reading.tokens;
+  Draw& draw = std::get<Draw>(run.work);
+  const std::optional<uint32_t> indices = reading.script.pipelines[run.pipeline].indices;
   tokens.Expect("AS");
-  const std::string_view name = tokens.Peek();
-  if (name.starts_with("POINT_") || name.starts_with("LINE_") || name.starts_with("PATCH_") ||
-      name.ends_with("_WITH_ADJACENCY")) {
-    tokens.Unsupported("the topology ", name);
-  }
-  draw.topology = tokens.OneOf<Draw::Topology>("a topology such as TRIANGLE_LIST", kTopologies);
+  draw.topology = ReadTopology(tokens);
   std::optional<uint32_t> count;
   while (!tokens.AtLineEnd()) {
-    if (tokens.Accept("START_IDX")) {
+    if (tokens.Accept("INDEXED")) {
+      if (!indices) return tokens.Fail("the pipeline has no INDEX_DATA");
+      run.is_indexed = true;
+    } else if (tokens.Accept("START_IDX")) {
       draw.first_vertex = tokens.Uint("a vertex");
     } else if (tokens.Accept("COUNT")) {
       count = tokens.Uint("a count");
@@ -79,15 +71,16 @@ void ReadArray(Reading& reading, Draw& draw) {
         tokens.Unsupported("START_INSTANCE ", first);
       }
     } else if (!tokens.AcceptSingle("INSTANCE_COUNT")) {
-      tokens.Refuse("START_IDX or COUNT", {"INDEXED"});
+      tokens.Expected("INDEXED, START_IDX or COUNT");
     }
   }
   if (count) {
     draw.vertex_count = *count;
-  } else if (draw.attributes.empty()) {
+  } else if (!run.is_indexed && draw.attributes.empty()) {
     tokens.Fail("DRAW_ARRAY needs a COUNT when there is no VERTEX_DATA");
   } else {
-    const Buffer& buffer = reading.script.buffers[draw.attributes[0].resource];
+    const Buffer& buffer =
+        reading.script.buffers[run.is_indexed ? *indices : draw.attributes[0].resource];
     const uint32_t vertices = buffer.bytes.size() / buffer.type.size();
     if (draw.first_vertex > vertices) tokens.Fail("START_IDX is past the end of the vertex data");
     draw.vertex_count = vertices - draw.first_vertex;
@@ -96,27 +89,51 @@ void ReadArray(Reading& reading, Draw& draw) {
 
 }  // namespace
 
-Draw ReadDraw(Reading& reading, const Pipeline& pipeline) {
+Rectangle InClipSpace(const Rectangle& area, const Draw& draw) {
+  const auto share = [](float length, uint32_t whole) {
+    return length / static_cast<float>(whole) * 2;
+  };
+  return {share(area.left, draw.width) - 1, share(area.top, draw.height) - 1,
+          share(area.width, draw.width), share(area.height, draw.height)};
+}
+
+// The order of the corners is Amber's, here and in a grid. It decides the facing, the diagonal and
+// gl_VertexIndex.
+void SetRectangle(Reading& reading, const Rectangle& area, Draw& draw) {
+  draw.topology = Draw::Topology::kTriangleStrip;
+  SetCorners(reading, area, 1, 1, {{0, 1}, {0, 0}, {1, 1}, {1, 0}}, draw);
+}
+
+Draw::Topology ReadTopology(Tokens& tokens) {
+  const std::string_view name = tokens.Peek();
+  const std::string_view kind = absl::StripPrefix(name, "GL_");
+  if (kind.starts_with("POINT") || kind.starts_with("LINE") || kind.starts_with("PATCH") ||
+      kind.ends_with("_ADJACENCY")) {
+    tokens.Unsupported("the topology ", name);
+  }
+  if (tokens.Accept("GL_TRIANGLES")) return Draw::Topology::kTriangleList;
+  if (tokens.Accept("GL_TRIANGLE_STRIP")) return Draw::Topology::kTriangleStrip;
+  if (tokens.Accept("GL_TRIANGLE_FAN")) return Draw::Topology::kTriangleFan;
+  return tokens.OneOf<Draw::Topology>("a topology such as TRIANGLE_LIST", kTopologies);
+}
+
+Run ReadDraw(Reading& reading, uint32_t pipeline) {
   Tokens& tokens = reading.tokens;
-  Draw draw = pipeline.draw;
-  // The order of the corners is Amber's. It decides the facing, the diagonal and gl_VertexIndex.
+  Run run = {pipeline, reading.script.pipelines[pipeline].draw};
+  Draw& draw = std::get<Draw>(run.work);
   if (tokens.Accept("DRAW_RECT")) {
-    draw.topology = Draw::Topology::kTriangleStrip;
-    SetCorners(reading, ReadRectangle(tokens, draw), 1, 1, {{0, 1}, {0, 0}, {1, 1}, {1, 0}}, draw);
+    SetRectangle(reading, ReadRectangle(tokens, draw), draw);
   } else if (tokens.Accept("DRAW_GRID")) {
     const Rectangle area = ReadRectangle(tokens, draw);
     const uint32_t columns = tokens.UintAfter("CELLS");
     SetCorners(reading, area, columns, tokens.Uint("a count of rows"),
                {{1, 1}, {0, 1}, {0, 0}, {1, 1}, {0, 0}, {1, 0}}, draw);
   } else if (tokens.Accept("DRAW_ARRAY")) {
-    ReadArray(reading, draw);
+    ReadArray(reading, run);
   } else {
     tokens.Expected("DRAW_RECT, DRAW_GRID or DRAW_ARRAY");
   }
-  if (pipeline.shaders.size() == 1 && pipeline.shaders[0].stage == spv::ExecutionModel::Vertex) {
-    tokens.Unsupported("a draw without a fragment shader");
-  }
-  return draw;
+  return run;
 }
 
 }  // namespace morph::amber

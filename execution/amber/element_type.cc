@@ -31,6 +31,16 @@ bool ConsumeDimension(std::string_view& text, uint32_t& dimension) {
   return true;
 }
 
+// On a little-endian device, A8B8G8R8 in a word is R8G8B8A8 in bytes.
+std::optional<ElementType> ParsePackedFormat(std::string_view name) {
+  if (!absl::ConsumePrefix(&name, "A8B8G8R8_") || !absl::ConsumeSuffix(&name, "_PACK32")) {
+    return std::nullopt;
+  }
+  ElementType type = ElementTypeOf(ScalarFormat(Kind::kUint, 32));
+  type.unpacked = ParseFormat(absl::StrCat("R8G8B8A8_", name));
+  return type.unpacked ? std::optional(type) : std::nullopt;
+}
+
 }  // namespace
 
 uint64_t ElementType::OffsetOfValue(uint64_t index) const {
@@ -43,6 +53,7 @@ ElementType ElementTypeOf(const Format& format) {
 }
 
 std::optional<ElementType> ParseElementType(std::string_view name, bool is_std140) {
+  if (const std::optional<ElementType> packed = ParsePackedFormat(name)) return packed;
   const bool is_array = absl::ConsumeSuffix(&name, "[]");
   uint32_t columns = 1;
   uint32_t rows = 1;
@@ -69,6 +80,31 @@ std::optional<ElementType> ParseElementType(std::string_view name, bool is_std14
   // Amber pads to four components of any width, where std140 itself says 16 bytes.
   if (is_std140 && (is_array || columns > 1)) type.column_stride = 4 * ComponentSize(*format);
   return type;
+}
+
+std::optional<ElementType> ParseGlslType(std::string_view name, bool is_std140) {
+  struct Scalar {
+    std::string_view glsl_name;
+    // Before "vec" or "mat".
+    std::string_view prefix;
+    std::string_view amber_name;
+  };
+  static constexpr Scalar kScalars[] = {
+      {"float", "", "float"},        {"double", "d", "double"},     {"int", "i", "int32"},
+      {"uint", "u", "uint32"},       {"int8_t", "i8", "int8"},      {"uint8_t", "u8", "uint8"},
+      {"int16_t", "i16", "int16"},   {"uint16_t", "u16", "uint16"}, {"int64_t", "i64", "int64"},
+      {"uint64_t", "u64", "uint64"},
+  };
+  for (const auto& [glsl_name, prefix, amber_name] : kScalars) {
+    if (name == glsl_name) return ParseElementType(amber_name);
+    if (!name.starts_with(prefix)) continue;
+    std::string shape(name.substr(prefix.size()));
+    if (shape == "vec") shape = "vec4";
+    if (shape.size() == 4 && shape.starts_with("mat")) shape += {'x', shape.back()};
+    const std::string full_name = absl::StrCat(shape, "<", amber_name, ">");
+    if (const std::optional<ElementType> type = ParseElementType(full_name, is_std140)) return type;
+  }
+  return std::nullopt;
 }
 
 std::string TypeName(const Format& format) {

@@ -25,7 +25,11 @@ struct ElementType {
   uint32_t column_stride = 0;
   // The padding before the member of a STRUCT.
   uint32_t offset = 0;
+  // For a packed format, whose texels a script lists as whole words: one with the same bytes.
+  std::optional<Format> unpacked = {};
 
+  // As a texel or a vertex attribute.
+  const Format& format() const { return unpacked ? *unpacked : column; }
   uint32_t size() const { return columns * column_stride; }
   uint32_t value_count() const { return columns * column.components; }
   // Values are counted from the start of the buffer.
@@ -39,6 +43,9 @@ ElementType ElementTypeOf(const Format& format);
 // Takes uint32, vec3<float>, mat2x4<double>, float[] or a format's name. The layout is std430
 // unless `is_std140`.
 std::optional<ElementType> ParseElementType(std::string_view name, bool is_std140 = false);
+
+// The same for GLSL's names, which VkScript uses: uint, int8_t, u16vec3 or dmat2x4.
+std::optional<ElementType> ParseGlslType(std::string_view name, bool is_std140 = false);
 
 // Such as vec2<int16>, for a format that is not normalised.
 std::string TypeName(const Format& format);

@@ -59,9 +59,9 @@ long double NumberAsAmberReads(const Format& format, uint64_t bits) {
 // Counts the values of one buffer as they are checked.
 class Tally {
  public:
-  explicit Tally(const BufferState& buffer) : buffer_(buffer) {}
+  Tally(const BufferState& buffer, const Format& format) : buffer_(buffer), format_(format) {}
 
-  const Format& format() const { return buffer_.declaration->type.column; }
+  const Format& format() const { return format_; }
   uint64_t BitsAt(uint64_t offset) const {
     return LoadComponent(format(), buffer_.contents.bytes, offset);
   }
@@ -110,6 +110,7 @@ class Tally {
   }
 
   const BufferState& buffer_;
+  Format format_;
   Verdict verdict_;
   uint64_t wrong_ = 0;
   bool all_wrong_are_fragile_ = true;
@@ -169,7 +170,7 @@ class Distance {
 
 absl::StatusOr<Verdict> Check(const ExpectValues& expect, const std::vector<BufferState>& buffers) {
   const BufferState& buffer = buffers[expect.buffer];
-  const ElementType& type = buffer.declaration->type;
+  const ElementType& type = expect.type;
   const Format& format = type.column;
   if (expect.offset + type.OffsetOfValue(expect.values.size() - 1) + ComponentSize(format) >
       buffer.contents.bytes.size()) {
@@ -177,7 +178,7 @@ absl::StatusOr<Verdict> Check(const ExpectValues& expect, const std::vector<Buff
                                                    buffer.declaration->name, "', which has ",
                                                    buffer.contents.bytes.size(), " bytes"));
   }
-  Tally tally(buffer);
+  Tally tally(buffer, format);
   const Allowance allowance =
       expect.tolerance.value_or(format.kind == Format::Kind::kFloat ? kFloatEpsilon : Allowance());
   for (size_t i = 0; i < expect.values.size(); ++i) {
@@ -204,19 +205,20 @@ absl::StatusOr<Verdict> Check(const ExpectColor& expect, const std::vector<Buffe
                                                    buffer.declaration->name, "', which is ", width,
                                                    " by ", height));
   }
-  Tally tally(buffer);
+  const Format& format = type.format();
+  Tally tally(buffer, format);
   for (uint64_t y = expect.y; y < bottom; ++y) {
     for (uint64_t x = expect.x; x < right; ++x) {
       for (uint32_t channel = 0; channel < expect.channels.size(); ++channel) {
-        const std::optional<uint32_t> within = ChannelOffset(type.column, channel);
+        const std::optional<uint32_t> within = ChannelOffset(format, channel);
         if (!within) continue;
         const uint64_t offset = (y * width + x) * type.size() + type.offset + *within;
         const double expected = expect.channels[channel];
         // For colours, Amber takes a percentage of the value that it finds.
-        tally.Add(offset,
-                  IsNear(expected, tally.NumberAt(offset) / UnitOf(type.column),
-                         expect.tolerances[channel]),
-                  [&] { return NumberText(type.column, BitsOf(type.column, expected)); });
+        tally.Add(
+            offset,
+            IsNear(expected, tally.NumberAt(offset) / UnitOf(format), expect.tolerances[channel]),
+            [&] { return NumberText(format, BitsOf(format, expected)); });
       }
     }
   }
@@ -233,7 +235,8 @@ absl::StatusOr<Verdict> Check(const ExpectBuffer& expect, const std::vector<Buff
                                                    other.declaration->name,
                                                    "' differ in type or size"));
   }
-  const Format& format = type.column;
+  const ElementType layout = type.unpacked ? ElementTypeOf(*type.unpacked) : type;
+  const Format& format = layout.column;
   if (expect.measure == Measure::kHistogram &&
       (type.size() != 4 || format.components != 4 || IsSigned(format))) {
     return absl::InvalidArgumentError(
@@ -241,12 +244,12 @@ absl::StatusOr<Verdict> Check(const ExpectBuffer& expect, const std::vector<Buff
   }
   const bool is_exact = expect.measure == Measure::kEqual;
   const uint32_t step = ComponentSize(format);
-  Tally tally(buffer);
+  Tally tally(buffer, format);
   Distance distance(expect.measure);
   // Equal buffers have equal padding too.
-  for (uint64_t i = 0; i < (is_exact ? size / step : size / type.size() * type.value_count());
+  for (uint64_t i = 0; i < (is_exact ? size / step : size / type.size() * layout.value_count());
        ++i) {
-    const uint64_t offset = is_exact ? i * step : type.OffsetOfValue(i);
+    const uint64_t offset = is_exact ? i * step : layout.OffsetOfValue(i);
     if (CertaintyOf(other.contents, offset, step) == Certainty::kUndefined) {
       tally.LeaveOut();
       continue;

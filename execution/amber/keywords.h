@@ -49,6 +49,11 @@ inline constexpr Keyword<Draw::Topology> kTopologies[] = {
     {"TRIANGLE_FAN", Draw::Topology::kTriangleFan},
 };
 
+inline constexpr Keyword<SubgroupControl::Required> kSizeLimits[] = {
+    {"MIN", SubgroupControl::Required::kLeast},
+    {"MAX", SubgroupControl::Required::kMost},
+};
+
 // The first that stands for the value.
 template <typename T, size_t N>
 constexpr std::string_view KeywordFor(T value, const Keyword<T> (&keywords)[N]) {

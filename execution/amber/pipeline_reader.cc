@@ -1,6 +1,7 @@
 // PIPELINE and DERIVE_PIPELINE.
 
 #include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -37,6 +38,7 @@ void ReadAttach(Reading& reading, Pipeline& pipeline) {
     if (old->words != shader.words) {
       shader.entry_point = old->entry_point;
       shader.specialization = old->specialization;
+      shader.subgroups = old->subgroups;
     }
     pipeline.shaders.erase(old);
   }
@@ -57,6 +59,49 @@ void ReadAttach(Reading& reading, Pipeline& pipeline) {
   }
   pipeline.shaders.push_back(std::move(shader));
   std::ranges::sort(pipeline.shaders, {}, &Shader::stage);
+}
+
+void ReadRequiredSize(Tokens& tokens, SubgroupControl& control) {
+  control.size = 0;
+  if (!tokens.AtNumber()) {
+    control.required = tokens.OneOf<SubgroupControl::Required>("a size, MIN or MAX", kSizeLimits);
+    return;
+  }
+  control.required = SubgroupControl::Required::kNumber;
+  control.size = tokens.Uint("a size");
+  if (!std::has_single_bit(control.size)) tokens.Fail("a subgroup's size is a power of two");
+}
+
+void ReadSubgroup(Reading& reading, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  const uint32_t first_line = tokens.line();
+  const std::string_view name = tokens.Peek();
+  const Shader* declared = reading.Find(reading.shaders, "shader");
+  if (declared == nullptr) return;
+  const auto shader = std::ranges::find(pipeline.shaders, declared->words, &Shader::words);
+  if (shader == pipeline.shaders.end()) return tokens.Fail("'", name, "' is not attached");
+  SubgroupControl& control = shader->subgroups;
+  const auto is_on = [&] {
+    return tokens.OneOf<bool>("on or off", {{"on", true}, {"off", false}});
+  };
+  while (tokens.ContinuesBlock("SUBGROUP", first_line)) {
+    if (tokens.Accept("FULLY_POPULATED")) {
+      control.is_full = is_on();
+    } else if (tokens.Accept("VARYING_SIZE")) {
+      control.has_varying_size = is_on();
+    } else if (tokens.Accept("REQUIRED_SIZE")) {
+      ReadRequiredSize(tokens, control);
+    } else {
+      tokens.Expected("FULLY_POPULATED, VARYING_SIZE, REQUIRED_SIZE or END");
+    }
+  }
+  const bool requires_size = control.required != SubgroupControl::Required::kNone;
+  if (requires_size && control.has_varying_size) {
+    tokens.Fail("a subgroup's size cannot be both required and varying");
+  }
+  if (pipeline.is_compute) return;
+  if (control.is_full) tokens.Fail("only a compute shader can have FULLY_POPULATED subgroups");
+  if (requires_size) tokens.Unsupported("REQUIRED_SIZE in a graphics pipeline");
 }
 
 void ReadSlotAndBind(Tokens& tokens, std::vector<Descriptor> array, Pipeline& pipeline) {
@@ -168,7 +213,7 @@ void ReadVertexData(Reading& reading, Pipeline& pipeline) {
   const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
   if (buffer == nullptr) return;
   const ElementType& type = reading.script.buffers[*buffer].type;
-  Draw::Attribute attribute = {tokens.UintAfter("LOCATION"), *buffer, type.column};
+  Draw::Attribute attribute = {tokens.UintAfter("LOCATION"), *buffer, type.format()};
   std::optional<uint32_t> stride;
   uint32_t element_size = type.size();
   while (!tokens.AtLineEnd()) {
@@ -192,6 +237,17 @@ void ReadVertexData(Reading& reading, Pipeline& pipeline) {
   std::erase_if(pipeline.draw.attributes,
                 [&](const Draw::Attribute& old) { return old.location == attribute.location; });
   pipeline.draw.attributes.push_back(attribute);
+}
+
+void ReadIndexData(Reading& reading, Pipeline& pipeline) {
+  const uint32_t* buffer = reading.Find(reading.buffers, "buffer");
+  if (buffer == nullptr) return;
+  const ElementType& type = reading.script.buffers[*buffer].type;
+  const uint32_t bits = type.column.component_bits;
+  if (bits > 32 || type != ElementTypeOf(ScalarFormat(Format::Kind::kUint, bits))) {
+    return reading.tokens.Fail("INDEX_DATA takes a buffer of uint8, uint16 or uint32");
+  }
+  pipeline.indices = *buffer;
 }
 
 // Attachments take the framebuffer's size, even in a compute pipeline. A graphics pipeline that
@@ -224,6 +280,10 @@ void ReadBody(Reading& reading, Pipeline pipeline) {
       ReadBind(reading, pipeline);
     } else if (tokens.Accept("VERTEX_DATA")) {
       ReadVertexData(reading, pipeline);
+    } else if (tokens.Accept("INDEX_DATA")) {
+      ReadIndexData(reading, pipeline);
+    } else if (tokens.Accept("SUBGROUP")) {
+      ReadSubgroup(reading, pipeline);
     } else if (tokens.Accept("FRAMEBUFFER_SIZE")) {
       pipeline.draw.width = tokens.Uint("a width");
       pipeline.draw.height = tokens.Uint("a height");
@@ -231,17 +291,27 @@ void ReadBody(Reading& reading, Pipeline pipeline) {
       if (!tokens.Accept("fill")) tokens.Refuse("fill", {"line", "point"});
     } else {
       tokens.Refuse("ATTACH, BIND, VERTEX_DATA, FRAMEBUFFER_SIZE or END",
-                    {"BLEND", "COMPILE_OPTIONS", "DEPTH", "INDEX_DATA", "PATCH_CONTROL_POINTS",
-                     "SET", "SHADER_OPTIMIZATION", "STENCIL", "SUBGROUP", "VIEWPORT"});
+                    {"BLEND", "COMPILE_OPTIONS", "DEPTH", "PATCH_CONTROL_POINTS", "SET",
+                     "SHADER_OPTIMIZATION", "STENCIL", "VIEWPORT"});
     }
     tokens.EndLine();
   }
-  FitAttachments(reading, pipeline);
-  reading.pipelines[pipeline.name] = reading.script.pipelines.size();
-  reading.script.pipelines.push_back(std::move(pipeline));
+  AddPipeline(reading, std::move(pipeline));
 }
 
 }  // namespace
+
+uint32_t AddPipeline(Reading& reading, Pipeline pipeline) {
+  FitAttachments(reading, pipeline);
+  // To Vulkan, having no fragment shader is the same as having one that does nothing.
+  if (pipeline.shaders.size() == 1 && pipeline.shaders[0].stage == spv::ExecutionModel::Vertex) {
+    pipeline.shaders.push_back(EmptyFragmentShader());
+  }
+  const uint32_t index = reading.script.pipelines.size();
+  reading.pipelines[pipeline.name] = index;
+  reading.script.pipelines.push_back(std::move(pipeline));
+  return index;
+}
 
 void ReadPipeline(Reading& reading) {
   const bool is_compute = reading.tokens.OneOf<bool>(

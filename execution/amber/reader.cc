@@ -11,6 +11,7 @@
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
 #include "execution/amber/reading.h"
+#include "execution/amber/vkscript.h"
 
 namespace morph::amber {
 namespace {
@@ -22,15 +23,6 @@ absl::StatusOr<std::string> PlainText(const std::filesystem::path& path, std::st
     return FileError(path, "it holds NUL bytes, so it is binary or UTF-16; save it as UTF-8 text");
   }
   return absl::StrReplaceAll(text, {{"\r\n", "\n"}, {"\r", "\n"}});
-}
-
-// Executors take the features from the shaders. Only robustness changes what a shader means.
-void ReadRequirement(Reading& reading) {
-  const std::string_view name = reading.tokens.Word("a name");
-  if (absl::StrContainsIgnoreCase(name, "robust")) {
-    reading.tokens.Unsupported("robust access (", name, ")");
-  }
-  if (name == "VK_KHR_spirv_1_4") reading.requires_spirv_1_4 = true;
 }
 
 void ReadVirtualFile(Reading& reading) {
@@ -68,11 +60,17 @@ void ReadStatement(Reading& reading) {
     if (tokens.Accept(keyword)) return read(reading);
   }
   if (ReadCommand(reading)) return;
-  if (tokens.Peek().starts_with('[')) return tokens.Unsupported("VkScript");
   if (tokens.Peek().starts_with('{') && tokens.Peek().ends_with('}')) {
     return tokens.Unsupported("a template for scripts, with the placeholder ", tokens.Peek());
   }
   tokens.Refuse("an AmberScript command", {"ACCELERATION_STRUCTURE", "DEBUG"});
+}
+
+void ReadAmberScript(Reading& reading) {
+  while (reading.tokens.SkipBlankLines()) {
+    ReadStatement(reading);
+    reading.tokens.EndLine();
+  }
 }
 
 }  // namespace
@@ -90,6 +88,15 @@ bool IsScript(const std::filesystem::path& path, std::string_view bytes) {
     if (tokens.Peek().starts_with(section)) return true;
   }
   return false;
+}
+
+// Executors take the features from the shaders. Only robustness changes what a shader means.
+void ReadRequirement(Reading& reading) {
+  const std::string_view name = reading.tokens.Word("a name");
+  if (absl::StrContainsIgnoreCase(name, "robust")) {
+    reading.tokens.Unsupported("robust access (", name, ")");
+  }
+  if (name == "VK_KHR_spirv_1_4") reading.requires_spirv_1_4 = true;
 }
 
 std::string ReadVirtualPath(Reading& reading) {
@@ -111,9 +118,11 @@ std::string ReadNamedFile(Reading& reading, std::string_view name, bool is_text)
 absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::string_view bytes) {
   MORPH_ASSIGN_OR_RETURN(const std::string text, PlainText(path, bytes));
   Reading reading = {Tokens(path, text), {.path = path}};
-  while (reading.tokens.SkipBlankLines()) {
-    ReadStatement(reading);
-    reading.tokens.EndLine();
+  reading.tokens.SkipBlankLines();
+  if (reading.tokens.Peek().starts_with('[')) {
+    ReadVkScript(reading, text);
+  } else {
+    ReadAmberScript(reading);
   }
   MORPH_RETURN_IF_ERROR(reading.tokens.status());
   if (reading.script.commands.empty()) return FileError(path, "the script has no RUN or EXPECT");

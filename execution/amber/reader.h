@@ -9,12 +9,11 @@
 
 namespace morph::amber {
 
-// Whether the file is meant for Amber, by its name or its first lines. VkScript counts, so that it
-// is refused by name.
+// Whether the file is an AmberScript or a VkScript, by its name or its first lines.
 bool IsScript(const std::filesystem::path& path, std::string_view bytes);
 
-// `bytes` are the contents of `path`. An error starts with "PATH:LINE: ", and is Unimplemented if
-// the script uses a part of AmberScript that is not supported.
+// `bytes` are the contents of `path`, which is a VkScript if it opens with a [section]. An error
+// starts with "PATH:LINE: ", and is Unimplemented if the script uses what is not supported.
 absl::StatusOr<Script> ParseScript(const std::filesystem::path& path, std::string_view bytes);
 
 absl::StatusOr<Script> ReadScript(const std::filesystem::path& path);

@@ -206,6 +206,30 @@ TEST(Reader, NamesTheLineAndTheCause) {
   }
 }
 
+absl::StatusOr<Script> WithSubgroupBlock(std::string_view settings) {
+  return ParseScript("t", absl::StrCat("SHADER compute s GLSL\n#version 450\nvoid main() {}\nEND\n"
+                                       "PIPELINE compute p\nATTACH s\nSUBGROUP s\n",
+                                       settings, " END\nEND\nRUN p 1 1 1"));
+}
+
+TEST(Reader, ReadsSubgroupControl) {
+  using Required = SubgroupControl::Required;
+  const std::pair<std::string_view, SubgroupControl> cases[] = {
+      {"FULLY_POPULATED on\nVARYING_SIZE off", {.is_full = true}},
+      {"VARYING_SIZE on", {.has_varying_size = true}},
+      {"REQUIRED_SIZE 16", {.required = Required::kNumber, .size = 16}},
+      {"REQUIRED_SIZE MIN", {.required = Required::kLeast}},
+      {"REQUIRED_SIZE 16 REQUIRED_SIZE MAX", {.required = Required::kMost}},
+  };
+  for (const auto& [text, control] : cases) {
+    EXPECT_EQ(WithSubgroupBlock(text).value().pipelines[0].shaders[0].subgroups, control) << text;
+  }
+  EXPECT_EQ(WithSubgroupBlock("REQUIRED_SIZE 12").status().message(),
+            "t:8: a subgroup's size is a power of two");
+  EXPECT_EQ(WithSubgroupBlock("REQUIRED_SIZE MIN VARYING_SIZE on").status().message(),
+            "t:8: a subgroup's size cannot be both required and varying");
+}
+
 TEST(Reader, NamesWhatIsUnsupported) {
   const std::pair<std::string_view, std::string_view> cases[] = {
       {"STRUCT s\nfloat x\nfloat y\nEND",
@@ -227,15 +251,13 @@ TEST(Reader, NamesWhatIsUnsupported) {
       {"BUFFER b FORMAT R8_UINT FILE a.png", "1: unsupported: FILE PNG"},
       {"IMAGE i FORMAT R8G8B8_UNORM WIDTH 2\nPIPELINE compute p\nBIND BUFFER i AS sampled_image",
        "3: unsupported: an image whose R8G8B8_UNORM texels are padded"},
-      {"SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\nEND\nRUN p DRAW_RECT POS 0 0 "
-       "SIZE 1 1",
-       "5: unsupported: a draw without a fragment shader"},
       {"PIPELINE graphics p\nEND\nRUN p DRAW_GRID POS 0 0 SIZE 1 1 CELLS 4000000000 4000000000",
        "3: unsupported: buffers of more than 256 MiB in all"},
       {"{features}", "1: unsupported: a template for scripts, with the placeholder {features}"},
       {"PIPELINE graphics p\nEND\nRUN p DRAW_ARRAY AS LINE_LIST",
        "3: unsupported: the topology LINE_LIST"},
-      {"[compute shader]", "1: unsupported: VkScript"},
+      {"SHADER vertex v PASSTHROUGH\nPIPELINE graphics p\nATTACH v\nSUBGROUP v REQUIRED_SIZE 8 END",
+       "4: unsupported: REQUIRED_SIZE in a graphics pipeline"},
   };
   for (const auto& [text, message] : cases) {
     EXPECT_EQ(ParseScript("t.amber", text).status(),

@@ -1,4 +1,5 @@
-// What the parts of the reader share. Each Read function starts after its command's first word.
+// What the parts of the AmberScript and VkScript readers share. Each Read function starts after its
+// command's first word.
 
 #ifndef EXECUTION_AMBER_READING_H_
 #define EXECUTION_AMBER_READING_H_
@@ -9,6 +10,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <vector>
 
 #include "execution/amber/script.h"
 #include "execution/amber/tokens.h"
@@ -50,14 +52,37 @@ struct Reading {
   }
 };
 
+// The name of a feature or an extension.
+void ReadRequirement(Reading& reading);
+
+struct ShaderText {
+  enum class Language { kAssembly, kGlsl, kHex, kBinary, kPassthrough };
+
+  spv::ExecutionModel stage;
+  Language language;
+  std::string_view source = {};
+  // Of the source, in the file that holds it.
+  uint32_t first_line = 1;
+  // The SPIR-V version, if the script gives one.
+  std::optional<uint32_t> target = {};
+};
+
+// Compiles and validates it. An error calls it `what`, and is reported for `line`.
+std::optional<Shader> BuildShader(Reading& reading, const ShaderText& text, std::string_view what,
+                                  uint32_t line);
+// A fragment shader that does nothing.
+Shader EmptyFragmentShader();
 void ReadShader(Reading& reading);
 
 void ReadStruct(Reading& reading);
 void ReadBuffer(Reading& reading);
 void ReadImage(Reading& reading);
 void ReadSampler(Reading& reading);
-// Fails if the script's buffers would grow too large.
+// Both fail if the script's buffers would grow too large.
+bool Reserve(Reading& reading, uint64_t bytes);
 void Resize(Reading& reading, Buffer& buffer, uint64_t elements);
+// Lays the values out as the buffer's type. An empty buffer takes their size.
+void SetListedValues(Reading& reading, Buffer& buffer, const std::vector<uint64_t>& values);
 // Gives its index.
 uint32_t AddBuffer(Reading& reading, Buffer buffer);
 // The contents of the file, whose name is relative to the script.
@@ -67,9 +92,32 @@ std::string ReadVirtualPath(Reading& reading);
 
 void ReadPipeline(Reading& reading);
 void ReadDerivedPipeline(Reading& reading);
+// Fills in what a graphics pipeline may leave out, and gives its index.
+uint32_t AddPipeline(Reading& reading, Pipeline pipeline);
 
+// In floats, so that the corners are rounded as Amber's are.
+struct Rectangle {
+  float left;
+  float top;
+  float width;
+  float height;
+};
+
+// From pixels.
+Rectangle InClipSpace(const Rectangle& area, const Draw& draw);
+// Makes the draw cover this part of clip space.
+void SetRectangle(Reading& reading, const Rectangle& area, Draw& draw);
+Draw::Topology ReadTopology(Tokens& tokens);
 // What follows the name of a graphics pipeline in a RUN.
-Draw ReadDraw(Reading& reading, const Pipeline& pipeline);
+Run ReadDraw(Reading& reading, uint32_t pipeline);
+
+Dispatch ReadDispatch(Tokens& tokens);
+
+// One or more.
+std::vector<Allowance> ReadTolerances(Tokens& tokens);
+// Each applies a list of tolerances, which may be empty, as Amber does.
+void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectValues& expect);
+void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectColor& expect);
 
 // False if the next word starts none of RUN, EXPECT, CLEAR, CLEAR_COLOR, COPY and REPEAT.
 bool ReadCommand(Reading& reading);

@@ -43,22 +43,6 @@ void SetValues(Buffer& buffer, absl::FunctionRef<uint64_t(uint64_t index)> value
   }
 }
 
-void SetListedValues(Reading& reading, Buffer& buffer, const std::vector<uint64_t>& values) {
-  const uint32_t per_element = buffer.type.value_count();
-  if (values.size() % per_element != 0) {
-    return reading.tokens.Fail("'", buffer.name, "' has ", values.size(),
-                               " values, but each element takes ", per_element);
-  }
-  const uint64_t elements = values.size() / per_element;
-  const uint64_t declared = buffer.bytes.size() / buffer.type.size();
-  if (declared != 0 && declared != elements) {
-    return reading.tokens.Fail("'", buffer.name, "' has ", declared, " elements, but data for ",
-                               elements);
-  }
-  Resize(reading, buffer, elements);
-  if (reading.tokens.ok()) SetValues(buffer, [&](uint64_t i) { return values[i]; });
-}
-
 void ReadData(Reading& reading, Buffer& buffer) {
   const uint32_t first_line = reading.tokens.line();
   std::vector<uint64_t> values;
@@ -159,14 +143,39 @@ Sampler::Address ReadAddress(Tokens& tokens) {
 
 }  // namespace
 
-void Resize(Reading& reading, Buffer& buffer, uint64_t elements) {
-  const uint64_t others = reading.buffer_bytes - buffer.bytes.size();
-  if (elements > (kMaxBufferBytes - others) / buffer.type.size()) {
-    return reading.tokens.Unsupported("buffers of more than ", kMaxBufferBytes >> 20,
-                                      " MiB in all");
+bool Reserve(Reading& reading, uint64_t bytes) {
+  if (bytes > kMaxBufferBytes - reading.buffer_bytes) {
+    reading.tokens.Unsupported("buffers of more than ", kMaxBufferBytes >> 20, " MiB in all");
+    return false;
   }
-  buffer.bytes.resize(elements * buffer.type.size());
-  reading.buffer_bytes = others + buffer.bytes.size();
+  reading.buffer_bytes += bytes;
+  return true;
+}
+
+void Resize(Reading& reading, Buffer& buffer, uint64_t elements) {
+  const uint64_t size = std::min(elements, kMaxBufferBytes + 1) * buffer.type.size();
+  if (size <= buffer.bytes.size()) {
+    reading.buffer_bytes -= buffer.bytes.size() - size;
+  } else if (!Reserve(reading, size - buffer.bytes.size())) {
+    return;
+  }
+  buffer.bytes.resize(size);
+}
+
+void SetListedValues(Reading& reading, Buffer& buffer, const std::vector<uint64_t>& values) {
+  const uint32_t per_element = buffer.type.value_count();
+  if (values.size() % per_element != 0) {
+    return reading.tokens.Fail("'", buffer.name, "' has ", values.size(),
+                               " values, but each element takes ", per_element);
+  }
+  const uint64_t elements = values.size() / per_element;
+  const uint64_t declared = buffer.bytes.size() / buffer.type.size();
+  if (declared != 0 && declared != elements) {
+    return reading.tokens.Fail("'", buffer.name, "' has ", declared, " elements, but data for ",
+                               elements);
+  }
+  Resize(reading, buffer, elements);
+  if (reading.tokens.ok()) SetValues(buffer, [&](uint64_t i) { return values[i]; });
 }
 
 uint32_t AddBuffer(Reading& reading, Buffer buffer) {

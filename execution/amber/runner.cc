@@ -14,6 +14,7 @@
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
 #include "execution/amber/expectations.h"
+#include "execution/amber/indexed_draw.h"
 #include "execution/case_check.h"
 #include "execution/format.h"
 #include "execution/places.h"
@@ -71,7 +72,8 @@ class Runner {
   // `used` gets the buffer behind each resource.
   TestCase MakeCase(const Run& run, std::vector<uint32_t>& used) {
     const Pipeline& pipeline = script_.pipelines[run.pipeline];
-    TestCase test_case = {pipeline.shaders, {}, pipeline.descriptors, {}, run.work};
+    TestCase test_case = {pipeline.shaders, {}, pipeline.descriptors};
+    std::visit([&](const auto& work) { test_case.work = work; }, run.work);
     if (pipeline.push_constants) {
       test_case.push_constants = buffers_[*pipeline.push_constants].contents.bytes;
     }
@@ -84,7 +86,7 @@ class Runner {
         buffer.last_case = nullptr;
       }
       if (has_texels) {
-        test_case.resources[resource].format = buffer.declaration->type.column;
+        test_case.resources[resource].format = buffer.declaration->type.format();
         test_case.resources[resource].width = buffer.width;
         test_case.resources[resource].height = buffer.height;
         test_case.resources[resource].depth = buffer.depth;
@@ -106,17 +108,30 @@ class Runner {
     return test_case;
   }
 
+  // Empty unless it is an indexed draw.
+  absl::StatusOr<std::vector<uint32_t>> IndicesOf(const Run& run) const {
+    if (!run.is_indexed) return std::vector<uint32_t>();
+    const BufferState& buffer = buffers_[*script_.pipelines[run.pipeline].indices];
+    return LoadIndices(*buffer.declaration, buffer.contents, std::get<Draw>(run.work).vertex_count);
+  }
+
   void Do(const Run& run) {
     holders_.clear();
     result_.outcome = {};
+    const absl::StatusOr<std::vector<uint32_t>> indices = IndicesOf(run);
+    if (!indices.ok()) {
+      result_.outcome = OutcomeOf(indices.status());
+      return;
+    }
     TestCase made = MakeCase(run, holders_);
+    absl::Status fits = run.is_indexed ? ExpandIndices(*indices, made) : absl::OkStatus();
     cases_.remove_if([&](const TestCase& earlier) {
       return std::ranges::count(buffers_, &earlier, &BufferState::last_case) == 0;
     });
     const TestCase& test_case = cases_.emplace_back(std::move(made));
-    const absl::Status fits = CheckCase(test_case).status();
+    if (fits.ok()) fits = CheckCase(test_case).status();
     result_.outcome = fits.ok() ? executor_.Run(test_case) : OutcomeOf(fits);
-    for (uint32_t i = 0; i < result_.outcome.outputs.size(); ++i) {
+    for (uint32_t i = 0; i < holders_.size() && i < result_.outcome.outputs.size(); ++i) {
       BufferState& buffer = buffers_[holders_[i]];
       Output& output = result_.outcome.outputs[i];
       if (IsWritable(test_case, i)) {
@@ -147,10 +162,11 @@ class Runner {
       const ElementType& type = buffer.declaration->type;
       buffer.contents = {Bytes(buffer.contents.bytes.size())};
       Bytes& bytes = buffer.contents.bytes;
-      for (uint32_t channel = 0; channel < type.column.components; ++channel) {
-        const uint64_t bits = ClearedBits(type.column, clear_colors_[clear.pipeline][channel]);
+      const Format& format = type.format();
+      for (uint32_t channel = 0; channel < format.components; ++channel) {
+        const uint64_t bits = ClearedBits(format, clear_colors_[clear.pipeline][channel]);
         for (size_t texel = 0; texel + type.size() <= bytes.size(); texel += type.size()) {
-          StoreComponent(type.column, bits, bytes, texel + *ChannelOffset(type.column, channel));
+          StoreComponent(format, bits, bytes, texel + *ChannelOffset(format, channel));
         }
       }
     }
@@ -162,6 +178,20 @@ class Runner {
     const Buffer* declaration = to.declaration;
     to = buffers_[copy.from];
     to.declaration = declaration;
+  }
+
+  void Do(const Update& update) {
+    CopyOutputsToResult();
+    BufferState& buffer = buffers_[update.buffer];
+    Output& contents = buffer.contents;
+    if (const size_t end = update.offset + update.bytes.size(); end > contents.bytes.size()) {
+      contents.bytes.resize(end);
+      buffer.last_case = nullptr;
+    }
+    std::ranges::copy(update.bytes, &contents.bytes[update.offset]);
+    if (contents.certainty.empty()) return;
+    contents.certainty.resize(contents.bytes.size(), Certainty::kCertain);
+    std::fill_n(&contents.certainty[update.offset], update.bytes.size(), Certainty::kCertain);
   }
 
   template <typename Expectation>

@@ -1,5 +1,6 @@
 #include "execution/amber/runner.h"
 
+#include <cstdint>
 #include <memory>
 #include <string>
 #include <string_view>
@@ -319,6 +320,121 @@ TEST_P(OnEitherExecutor, DrawsStripsAndFans) {
       EXPECT picture IDX 4 EQ 5 5 5
       EXPECT picture IDX 48 EQ 4 4 4)")),
             "");
+}
+
+// Of the vertices, 1 to 3 cover the picture, and the others lie at its centre.
+std::string IndexedScript(std::string_view shade, std::string_view commands) {
+  return absl::StrCat(R"(SHADER vertex v GLSL
+      #version 450
+      layout(location = 0) in vec3 vertex;
+      layout(location = 0) flat out int passed;
+      void main() { gl_Position = vec4(vertex.xy, 0, 1); passed = )",
+                      shade, R"(; }
+      END
+      SHADER fragment f GLSL
+      #version 450
+      layout(location = 0) flat in int passed;
+      layout(location = 0) out int shade;
+      void main() { shade = passed; }
+      END
+      BUFFER vertices DATA_TYPE vec3<float> DATA 0 0 10  -1 -1 11  3 -1 12  -1 3 13  0 0 14 END
+      BUFFER order DATA_TYPE uint8 DATA 2 0 1  3 1 2 END
+      IMAGE picture DATA_TYPE int32 WIDTH 1 HEIGHT 1 FILL -1
+      PIPELINE graphics p
+        ATTACH v
+        ATTACH f
+        VERTEX_DATA vertices LOCATION 0
+        INDEX_DATA order
+        FRAMEBUFFER_SIZE 1 1
+        BIND BUFFER picture AS color LOCATION 0
+      END
+      RUN p DRAW_ARRAY AS TRIANGLE_LIST INDEXED )",
+                      commands);
+}
+
+TEST_P(OnEitherExecutor, DrawsByIndex) {
+  const auto faults = [&](std::string_view commands) {
+    return FaultsOf(IndexedScript("int(vertex.z)", commands));
+  };
+  EXPECT_EQ(faults("\nEXPECT picture IDX 0 EQ 13"), "");
+  // It is added to each index, so this draws vertices 3, 1 and 2.
+  EXPECT_EQ(faults("START_IDX 1 COUNT 3\nEXPECT picture IDX 0 EQ 13"), "");
+  EXPECT_EQ(faults("COUNT 7"), "the draw takes 7 indices, but 'order' has 6");
+  EXPECT_EQ(faults("START_IDX 2 COUNT 6"), "'vertices' has no data for vertex 5");
+  EXPECT_EQ(FaultsOf(IndexedScript("gl_VertexIndex", "")),
+            "an indexed draw whose shader reads VertexIndex");
+}
+
+TEST_P(OnEitherExecutor, DrawsWithoutAFragmentShader) {
+  EXPECT_EQ(FaultsOf(R"([vertex shader]
+      #version 450
+      layout(binding = 0) buffer B { int seen[]; };
+      void main() { gl_Position = vec4(0, 0, 0, 1); seen[gl_VertexIndex] = 7; }
+[test]
+      ssbo 0 5
+      draw arrays TRIANGLE_LIST 1 3
+      probe ssbo int 0 0 == 0 7 7 7 0)"),
+            "");
+}
+
+TEST_P(OnEitherExecutor, ReadsTexelsInTheOrderOfTheirFormat) {
+  const auto faults = [&](std::string_view texel) {
+    return FaultsOf(absl::StrCat(R"(SHADER compute s GLSL
+        #version 450
+        layout(binding = 0) uniform itextureBuffer texels;
+        layout(binding = 1) buffer B { ivec3 color; };
+        void main() { color = texelFetch(texels, 0).rgb; }
+        END
+        BUFFER b DATA_TYPE vec3<int32> SIZE 1 FILL 0
+        BUFFER t DATA_TYPE )",
+                                 texel, R"( END
+        PIPELINE compute p
+          ATTACH s
+          BIND BUFFER t AS uniform_texel_buffer DESCRIPTOR_SET 0 BINDING 0
+          BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 1
+        END
+        RUN p 1 1 1
+        EXPECT b IDX 0 EQ 1 -2 3)"));
+  };
+  EXPECT_EQ(faults("A8B8G8R8_SINT_PACK32 DATA 0x0403FE01"), "");
+  EXPECT_EQ(faults("B8G8R8_SINT DATA 3 -2 1"), "");
+}
+
+std::string SubgroupScript(uint32_t width, std::string_view settings, std::string_view expected) {
+  return absl::StrCat(R"(SHADER compute s GLSL TARGET_ENV spv1.3
+      #version 450
+      #extension GL_KHR_shader_subgroup_arithmetic : require
+      layout(local_size_x = )",
+                      width, R"() in;
+      layout(binding = 0) buffer B { uint idle_lanes; uint size; };
+      void main() {
+        atomicAdd(idle_lanes, gl_SubgroupSize - subgroupAdd(1));
+        atomicMax(size, gl_SubgroupSize);
+      }
+      END
+      BUFFER b DATA_TYPE uint32 SIZE 2 FILL 0
+      PIPELINE compute p
+        ATTACH s
+        SUBGROUP s )",
+                      settings, R"( END
+        BIND BUFFER b AS storage DESCRIPTOR_SET 0 BINDING 0
+      END
+      RUN p 1 1 1
+      EXPECT b IDX 0 EQ )",
+                      expected);
+}
+
+TEST_P(OnEitherExecutor, ControlsSubgroups) {
+  EXPECT_EQ(FaultsOf(SubgroupScript(32, "FULLY_POPULATED on VARYING_SIZE on", "0")), "");
+  EXPECT_EQ(FaultsOf(SubgroupScript(32, "FULLY_POPULATED on REQUIRED_SIZE MIN", "0")), "");
+  EXPECT_THAT(FaultsOf(SubgroupScript(33, "FULLY_POPULATED on", "0")),
+              HasSubstr("in a workgroup that is 33 wide"));
+  EXPECT_THAT(FaultsOf(SubgroupScript(32, "REQUIRED_SIZE 256", "0")),
+              HasSubstr("subgroups of 256"));
+}
+
+TEST(Subgroup, HasTheRequiredSize) {
+  EXPECT_EQ(Interpreted(SubgroupScript(32, "FULLY_POPULATED on REQUIRED_SIZE 4", "0 4")), "");
 }
 
 TEST_P(OnEitherExecutor, RectanglesHaveAmbersCorners) {

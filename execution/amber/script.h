@@ -1,4 +1,4 @@
-// An AmberScript after reading: its shaders are compiled, and its names are indices.
+// An AmberScript or a VkScript after reading: its shaders are compiled, and its names are indices.
 
 #ifndef EXECUTION_AMBER_SCRIPT_H_
 #define EXECUTION_AMBER_SCRIPT_H_
@@ -36,6 +36,7 @@ struct Pipeline {
   std::vector<Shader> shaders = {};
   std::vector<Descriptor> descriptors = {};
   std::optional<uint32_t> push_constants = {};
+  std::optional<uint32_t> indices = {};
   // But for its vertices.
   Draw draw = {.width = 250, .height = 250};
 };
@@ -43,6 +44,8 @@ struct Pipeline {
 struct Run {
   uint32_t pipeline;
   std::variant<Dispatch, Draw> work;
+  // If so, the draw's vertex count is a count of indices, and its first vertex is added to each.
+  bool is_indexed = false;
 };
 
 struct ClearColor {
@@ -59,6 +62,13 @@ struct Copy {
   uint32_t to;
 };
 
+// Sets part of a buffer, which grows if it must.
+struct Update {
+  uint32_t buffer;
+  uint32_t offset;
+  Bytes bytes;
+};
+
 struct Allowance {
   long double amount = 0;
   bool is_percentage = false;
@@ -72,9 +82,11 @@ struct ExpectValues {
 
   uint32_t buffer;
   uint32_t offset;
+  // What the buffer is read as.
+  ElementType type;
   Relation relation = Relation::kEq;
   std::optional<Allowance> tolerance = {};
-  // That of the values. It is the buffer's, except that halves are compared with floats.
+  // That of the values. It is the type's, except that halves are compared with floats.
   Format format = {};
   std::vector<uint64_t> values = {};
 };
@@ -104,7 +116,7 @@ struct ExpectBuffer {
 
 struct Command {
   using Action =
-      std::variant<Run, ClearColor, Clear, Copy, ExpectValues, ExpectColor, ExpectBuffer>;
+      std::variant<Run, ClearColor, Clear, Copy, Update, ExpectValues, ExpectColor, ExpectBuffer>;
 
   uint32_t line;
   Action action;

@@ -23,9 +23,8 @@
 namespace morph::amber {
 namespace {
 
+using Language = ShaderText::Language;
 using Words = std::vector<uint32_t>;
-
-enum class Language { kAssembly, kGlsl, kHex, kBinary, kPassthrough };
 
 constexpr size_t kVersionWord = 1;
 
@@ -47,6 +46,19 @@ constexpr std::string_view kPassthroughShader = R"(
       %entry = OpLabel
       %value = OpLoad %vec4 %corner
                OpStore %position %value
+               OpReturn
+               OpFunctionEnd
+)";
+
+constexpr std::string_view kEmptyFragmentShader = R"(
+               OpCapability Shader
+               OpMemoryModel Logical GLSL450
+               OpEntryPoint Fragment %main "main"
+               OpExecutionMode %main OriginUpperLeft
+       %void = OpTypeVoid
+     %action = OpTypeFunction %void
+       %main = OpFunction %void None %action
+      %entry = OpLabel
                OpReturn
                OpFunctionEnd
 )";
@@ -105,9 +117,8 @@ absl::StatusOr<Words> AssembleShader(std::string_view source, uint32_t first_lin
   return words;
 }
 
-absl::StatusOr<Words> Compile(Language language, std::string_view source, uint32_t first_line,
-                              spv::ExecutionModel stage, std::optional<uint32_t> target,
-                              uint32_t oldest) {
+absl::StatusOr<Words> Compile(const ShaderText& text, uint32_t oldest) {
+  const auto& [stage, language, source, first_line, target] = text;
   switch (language) {
     case Language::kAssembly:
       return AssembleShader(source, first_line, target, oldest);
@@ -123,6 +134,24 @@ absl::StatusOr<Words> Compile(Language language, std::string_view source, uint32
 }
 
 }  // namespace
+
+std::optional<Shader> BuildShader(Reading& reading, const ShaderText& text, std::string_view what,
+                                  uint32_t line) {
+  if (!reading.tokens.ok()) return std::nullopt;
+  const absl::StatusOr<Words> words = Compile(text, Version(1, reading.requires_spirv_1_4 ? 4 : 0));
+  const absl::Status status = words.ok() ? ValidateForVulkan(*words) : words.status();
+  if (status.ok()) return Shader{text.stage, *words};
+  const std::string_view fault = absl::IsResourceExhausted(status) ? "is refused"
+                                 : words.ok()                      ? "is not valid"
+                                                                   : "does not compile";
+  reading.tokens.Stop(
+      absl::InvalidArgumentError(absl::StrCat(what, " ", fault, ": ", status.message())), line);
+  return std::nullopt;
+}
+
+Shader EmptyFragmentShader() {
+  return {spv::ExecutionModel::Fragment, *Assemble(kEmptyFragmentShader, Version(1, 0))};
+}
 
 void ReadShader(Reading& reading) {
   Tokens& tokens = reading.tokens;
@@ -160,20 +189,11 @@ void ReadShader(Reading& reading) {
     first_line = tokens.line() + 1;
     source = tokens.RawBlock("SHADER");
   }
-  if (!tokens.ok()) return;
-
-  const absl::StatusOr<Words> words = Compile(language, source, first_line, stage, target,
-                                              Version(1, reading.requires_spirv_1_4 ? 4 : 0));
-  const absl::Status status = words.ok() ? ValidateForVulkan(*words) : words.status();
-  if (!status.ok()) {
-    const std::string_view what = absl::IsResourceExhausted(status) ? "is refused"
-                                  : words.ok()                      ? "is not valid"
-                                                                    : "does not compile";
-    return tokens.Stop(absl::InvalidArgumentError(
-                           absl::StrCat("shader '", name, "' ", what, ": ", status.message())),
-                       line);
+  if (const std::optional<Shader> shader =
+          BuildShader(reading, {stage, language, source, first_line, target},
+                      absl::StrCat("shader '", name, "'"), line)) {
+    reading.shaders[name] = *shader;
   }
-  reading.shaders[name] = {stage, *words};
 }
 
 }  // namespace morph::amber

@@ -22,6 +22,7 @@ namespace {
 
 constexpr std::string_view kSpaces = " \t\f\v";
 constexpr std::string_view kWordEnds = " \t\f\v\n#\\";
+constexpr std::string_view kWordEndsAndPunctuation = " \t\f\v\n#\\(),";
 constexpr size_t kLongestQuote = 60;
 
 std::optional<long double> ParseInteger(std::string_view text, int base) {
@@ -51,6 +52,13 @@ std::string_view FirstWord(std::string_view line) {
 }
 
 }  // namespace
+
+void Tokens::EnterSection(std::string_view section, uint32_t line) {
+  if (!ok()) return;
+  rest_ = section;
+  line_ = line;
+  splits_punctuation_ = true;
+}
 
 void Tokens::Stop(const absl::Status& cause, uint32_t line) {
   if (!ok()) return;
@@ -90,12 +98,17 @@ std::string_view Tokens::TakeLine() {
 std::string_view Tokens::Peek() {
   while (true) {
     rest_.remove_prefix(std::min(rest_.find_first_not_of(kSpaces), rest_.size()));
-    if (!rest_.starts_with('\\')) return rest_.substr(0, rest_.find_first_of(kWordEnds));
+    if (!rest_.starts_with('\\')) break;
     // A backslash joins two lines, and is a stray word anywhere else.
     const size_t next = rest_.find_first_not_of(kSpaces, 1);
     if (next != std::string_view::npos && rest_[next] != '\n') return rest_.substr(0, 1);
     TakeLine();
   }
+  if (!splits_punctuation_) return rest_.substr(0, rest_.find_first_of(kWordEnds));
+  if (rest_.starts_with('(') || rest_.starts_with(')') || rest_.starts_with(',')) {
+    return rest_.substr(0, 1);
+  }
+  return rest_.substr(0, rest_.find_first_of(kWordEndsAndPunctuation));
 }
 
 bool Tokens::SkipBlankLines() {

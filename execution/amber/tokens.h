@@ -24,6 +24,10 @@ class Tokens {
   // The text outlives this.
   Tokens(std::string path, std::string_view text) : path_(std::move(path)), rest_(text) {}
 
+  // Goes on with `section` of a VkScript, which starts on `line` and acts as the rest of the file.
+  // Parentheses and commas are words of their own there.
+  void EnterSection(std::string_view section, uint32_t line);
+
   bool ok() const { return status_.ok(); }
   const absl::Status& status() const { return status_; }
   uint32_t line() const { return line_; }
@@ -90,6 +94,7 @@ class Tokens {
   std::string path_;
   std::string_view rest_;
   uint32_t line_ = 1;
+  bool splits_punctuation_ = false;
   std::string_view last_keyword_;
   absl::Status status_;
   std::vector<std::string> warnings_;

@@ -20,6 +20,7 @@
 #include "execution/amber/buffer_writer.h"
 #include "execution/amber/device_requirements.h"
 #include "execution/amber/keywords.h"
+#include "execution/amber/subgroup_writer.h"
 #include "execution/case_check.h"
 #include "execution/format.h"
 #include "execution/places.h"
@@ -97,7 +98,7 @@ class Writer {
       MORPH_ASSIGN_OR_RETURN(const std::string text, ShaderText(shader));
       MORPH_ASSIGN_OR_RETURN(const std::string attach, AttachLine(shader));
       shaders += text;
-      pipeline_ += attach;
+      pipeline_ += attach + SubgroupBlock(shader.subgroups, ShaderName(shader));
     }
     for (uint32_t i = 0; i < case_.resources.size(); ++i) {
       const bool is_checked = expected != nullptr && IsWritable(case_, i);
@@ -118,7 +119,8 @@ class Writer {
     MORPH_ASSIGN_OR_RETURN(const std::string work,
                            is_compute ? absl::StrJoin(dispatch->workgroups, " ")
                                       : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
-    return absl::StrCat("#!amber\n", DeviceRequirements(interfaces), "\n", shaders, declarations_,
+    return absl::StrCat("#!amber\n", DeviceRequirements(interfaces),
+                        SubgroupRequirements(case_.shaders), "\n", shaders, declarations_,
                         "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
                         pipeline_, "END\n\nRUN pipeline ", work, "\n", expectations_);
   }

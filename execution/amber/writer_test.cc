@@ -59,6 +59,19 @@ Script Written(const TestCase& test_case, const Outcome* expected) {
   return script;
 }
 
+TEST(Writer, KeepsSubgroupControl) {
+  using Required = SubgroupControl::Required;
+  TestCase test_case = ComputeCase("void main() {}", Bytes(4));
+  for (const SubgroupControl& control : {SubgroupControl{.is_full = true, .has_varying_size = true},
+                                         {.required = Required::kNumber, .size = 16},
+                                         {.required = Required::kMost}}) {
+    test_case.shaders[0].subgroups = control;
+    EXPECT_EQ(Written(test_case, nullptr).pipelines[0].shaders[0].subgroups, control);
+    EXPECT_THAT(WriteScript(test_case, nullptr).value(),
+                HasSubstr("DEVICE_FEATURE SubgroupSizeControl.subgroupSizeControl\n"));
+  }
+}
+
 TEST(Writer, ChecksEachChannelOfATexelByItself) {
   TestCase test_case = ComputeCase(R"(
       layout(binding = 0, rgba32f) uniform image2D picture;

@@ -15,6 +15,7 @@
 #include "execution/vulkan/cooperative_matrices.h"
 #include "execution/vulkan/enums.h"
 #include "execution/vulkan/job.h"
+#include "execution/vulkan/subgroup_control.h"
 
 // Returns unless the amount is within the member of `limits`.
 #define MORPH_REQUIRE_WITHIN(amount, limit) \
@@ -377,8 +378,9 @@ absl::Status CheckLimits(const Job& job) {
     MORPH_RETURN_IF_ERROR(CheckDescriptor(job, descriptor));
   }
   for (size_t i = 0; i < job.interfaces.size(); ++i) {
-    MORPH_RETURN_IF_ERROR(
-        CheckStage(job, job.interfaces[i], VulkanStage(job.test_case.shaders[i].stage)));
+    const Shader& shader = job.test_case.shaders[i];
+    MORPH_RETURN_IF_ERROR(CheckStage(job, job.interfaces[i], VulkanStage(shader.stage)));
+    MORPH_RETURN_IF_ERROR(CheckSubgroupControl(job.physical, shader, job.interfaces[i]));
   }
   return job.draw != nullptr ? CheckDraw(job, *job.draw)
                              : CheckDispatch(job, std::get<Dispatch>(job.test_case.work));

@@ -6,20 +6,22 @@
 
 #include "absl/status/status.h"
 #include "execution/vulkan/enums.h"
+#include "execution/vulkan/subgroup_control.h"
 
 namespace morph::vulkan {
 namespace {
 
-struct Specialization {
+// What a stage's create info points to.
+struct StageParts {
   std::vector<VkSpecializationMapEntry> entries;
   Bytes data;
-  VkSpecializationInfo info;
+  VkSpecializationInfo specialization;
+  VkPipelineShaderStageRequiredSubgroupSizeCreateInfo subgroup_size;
 };
 
-// The result points into `specialization`.
 absl::StatusOr<VkPipelineShaderStageCreateInfo> CreateStage(Job& job, const Shader& shader,
-                                                            Specialization& specialization) {
-  auto& [entries, data, info] = specialization;
+                                                            StageParts& parts) {
+  auto& [entries, data, info, subgroup_size] = parts;
   for (const auto& [id, bytes] : shader.specialization) {
     entries.push_back({id, static_cast<uint32_t>(data.size()), bytes.size()});
     data.insert(data.end(), bytes.begin(), bytes.end());
@@ -32,6 +34,17 @@ absl::StatusOr<VkPipelineShaderStageCreateInfo> CreateStage(Job& job, const Shad
       .stage = VulkanStage(shader.stage),
       .pName = shader.entry_point.c_str(),
       .pSpecializationInfo = &info};
+  if (shader.subgroups.is_full) {
+    stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
+  }
+  if (shader.subgroups.has_varying_size) {
+    stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_ALLOW_VARYING_SUBGROUP_SIZE_BIT;
+  }
+  if (const uint32_t size = RequiredSubgroupSize(job.physical, shader.subgroups); size != 0) {
+    subgroup_size = {VK_STRUCTURE_TYPE_PIPELINE_SHADER_STAGE_REQUIRED_SUBGROUP_SIZE_CREATE_INFO,
+                     nullptr, size};
+    stage.pNext = &subgroup_size;
+  }
   const VkShaderModuleCreateInfo code = {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
                                          .codeSize = shader.words.size() * sizeof(uint32_t),
                                          .pCode = shader.words.data()};
@@ -172,10 +185,10 @@ absl::StatusOr<Pipeline> CreatePipeline(Job& job,
   MORPH_VK_CREATE(job, PipelineLayout, layout, pipeline.layout);
 
   const std::vector<Shader>& shaders = job.test_case.shaders;
-  std::vector<Specialization> specializations(shaders.size());
+  std::vector<StageParts> parts(shaders.size());
   std::vector<VkPipelineShaderStageCreateInfo> stages(shaders.size());
   for (size_t i = 0; i < shaders.size(); ++i) {
-    MORPH_ASSIGN_OR_RETURN(stages[i], CreateStage(job, shaders[i], specializations[i]));
+    MORPH_ASSIGN_OR_RETURN(stages[i], CreateStage(job, shaders[i], parts[i]));
   }
   if (job.draw != nullptr) {
     MORPH_RETURN_IF_ERROR(CreateGraphicsPipeline(job, stages, pipeline));

@@ -75,6 +75,14 @@ void Judge(const std::filesystem::path& file, Executor& executor, Tally& tally) 
                                result.values_compared, " compared"));
 }
 
+absl::StatusOr<std::vector<std::filesystem::path>> ScriptsIn(const std::filesystem::path& folder) {
+  auto files = FilesIn(folder, ".amber");
+  auto vkscripts = FilesIn(folder, ".vkscript");
+  if (!vkscripts.ok()) return files;
+  if (files.ok()) vkscripts->insert(vkscripts->begin(), files->begin(), files->end());
+  return vkscripts;
+}
+
 absl::StatusOr<bool> Sweep(const std::filesystem::path& folder,
                            absl::Span<const std::string> rest) {
   uint32_t least_percent = 100;
@@ -86,7 +94,7 @@ absl::StatusOr<bool> Sweep(const std::filesystem::path& folder,
   if (rest[0] == "vulkan") {
     MORPH_ASSIGN_OR_RETURN(executor, VulkanExecutor::Create());
   }
-  MORPH_ASSIGN_OR_RETURN(const auto files, FilesIn(folder, ".amber"));
+  MORPH_ASSIGN_OR_RETURN(const auto files, ScriptsIn(folder));
   Tally tally;
   for (const std::filesystem::path& file : files) Judge(file, *executor, tally);
   tally.Print();
