@@ -14,7 +14,6 @@
 #include "absl/strings/match.h"
 #include "absl/strings/numbers.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_split.h"
 #include "execution/amber/keywords.h"
 #include "execution/amber/vkscript.h"
 #include "execution/format.h"
@@ -36,10 +35,12 @@ bool IsPipelineState(std::string_view command) {
 using BindingPoint = std::pair<uint32_t, uint32_t>;
 
 BindingPoint ReadBindingPoint(Tokens& tokens) {
-  const std::vector<std::string_view> parts = absl::StrSplit(tokens.Peek(), ':');
+  const std::string_view word = tokens.Peek();
+  const size_t colon = word.find(':');
+  const bool has_set = colon != std::string_view::npos;
   BindingPoint point;
-  if (parts.size() > 2 || (parts.size() == 2 && !absl::SimpleAtoi(parts[0], &point.first)) ||
-      !absl::SimpleAtoi(parts.back(), &point.second)) {
+  if ((has_set && !absl::SimpleAtoi(word.substr(0, colon), &point.first)) ||
+      !absl::SimpleAtoi(has_set ? word.substr(colon + 1) : word, &point.second)) {
     tokens.Expected("a binding such as 1, or a set and a binding such as 0:1");
   }
   tokens.Word("a binding");

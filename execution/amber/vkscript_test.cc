@@ -2,6 +2,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
@@ -212,6 +213,7 @@ TEST(VkScript, GivesTheLineOfAnError) {
       {"[test]\nssbo 0 4", "t:2: the script has no [test] section with compute, draw or probe"},
       {"[test]\ncompute 1 1 1", "t:2: the script has no compute shader"},
       {"[test]\nssbo 0:x 4", "t:2: expected a binding"},
+      {"[test]\nprobe ssbo real 0 0 == 1", "t:2: expected a type"},
       {"[test]\nssbo 0 subdata vec5 0 1", "t:2: expected a type"},
       {"[test]\nssbo 0 subdata vec2 0 1 2 3", "t:2: there are 3 values, but each element takes 2"},
       {"[test]\nssbo 0 subdata float 0 1,5", "t:2: expected a number, but found ','"},

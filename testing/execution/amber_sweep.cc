@@ -90,7 +90,9 @@ absl::StatusOr<bool> Sweep(const std::filesystem::path& folder,
       (rest.size() == 2 && !absl::SimpleAtoi(rest[1], &least_percent))) {
     return absl::InvalidArgumentError(absl::StrCat("Usage: ", kUsage));
   }
-  std::unique_ptr<Executor> executor = std::make_unique<Interpreter>();
+  // As in `run`: a script says what it expects, so the interpreter stands in for one driver.
+  std::unique_ptr<Executor> executor =
+      std::make_unique<Interpreter>(InterpreterOptions{.freedoms = Freedoms::OfOptimizer()});
   if (rest[0] == "vulkan") {
     MORPH_ASSIGN_OR_RETURN(executor, VulkanExecutor::Create());
   }
