@@ -21,6 +21,7 @@
 #include "execution/amber/buffer_writer.h"
 #include "execution/amber/device_requirements.h"
 #include "execution/amber/keywords.h"
+#include "execution/amber/subgroup_writer.h"
 #include "execution/case_check.h"
 #include "execution/comparison.h"
 #include "execution/format.h"
@@ -128,7 +129,7 @@ class Writer {
                              ShaderText(shader, is_last ? options_.module_file : ""));
       MORPH_ASSIGN_OR_RETURN(const std::string attach, AttachLine(shader));
       shaders += text;
-      pipeline_ += attach;
+      pipeline_ += attach + SubgroupBlock(shader.subgroups, ShaderName(shader));
     }
     for (uint32_t i = 0; i < case_.resources.size(); ++i) {
       const bool is_checked = expected != nullptr && IsWritable(case_, i);
@@ -151,7 +152,8 @@ class Writer {
     MORPH_ASSIGN_OR_RETURN(const std::string work,
                            is_compute ? absl::StrJoin(dispatch->workgroups, " ")
                                       : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
-    return absl::StrCat("#!amber\n", DeviceRequirements(interfaces), "\n", shaders, declarations_,
+    return absl::StrCat("#!amber\n", DeviceRequirements(interfaces),
+                        SubgroupRequirements(case_.shaders), "\n", shaders, declarations_,
                         "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
                         pipeline_, "END\n\nRUN pipeline ", work, "\n", expectations_);
   }

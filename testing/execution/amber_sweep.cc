@@ -75,6 +75,14 @@ void Judge(const std::filesystem::path& file, Executor& executor, Tally& tally) 
                                result.values_compared, " compared"));
 }
 
+absl::StatusOr<std::vector<std::filesystem::path>> ScriptsIn(const std::filesystem::path& folder) {
+  auto files = FilesIn(folder, ".amber");
+  auto vkscripts = FilesIn(folder, ".vkscript");
+  if (!vkscripts.ok()) return files;
+  if (files.ok()) vkscripts->insert(vkscripts->begin(), files->begin(), files->end());
+  return vkscripts;
+}
+
 absl::StatusOr<bool> Sweep(const std::filesystem::path& folder,
                            absl::Span<const std::string> rest) {
   uint32_t least_percent = 100;
@@ -82,11 +90,13 @@ absl::StatusOr<bool> Sweep(const std::filesystem::path& folder,
       (rest.size() == 2 && !absl::SimpleAtoi(rest[1], &least_percent))) {
     return absl::InvalidArgumentError(absl::StrCat("Usage: ", kUsage));
   }
-  std::unique_ptr<Executor> executor = std::make_unique<Interpreter>();
+  // As in `run`: a script says what it expects, so the interpreter stands in for one driver.
+  std::unique_ptr<Executor> executor =
+      std::make_unique<Interpreter>(InterpreterOptions{.freedoms = Freedoms::OfOptimizer()});
   if (rest[0] == "vulkan") {
     MORPH_ASSIGN_OR_RETURN(executor, VulkanExecutor::Create());
   }
-  MORPH_ASSIGN_OR_RETURN(const auto files, FilesIn(folder, ".amber"));
+  MORPH_ASSIGN_OR_RETURN(const auto files, ScriptsIn(folder));
   Tally tally;
   for (const std::filesystem::path& file : files) Judge(file, *executor, tally);
   tally.Print();
