@@ -97,6 +97,11 @@ struct Candidate {
   Wish wish;
 };
 
+std::string NameOf(const ComparedConstant& constant) {
+  return constant.is_float ? absl::StrCat("the constant ", constant.real)
+                           : absl::StrCat("the constant ", constant.integer);
+}
+
 class Search {
  public:
   Search(const Shader& shader, const proto::FactSequence& facts, uint64_t seed,
@@ -138,6 +143,7 @@ class Search {
     for (uint32_t i = 0; i < kMostRandomStyles && !HasReachedAll(); ++i) {
       Try("mixed values", RandomStyle(constants));
     }
+    TryBounds(comparisons.bounds);
   }
 
   // Those that are always wished for, and then whichever adds most.
@@ -199,14 +205,21 @@ class Search {
   void TryEqualities(std::vector<ComparedConstant> constants) {
     constants.resize(std::min(constants.size(), kMostEqualitiesTriedAlone));
     for (size_t i = 0; i < constants.size(); ++i) {
-      const std::string description = constants[0].is_float
-                                          ? absl::StrCat("the constant ", constants[0].real)
-                                          : absl::StrCat("the constant ", constants[0].integer);
+      const std::string description = NameOf(constants[0]);
       Try(description, {.planted = constants, .planting = InputStyle::Planting::kEven},
           Wish::kIfRoom);
       Try(description, {.planted = constants, .planting = InputStyle::Planting::kOdd},
           Wish::kIfRoom);
       std::ranges::rotate(constants, constants.begin() + 1);
+    }
+  }
+
+  // For the branches that chance has missed.
+  void TryBounds(const std::vector<ComparedConstant>& bounds) {
+    for (const ComparedConstant& bound : bounds) {
+      for (const auto planting : {InputStyle::Planting::kEven, InputStyle::Planting::kOdd}) {
+        if (!HasReachedAll()) Try(NameOf(bound), {.planted = {bound}, .planting = planting});
+      }
     }
   }
 

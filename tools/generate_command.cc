@@ -57,7 +57,6 @@ struct Options {
   bool is_for_optimizers = false, has_steps = false, only_checks = false, lists = false,
        helps = false;
   proto::ProgramSettings settings;
-  std::string profile;
 };
 
 std::vector<Flag> FlagsOf(Options& options) {
@@ -75,9 +74,6 @@ std::vector<Flag> FlagsOf(Options& options) {
        SetTrue(options.has_steps)},
       {"--check", "", "Only check the programs, and write nothing.", SetTrue(options.only_checks)}};
   for (Flag& flag : ProgramFlags(options.settings)) flags.push_back(std::move(flag));
-  flags.push_back({"--profile", "P",
-                   "What the target takes: webgpu, vulkan1.1, or a file of your own.",
-                   SetText(options.profile)});
   flags.push_back({"--list", "", "Name the generators.", SetTrue(options.lists)});
   flags.push_back({"--help", "", "Show this text.", SetTrue(options.helps)});
   return flags;

@@ -126,7 +126,8 @@ std::vector<std::string> NotJudged(const Tally& tally) {
 }
 
 TEST(Operations, AgreeWithLavapipe) {
-  const Tally tally = Hold({}, {});
+  // On some processors RoundEven of a double is wrong: see docs/findings.md.
+  const Tally tally = Hold({}, {"GLSL.std.450 2 f64(f64)"});
   EXPECT_THAT(tally.unsupported, ElementsAre("the device lacks the capability FMAKHR"));
   EXPECT_THAT(NotJudged(tally), ElementsAre("OpFmaKHR"));
 }
