@@ -1,0 +1,3 @@
+// The headers that generators need.
+
+#include "generator/generator.h"
