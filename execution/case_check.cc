@@ -223,6 +223,8 @@ absl::Status CheckSpecialization(const Shader& shader) {
 }
 
 absl::Status CheckStages(const TestCase& test_case) {
+  // Only a harness makes one.
+  if (std::holds_alternative<BarePipeline>(test_case.work)) return absl::OkStatus();
   if (const auto* stage = std::get_if<LoneStage>(&test_case.work))
     return CheckPorts(test_case, *stage);
   std::vector<spv::ExecutionModel> stages;
@@ -285,6 +287,8 @@ absl::Status CheckInputPorts(const LoneStage& stage, const ShaderInterface& inte
 }
 
 absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bool is_for_driver) {
+  const auto* bare = std::get_if<BarePipeline>(&test_case.work);
+  if (bare != nullptr && !is_for_driver) return Misfit("only a driver takes a bare pipeline");
   MORPH_RETURN_IF_ERROR(CheckDeviceAddresses(test_case));
   MORPH_RETURN_IF_ERROR(CheckStages(test_case));
   MORPH_RETURN_IF_ERROR(CheckResources(test_case));
@@ -293,6 +297,13 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
   for (const Shader& shader : test_case.shaders) {
     MORPH_RETURN_IF_ERROR(CheckSpecialization(shader));
     MORPH_ASSIGN_OR_RETURN(ShaderInterface interface, Reflect(shader));
+    if (std::ranges::count(interface.workgroup_size, 0) != 0) {
+      return Misfit("the workgroup has a size of 0");
+    }
+    if (bare != nullptr && !bare->is_run) {
+      interfaces.push_back(std::move(interface));
+      continue;
+    }
     if (is_for_driver) MORPH_RETURN_IF_ERROR(CheckForDriver(interface));
     for (const Binding& binding : interface.bindings) {
       if (!binding.is_used) continue;
@@ -301,9 +312,6 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
             status.code(), absl::StrCat("'", VariableName(binding.variable), "' (set ", binding.set,
                                         ", binding ", binding.binding, "): ", status.message()));
       }
-    }
-    if (std::ranges::count(interface.workgroup_size, 0) != 0) {
-      return Misfit("the workgroup has a size of 0");
     }
     if (interface.uses_push_constants && test_case.push_constants.empty()) {
       return Misfit("the shader reads push constants, but there are none");
@@ -314,10 +322,7 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     MORPH_RETURN_IF_ERROR(CheckLocations(test_case, *draw, interfaces[0], interfaces[1]));
   }
   if (const LoneStage* stage = std::get_if<LoneStage>(&test_case.work)) {
-    if (is_for_driver) {
-      return Unsupported("a ", ExecutionModelToString(test_case.shaders[0].stage),
-                         " shader with no pipeline, which only the interpreter runs");
-    }
+    if (is_for_driver) return Misfit("a driver takes a lone stage only in a harness");
     MORPH_RETURN_IF_ERROR(CheckInputPorts(*stage, interfaces[0]));
   }
   if (is_for_driver && std::ranges::any_of(test_case.resources, &Resource::device_address)) {

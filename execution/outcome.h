@@ -69,6 +69,8 @@ struct Outcome {
   // Whether a fragile value decided a branch or an address, or whether an operation is defined. A
   // correct compiler's output may then have undefined behaviour that this run did not meet.
   bool took_fragile_branch = false;
+  // Whether a driver that cannot run the case has at least compiled its shader.
+  bool was_compiled = false;
   // Whether the undefined behaviour is a data race.
   bool is_data_race = false;
   // If they are asked for: by id, the first bits of each scalar or vector that the compute or

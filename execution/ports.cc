@@ -8,7 +8,9 @@
 #include <variant>
 
 #include "absl/strings/str_cat.h"
+#include "core/engine/random.h"
 #include "core/ir/module.h"
+#include "execution/format.h"
 
 namespace morph {
 
@@ -36,6 +38,22 @@ const Port* PortOf(const TestCase& test_case, uint32_t resource) {
   if (stage == nullptr) return nullptr;
   const auto found = std::ranges::find(stage->ports, resource, &Port::resource);
   return found == stage->ports.end() ? nullptr : &*found;
+}
+
+uint64_t GeneratedBelow(const LoneStage& stage, std::initializer_list<uint32_t> key,
+                        uint32_t bound) {
+  Random random(stage.seed);
+  for (uint32_t part : key) random = Random(random.Bits() + part);
+  return random.Below(bound);
+}
+
+uint64_t GeneratedFloat(const LoneStage& stage, std::initializer_list<uint32_t> key,
+                        uint32_t width) {
+  // Odd multiples of 1/128, as in generated buffers. Only some seeds give negative ones.
+  const double least = stage.seed % 2 == 0 ? 0 : -1;
+  const auto steps = static_cast<double>(GeneratedBelow(stage, key, 64));
+  return BitsOf(ScalarFormat(Format::Kind::kFloat, width),
+                least + (1 - least) * (steps + 0.5) / 64);
 }
 
 uint32_t ColumnSize(const Resource& resource) {

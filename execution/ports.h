@@ -4,6 +4,7 @@
 #define EXECUTION_PORTS_H_
 
 #include <cstdint>
+#include <initializer_list>
 #include <string>
 #include <string_view>
 
@@ -28,6 +29,17 @@ bool IsPayload(spv::StorageClass storage);
 const Port* FindPort(const LoneStage& stage, Port::Kind kind, uint32_t number = 0);
 // Null unless the case is a lone stage, and the resource is one of its ports.
 const Port* PortOf(const TestCase& test_case, uint32_t resource);
+
+// The bits of a small float that follows from the seed and the key, and so is the same for every
+// module. Built-in inputs get these.
+uint64_t GeneratedFloat(const LoneStage& stage, std::initializer_list<uint32_t> key,
+                        uint32_t width);
+uint64_t GeneratedBelow(const LoneStage& stage, std::initializer_list<uint32_t> key,
+                        uint32_t bound);
+
+// On a driver, instance N of a tessellation evaluation shader is corner N modulo this of its own
+// patch, since only corners lie in the same place on every driver. Bit 0 of that is u, and bit 1 v.
+constexpr uint32_t CornersTried(bool tessellates_isolines) { return tessellates_isolines ? 2 : 3; }
 
 // In bytes.
 uint32_t ColumnSize(const Resource& resource);

@@ -155,14 +155,7 @@ void ClassifyOpaque(Binding& binding) {
   const bool is_attachment = ShapeOf(image).dim == spv::Dim::SubpassData;
   if (ShapeOf(image).is_multisampled) binding.driver_obstacle = "a multisampled image";
   if (is_attachment) binding.driver_obstacle = "an input attachment";
-  const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2 && !is_attachment;
-  if (ShapeOf(image).dim == spv::Dim::Buffer) {
-    binding.kind = is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;
-  } else if (is_combined) {
-    binding.kind = Kind::kCombinedImageSampler;
-  } else {
-    binding.kind = is_storage ? Kind::kStorageImage : Kind::kSampledImage;
-  }
+  binding.kind = KindOfImage(image, is_combined);
 }
 
 Binding ReflectBinding(Inst variable, bool is_used) {
@@ -211,18 +204,13 @@ void AddSlots(Inst variable, Type type, uint32_t component, uint32_t& location,
   }
 }
 
-std::vector<Slot> SlotsOf(Inst entry_point, spv::ExecutionModel stage, StorageClass storage) {
+std::vector<Slot> SlotsOf(const ShaderInterface& interface, StorageClass storage) {
   std::vector<Slot> slots;
-  for (uint32_t i = at::OpEntryPoint::kName; i < entry_point.word_count(); ++i) {
-    const Inst variable = entry_point.operand(i);
-    if (variable.type().storage_class() != storage ||
-        HasDecoration(variable, spv::Decoration::BuiltIn) ||
-        std::ranges::count(slots, variable, &Slot::variable) != 0) {
-      continue;
-    }
+  for (Inst variable : interface.Variables(storage)) {
+    if (HasDecoration(variable, spv::Decoration::BuiltIn)) continue;
     uint32_t location = FindDecoration(variable, spv::Decoration::Location).value_or(0);
     const Type type = ContentsOf(variable);
-    const bool is_arrayed = IsArrayed(variable, stage);
+    const bool is_arrayed = IsArrayed(variable, interface.stage());
     const size_t first = slots.size();
     AddSlots(variable, is_arrayed ? type.component(0) : type,
              FindDecoration(variable, spv::Decoration::Component).value_or(0), location, slots);
@@ -257,6 +245,33 @@ void ReflectVariable(Inst variable, ShaderInterface& interface) {
 }
 
 }  // namespace
+
+spv::ExecutionModel ShaderInterface::stage() const {
+  return static_cast<spv::ExecutionModel>(entry_point.word(at::OpEntryPoint::kExecutionModel));
+}
+
+std::optional<uint32_t> ShaderInterface::Mode(spv::ExecutionMode mode) const {
+  for (Use use : entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
+    const Inst inst = use.user();
+    if (inst.Is(Op::OpExecutionMode) &&
+        inst.word(at::OpExecutionMode::kMode) == static_cast<uint32_t>(mode)) {
+      return inst.word(at::OpExecutionMode::kMode + 1);
+    }
+  }
+  return std::nullopt;
+}
+
+std::vector<Inst> ShaderInterface::Variables(StorageClass storage) const {
+  std::vector<Inst> variables;
+  for (uint32_t i = at::OpEntryPoint::kName; i < entry_point.word_count(); ++i) {
+    const Inst variable = entry_point.operand(i);
+    if (variable.type().storage_class() == storage &&
+        std::ranges::count(variables, variable) == 0) {
+      variables.push_back(variable);
+    }
+  }
+  return variables;
+}
 
 bool ShaderInterface::Uses(Inst global) const {
   for (Use use : global.uses()) {
@@ -300,8 +315,8 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
   std::ranges::stable_sort(interface.bindings, {}, [](const Binding& binding) {
     return std::pair(binding.set, binding.binding);
   });
-  interface.inputs = SlotsOf(entry_point, shader.stage, StorageClass::Input);
-  interface.outputs = SlotsOf(entry_point, shader.stage, StorageClass::Output);
+  interface.inputs = SlotsOf(interface, StorageClass::Input);
+  interface.outputs = SlotsOf(interface, StorageClass::Output);
   if (shader.stage == spv::ExecutionModel::GLCompute ||
       shader.stage == spv::ExecutionModel::TaskEXT ||
       shader.stage == spv::ExecutionModel::MeshEXT) {
@@ -319,6 +334,38 @@ Type ContentsOf(Inst variable) {
   return variable.Is(Op::OpVariable)
              ? variable.type().pointee()
              : variable.operand(at::OpUntypedVariableKHR::kDataType).AsType();
+}
+
+uint64_t ScalarCount(Type type) {
+  constexpr uint64_t kMost = 1 << 20;
+  if (!type.is_composite()) return 1;
+  if (!type.is_struct()) {
+    return std::min(type.component_count() * ScalarCount(type.component(0)), kMost);
+  }
+  uint64_t count = 0;
+  for (uint32_t i = 0; i < type.component_count() && count < kMost; ++i) {
+    count += ScalarCount(type.component(i));
+  }
+  return count;
+}
+
+bool HasOnlyWords(Type type) {
+  if (!type.is_composite()) return type.is_bool() || (type.is_number() && type.width() == 32);
+  for (uint32_t i = 0; i < (type.is_struct() ? type.component_count() : 1); ++i) {
+    if (!HasOnlyWords(type.component(i))) return false;
+  }
+  return true;
+}
+
+Kind KindOfImage(Type image, bool is_combined) {
+  const spv::Dim dim = ShapeOf(image).dim;
+  const bool is_storage =
+      image.word(at::OpTypeImage::kSampled) == 2 && dim != spv::Dim::SubpassData;
+  if (dim == spv::Dim::Buffer) {
+    return is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;
+  }
+  if (is_combined) return Kind::kCombinedImageSampler;
+  return is_storage ? Kind::kStorageImage : Kind::kSampledImage;
 }
 
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind) {

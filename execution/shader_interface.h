@@ -81,6 +81,11 @@ struct ShaderInterface {
   // The block of the shader record, if it uses one.
   std::optional<Type> shader_record = {};
 
+  spv::ExecutionModel stage() const;
+  // The first operand of that execution mode, or 0 if it takes none.
+  std::optional<uint32_t> Mode(spv::ExecutionMode mode) const;
+  // Those of that class that the entry point lists, each once.
+  std::vector<Inst> Variables(spv::StorageClass storage) const;
   bool Uses(Inst global) const;
   bool UsesBuiltIn(spv::BuiltIn built_in) const;
 };
@@ -90,6 +95,14 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader);
 
 // The type of what a variable holds. Null if an untyped variable does not say.
 Type ContentsOf(Inst variable);
+
+// It stops counting far beyond what any interface holds.
+uint64_t ScalarCount(Type type);
+// Whether each scalar is a number of 32 bits, or a bool.
+bool HasOnlyWords(Type type);
+
+// Of the descriptor that an OpTypeImage needs, with a sampler or without.
+Descriptor::Kind KindOfImage(Type image, bool is_combined);
 
 // Whether an Input or Output variable, or any member of its block, has the decoration.
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind);

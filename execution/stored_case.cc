@@ -111,16 +111,22 @@ void Store(const Dispatch& dispatch, Stored& test_case) {
   test_case.mutable_dispatch()->set_z(dispatch.workgroups[2]);
 }
 
+void Store(const Draw::Attribute& attribute, Stored::Attribute& stored) {
+  stored.set_location(attribute.location);
+  stored.set_resource(attribute.resource);
+  Store(attribute.format, *stored.mutable_format());
+  stored.set_offset(attribute.offset);
+  stored.set_stride(attribute.stride);
+}
+
+Draw::Attribute Load(const Stored::Attribute& stored) {
+  return {stored.location(), stored.resource(), Load(stored.format()), stored.offset(),
+          stored.stride()};
+}
+
 void Store(const Draw& draw, Stored& test_case) {
   Stored::Draw& stored = *test_case.mutable_draw();
-  for (const Draw::Attribute& attribute : draw.attributes) {
-    Stored::Attribute& added = *stored.add_attributes();
-    added.set_location(attribute.location);
-    added.set_resource(attribute.resource);
-    Store(attribute.format, *added.mutable_format());
-    added.set_offset(attribute.offset);
-    added.set_stride(attribute.stride);
-  }
+  for (const auto& attribute : draw.attributes) Store(attribute, *stored.add_attributes());
   for (const Draw::ColorAttachment& attachment : draw.attachments) {
     Stored::Attachment& added = *stored.add_attachments();
     added.set_location(attachment.location);
@@ -137,10 +143,7 @@ Draw Load(const Stored::Draw& stored) {
   Draw draw = {
       {}, {}, stored.width(), stored.height(), stored.first_vertex(), stored.vertex_count()};
   draw.topology = static_cast<Draw::Topology>(stored.topology());
-  for (const Stored::Attribute& attribute : stored.attributes()) {
-    draw.attributes.push_back({attribute.location(), attribute.resource(), Load(attribute.format()),
-                               attribute.offset(), attribute.stride()});
-  }
+  for (const auto& attribute : stored.attributes()) draw.attributes.push_back(Load(attribute));
   for (const Stored::Attachment& attachment : stored.attachments()) {
     draw.attachments.push_back({attachment.location(), attachment.resource()});
   }
@@ -171,6 +174,20 @@ LoneStage Load(const Stored::LoneStage& stored) {
   return stage;
 }
 
+void Store(const BarePipeline& pipeline, Stored& test_case) {
+  Stored::BarePipeline& stored = *test_case.mutable_bare_pipeline();
+  stored.set_is_run(pipeline.is_run);
+  stored.set_count(pipeline.count);
+  stored.set_primitive_size(pipeline.primitive_size);
+  for (const auto& attribute : pipeline.attributes) Store(attribute, *stored.add_attributes());
+}
+
+BarePipeline Load(const Stored::BarePipeline& stored) {
+  BarePipeline pipeline = {stored.is_run(), stored.count(), stored.primitive_size()};
+  for (const auto& attribute : stored.attributes()) pipeline.attributes.push_back(Load(attribute));
+  return pipeline;
+}
+
 }  // namespace
 
 std::string SerializeCase(const TestCase& test_case) {
@@ -197,6 +214,7 @@ absl::StatusOr<TestCase> DecodeCase(std::string_view bytes) {
   test_case.work = Dispatch{{stored.dispatch().x(), stored.dispatch().y(), stored.dispatch().z()}};
   if (stored.has_draw()) test_case.work = Load(stored.draw());
   if (stored.has_lone_stage()) test_case.work = Load(stored.lone_stage());
+  if (stored.has_bare_pipeline()) test_case.work = Load(stored.bare_pipeline());
   return test_case;
 }
 

@@ -143,8 +143,8 @@ struct Draw {
   Topology topology = Topology::kTriangleList;
 };
 
-// A shader of any stage but compute and fragment, with no pipeline around it. Only the interpreter
-// runs one.
+// A shader of any stage but compute and fragment, with no pipeline around it. For a driver, a
+// Harness makes a BarePipeline of it.
 struct LoneStage {
   // A resource that stands for something outside the shader. It holds a table: for each instance
   // there are `rows` rows of `columns` scalars, or of words if the resource has no format.
@@ -185,13 +185,24 @@ struct LoneStage {
   std::vector<Port> ports;
 };
 
+// A pipeline of any stages, which draws no picture. Only a driver takes one.
+struct BarePipeline {
+  // Otherwise it is only compiled, and the case needs no resources.
+  bool is_run = false;
+  // Of vertices, or of the workgroups of a task or mesh shader.
+  uint32_t count = 0;
+  // The vertices of each patch or primitive, adjacent ones included.
+  uint32_t primitive_size = 3;
+  std::vector<Draw::Attribute> attributes = {};
+};
+
 struct TestCase {
-  // A compute shader, a vertex and a fragment shader, or a lone stage's shader.
+  // In the order of the pipeline.
   std::vector<Shader> shaders;
   std::vector<Resource> resources;
   std::vector<Descriptor> descriptors;
   Bytes push_constants;
-  std::variant<Dispatch, Draw, LoneStage> work;
+  std::variant<Dispatch, Draw, LoneStage, BarePipeline> work;
 };
 
 }  // namespace morph

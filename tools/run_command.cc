@@ -45,6 +45,7 @@ constexpr int kExitUndefinedBehaviour = 3;
 constexpr int kExitUnsupported = 4;
 constexpr int kExitOutOfBudget = 5;
 constexpr size_t kFailuresListed = 20;
+constexpr char kButCompiled[] = ". The driver has compiled it";
 
 int ExitCodeOf(Kind kind) {
   switch (kind) {
@@ -274,9 +275,11 @@ class Runner {
     GenerationOptions generation = options_.generation;
     generation.entry_point = entry_point.name;
     generation.stage = entry_point.stage;
-    MORPH_ASSIGN_OR_RETURN(TestCase first, FirstInput(generation, is_first));
+    absl::StatusOr<TestCase> first = FirstInput(generation, is_first);
+    if (!first.ok() && !absl::IsUnimplemented(first.status())) return first.status();
     if (!driver_) MORPH_RETURN_IF_ERROR(StartDriver());
-    const std::vector<FoundInput> inputs = InputsFrom(std::move(first));
+    if (!first.ok()) return OnlyCompile(entry_point, first.status());
+    const std::vector<FoundInput> inputs = InputsFrom(*std::move(first));
     if (!inputs[0].description.empty()) {
       err_ << options_.files[0].string()
            << ": warning: it has no result on the seed's own inputs, so others are used\n";
@@ -298,6 +301,19 @@ class Runner {
       if (shown->verdict.code != kExitWell) break;
     }
     return Conclude(*shown, compared, /*saves=*/is_first);
+  }
+
+  // For an entry point that has no inputs, as `why` says.
+  absl::StatusOr<Verdict> OnlyCompile(const EntryPoint& entry_point, const absl::Status& why) {
+    if (!driver_) return why;
+    for (size_t i = 0; i < modules_.size(); ++i) {
+      const Outcome outcome = driver_->Compile({entry_point.stage, modules_[i], entry_point.name});
+      if (outcome.kind == Kind::kUnsupported || outcome.kind == Kind::kBadCase) return why;
+      if (outcome.kind != Kind::kFinished) {
+        return Verdict{Report(options_.files[i].string(), outcome), true};
+      }
+    }
+    return absl::UnimplementedError(absl::StrCat(why.message(), kButCompiled));
   }
 
   Trial Try(const FoundInput& input) {
@@ -359,8 +375,10 @@ class Runner {
       absl::StrAppend(&which, ", on the input with ", trial.input->description);
     }
     if (outcome.kind != Kind::kFinished) {
-      return Verdict{Report(name, {outcome.kind, outcome.message + which}),
-                     trial.verdict.is_failure};
+      return Verdict{
+          Report(name, {outcome.kind, absl::StrCat(outcome.message, which,
+                                                   outcome.was_compiled ? kButCompiled : "")}),
+          trial.verdict.is_failure};
     }
     if (options_.files.size() == 1) out_ << Summarise(test_case, outcome);
     const std::string setting = absl::StrCat(" on ", Where(), " with seed ", options_.seed);

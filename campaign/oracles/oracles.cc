@@ -25,6 +25,7 @@ using Reach = Judgement::Reach;
 TestCase Idle(TestCase test_case) {
   if (auto* draw = std::get_if<Draw>(&test_case.work)) draw->vertex_count = 0;
   if (auto* dispatch = std::get_if<Dispatch>(&test_case.work)) dispatch->workgroups = {};
+  if (auto* stage = std::get_if<LoneStage>(&test_case.work)) stage->instances = 0;
   return test_case;
 }
 
@@ -62,7 +63,6 @@ class Trial {
 
   absl::StatusOr<Judgement> Run() && {
     ChooseInputs();
-    if (is_driver() && test_.expectation->inputs().empty()) return std::move(judgement_);
     MORPH_ASSIGN_OR_RETURN(judgement_.outputs,
                            RunTarget(defined_.empty() && !options_.earlier_result));
     const StageOutput& last = judgement_.outputs.back();
@@ -71,6 +71,7 @@ class Trial {
       defined_.resize(std::min(defined_.size(), last.outcomes.size()));
     } else if (last.is_unsupported) {
       judgement_.shortfall = kUnsupported + last.ending;
+      if (last.only_compiled) judgement_.reach = Reach::kCompiled;
       return std::move(judgement_);
     }
     judgement_.reach = Reach::kGiven;
@@ -102,7 +103,6 @@ class Trial {
     }
     judgement_.shortfall = test_.expectation->why_no_inputs();
     for (size_t input = 0; input < test_.expectation->inputs().size(); ++input) {
-      if (is_driver() && std::holds_alternative<LoneStage>(Input(input).work)) continue;
       const Reference& reference = test_.expectation->On(input, freedoms_);
       if (reference.is_defined()) {
         defined_.push_back(input);
@@ -115,7 +115,7 @@ class Trial {
 
   absl::StatusOr<std::vector<StageOutput>> RunTarget(bool is_idle) {
     std::vector<TestCase> inputs;
-    if (target_.product() == Product::kPipelines) {
+    if (target_.product() == Product::kPipelines || test_.expectation->inputs().empty()) {
       inputs = test_.expectation->inputs();
     } else if (is_driver() && (is_idle || defined_.empty())) {
       inputs.push_back(is_idle ? Idle(Input(0)) : Input(0));
@@ -193,7 +193,8 @@ class Trial {
                        .details = absl::StrCat(last.ending, "\n", last.printed),
                        .printed = last.printed,
                        .lost_device = last.lost_device};
-    if (is_driver() && judgement_.outputs.size() == target_.stages().size()) {
+    if (is_driver() && judgement_.outputs.size() == target_.stages().size() &&
+        !last.only_compiled) {
       symptom.input = defined_.empty() ? last.outcomes.size() : defined_[last.outcomes.size()];
       if (!defined_.empty() && !last.lost_device && target_.stages().size() > 1 &&
           BlameEarlierStage(*symptom.input)) {

@@ -112,8 +112,12 @@ absl::StatusOr<IssueScript> ScriptForIssue(const Evidence& reduced, const Target
     KeepTellingValues(test_case.resources[i], wrong != nullptr ? &wrong->outputs[i] : nullptr,
                       outcome->outputs[i]);
   }
-  MORPH_ASSIGN_OR_RETURN(const std::string text,
-                         amber::WriteScript(test_case, expected, {module_file, wrong}));
+  // A lone stage is written with its harness, so its script cannot load what a compiler makes.
+  const bool is_inline = std::holds_alternative<LoneStage>(test_case.work) &&
+                         test_case.shaders[0].words == reduced.test.words;
+  MORPH_ASSIGN_OR_RETURN(
+      const std::string text,
+      amber::WriteScript(test_case, expected, {is_inline ? "" : module_file, wrong}));
   // The file does not exist yet, so it is a script with the module in it that is tried.
   return IssueScript{
       Reflowed(text),

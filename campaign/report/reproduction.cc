@@ -59,6 +59,11 @@ class ReproductionWriter {
            "Go by the code that `spirv-dis` prints.");
       steps_.push_back("spirv-dis " + plain_.module);
     }
+    if (!reduced_.symptom.input && ran_ != 0 && IsDriver(ran_ - 1)) {
+      Warn("These commands only make the module, since AmberScript cannot express its pipeline",
+           absl::StrCat("Have the driver compile `", plain_.module,
+                        "` into any pipeline that suits it."));
+    }
     if (finding_.is_flaky())
       notes_.emplace_back("It happens on only some runs, so try several times.");
     if (reduced_.symptom.lost_device)

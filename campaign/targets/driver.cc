@@ -8,7 +8,9 @@
 #include <string_view>
 #include <tuple>
 #include <utility>
+#include <vector>
 
+#include "absl/functional/function_ref.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_split.h"
 #include "absl/time/clock.h"
@@ -48,26 +50,35 @@ class Driver final : public Stage {
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
     executor_->set_limits(input.limits);
     StageOutput output;
+    std::vector<EntryPoint> others = EntryPointsOf(input.words);
     std::set<std::string> compiled;
     for (const TestCase& test_case : input.inputs) {
+      const Shader& shader = test_case.shaders.back();
+      std::erase(others, EntryPoint{shader.entry_point, shader.stage});
       if (executor_->compiles_only() && !compiled.insert(PipelineOf(test_case)).second) {
         output.outcomes.emplace_back();
         continue;
       }
-      MORPH_ASSIGN_OR_RETURN(Outcome outcome,
-                             RunOnceThere(WithModule(test_case, input.words), input.limits.time));
-      if (outcome.kind == Outcome::Kind::kFinished) {
-        output.outcomes.push_back(std::move(outcome));
-        continue;
+      MORPH_ASSIGN_OR_RETURN(Outcome outcome, OnceThere(input.limits.time, [&] {
+                               return executor_->Run(WithModule(test_case, input.words));
+                             }));
+      if (outcome.kind != Outcome::Kind::kFinished) {
+        EndWith(outcome, output);
+        break;
       }
-      std::tie(output.ending, output.printed) = std::pair<std::string, std::string>(
-          absl::StrSplit(outcome.message, absl::MaxSplits('\n', 1)));
-      if (outcome.kind == Outcome::Kind::kCrashed) output.failure = proto::CRASH;
-      if (outcome.kind == Outcome::Kind::kTimedOut) output.failure = proto::HANG;
-      if (outcome.kind == Outcome::Kind::kRejected) output.failure = proto::REJECTION;
-      output.is_unsupported = !output.failure;
-      output.lost_device = executor_->device_state() == DeviceState::kLost;
-      break;
+      output.outcomes.push_back(std::move(outcome));
+    }
+    for (size_t i = 0; i < others.size() && !output.failure; ++i) {
+      const Shader shader = {
+          others[i].stage, {input.words.begin(), input.words.end()}, others[i].name};
+      MORPH_ASSIGN_OR_RETURN(const Outcome outcome, OnceThere(input.limits.time, [&] {
+                               return executor_->Compile(shader);
+                             }));
+      const bool is_refused = outcome.kind == Outcome::Kind::kUnsupported;
+      if (is_refused ? input.inputs.empty() : outcome.kind != Outcome::Kind::kFinished) {
+        EndWith(outcome, output);
+      }
+      output.only_compiled |= !is_refused;
     }
     return output;
   }
@@ -79,10 +90,21 @@ class Driver final : public Stage {
   }
 
  private:
+  void EndWith(const Outcome& outcome, StageOutput& output) const {
+    std::tie(output.ending, output.printed) = std::pair<std::string, std::string>(
+        absl::StrSplit(outcome.message, absl::MaxSplits('\n', 1)));
+    if (outcome.kind == Outcome::Kind::kCrashed) output.failure = proto::CRASH;
+    if (outcome.kind == Outcome::Kind::kTimedOut) output.failure = proto::HANG;
+    if (outcome.kind == Outcome::Kind::kRejected) output.failure = proto::REJECTION;
+    output.is_unsupported = !output.failure;
+    output.only_compiled |= outcome.was_compiled;
+    output.lost_device = executor_->device_state() == DeviceState::kLost;
+  }
+
   // A GPU that is being reset comes back within seconds, and so may a connection.
-  absl::StatusOr<Outcome> RunOnceThere(const TestCase& test_case, absl::Duration patience) {
+  absl::StatusOr<Outcome> OnceThere(absl::Duration patience, absl::FunctionRef<Outcome()> work) {
     for (const absl::Time end = absl::Now() + patience;; absl::SleepFor(absl::Milliseconds(500))) {
-      Outcome outcome = executor_->Run(test_case);
+      Outcome outcome = work();
       const bool is_disconnected = executor_->device_state() == DeviceState::kDisconnected;
       const bool is_there = !is_disconnected && executor_->device_state() != DeviceState::kGone;
       if (is_there || WasInterrupted()) return outcome;

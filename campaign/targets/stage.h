@@ -52,6 +52,9 @@ struct StageOutput {
   bool is_unsupported = false;
   std::optional<proto::Failure> failure = {};
   bool lost_device = false;
+  // Of a driver: it compiled what it could not run, or it failed on an entry point that no input is
+  // for.
+  bool only_compiled = false;
   // Why it did not go well, in a line.
   std::string ending = {};
   std::string printed = {};

@@ -86,10 +86,8 @@ std::string DeviceRequirements(const std::vector<ShaderInterface>& interfaces) {
         AddLaterFeature("shaderZeroInitializeWorkgroupMemory", lines);
       }
     }
-    const auto stage = static_cast<spv::ExecutionModel>(
-        interface.entry_point.word(at::OpEntryPoint::kExecutionModel));
-    if (stage != spv::ExecutionModel::GLCompute && HasStorage(interface)) {
-      lines.insert(stage == spv::ExecutionModel::Vertex
+    if (interface.stage() != spv::ExecutionModel::GLCompute && HasStorage(interface)) {
+      lines.insert(interface.stage() != spv::ExecutionModel::Fragment
                        ? "DEVICE_FEATURE vertexPipelineStoresAndAtomics\n"
                        : "DEVICE_FEATURE fragmentStoresAndAtomics\n");
     }

@@ -25,6 +25,7 @@
 #include "execution/case_check.h"
 #include "execution/comparison.h"
 #include "execution/format.h"
+#include "execution/harness/harness.h"
 #include "execution/places.h"
 
 namespace morph::amber {
@@ -39,13 +40,31 @@ std::string BufferName(const TestCase& test_case, uint32_t index) {
   return absl::StrCat(name, "_", index);
 }
 
-std::string ShaderName(const Shader& shader) {
-  return absl::StrCat(KeywordFor(shader.stage, kStages), "_shader");
+// Scripts that have these are written, but not read.
+constexpr Keyword<spv::ExecutionModel> kMiddleStages[] = {
+    {"tessellation_control", spv::ExecutionModel::TessellationControl},
+    {"tessellation_evaluation", spv::ExecutionModel::TessellationEvaluation},
+    {"geometry", spv::ExecutionModel::Geometry},
+};
+// By the vertices of each primitive.
+constexpr Keyword<uint32_t> kLists[] = {
+    {"POINT_LIST", 1},
+    {"LINE_LIST", 2},
+    {"TRIANGLE_LIST", 3},
+    {"LINE_LIST_WITH_ADJACENCY", 4},
+    {"TRIANGLE_LIST_WITH_ADJACENCY", 6},
+};
+
+std::string_view StageName(const Shader& shader) {
+  const bool is_middle =
+      shader.stage > spv::ExecutionModel::Vertex && shader.stage < spv::ExecutionModel::Fragment;
+  return is_middle ? KeywordFor(shader.stage, kMiddleStages) : KeywordFor(shader.stage, kStages);
 }
 
+std::string ShaderName(const Shader& shader) { return absl::StrCat(StageName(shader), "_shader"); }
+
 absl::StatusOr<std::string> ShaderText(const Shader& shader, std::string_view file) {
-  const std::string start =
-      absl::StrCat("SHADER ", KeywordFor(shader.stage, kStages), " ", ShaderName(shader));
+  const std::string start = absl::StrCat("SHADER ", StageName(shader), " ", ShaderName(shader));
   const std::string version = absl::StrCat(" TARGET_ENV spv1.", shader.words[1] >> 8 & 0xFF);
   if (!file.empty()) return absl::StrCat(start, " SPIRV-BIN", version, " FILE ", file, "\n\n");
   MORPH_ASSIGN_OR_RETURN(const std::string assembly, Disassemble(shader.words));
@@ -149,9 +168,11 @@ class Writer {
     MORPH_RETURN_IF_ERROR(AddDescriptors());
     const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work);
     const bool is_compute = dispatch != nullptr;
+    const BarePipeline* bare = std::get_if<BarePipeline>(&case_.work);
     MORPH_ASSIGN_OR_RETURN(const std::string work,
-                           is_compute ? absl::StrJoin(dispatch->workgroups, " ")
-                                      : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
+                           is_compute        ? absl::StrJoin(dispatch->workgroups, " ")
+                           : bare != nullptr ? AddBareDraw(*bare, interfaces.back())
+                                             : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
     return absl::StrCat("#!amber\n", DeviceRequirements(interfaces),
                         SubgroupRequirements(case_.shaders), "\n", shaders, declarations_,
                         "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
@@ -290,6 +311,20 @@ class Writer {
                         draw.first_vertex, " COUNT ", draw.vertex_count);
   }
 
+  // Amber cannot switch off rasterization, so this draws to one pixel that nothing checks.
+  absl::StatusOr<std::string> AddBareDraw(const BarePipeline& bare,
+                                          const ShaderInterface& fragment) {
+    const Draw draw = {
+        .attributes = bare.attributes, .width = 1, .height = 1, .vertex_count = bare.count};
+    MORPH_RETURN_IF_ERROR(AddDraw(draw, fragment).status());
+    const bool has_patches = case_.shaders[1].stage == spv::ExecutionModel::TessellationControl;
+    if (has_patches)
+      absl::StrAppend(&pipeline_, "  PATCH_CONTROL_POINTS ", bare.primitive_size, "\n");
+    return absl::StrCat("DRAW_ARRAY AS ",
+                        has_patches ? "PATCH_LIST" : KeywordFor(bare.primitive_size, kLists),
+                        " START_IDX 0 COUNT ", bare.count);
+  }
+
   const TestCase& case_;
   const ScriptOptions& options_;
   // From settings to name.
@@ -297,10 +332,27 @@ class Writer {
   std::string declarations_, pipeline_, expectations_;
 };
 
+absl::StatusOr<std::string> WriteLoneStage(const TestCase& test_case, const Outcome* expected,
+                                           const ScriptOptions& options) {
+  const spv::ExecutionModel stage = test_case.shaders[0].stage;
+  if (stage > spv::ExecutionModel::Geometry || !options.module_file.empty()) {
+    return absl::UnimplementedError(
+        absl::StrCat("writing a pipeline for the ", ExecutionModelToString(stage), " stage"));
+  }
+  MORPH_ASSIGN_OR_RETURN(const Harness harness, Harness::Around(test_case));
+  const Outcome right = expected != nullptr ? harness.Pack(*expected) : Outcome();
+  const Outcome wrong = options.wrong != nullptr ? harness.Pack(*options.wrong) : Outcome();
+  return Writer(harness.test_case(), {.wrong = options.wrong != nullptr ? &wrong : nullptr})
+      .Write(expected != nullptr ? &right : nullptr);
+}
+
 }  // namespace
 
 absl::StatusOr<std::string> WriteScript(const TestCase& test_case, const Outcome* expected,
                                         const ScriptOptions& options) {
+  if (std::holds_alternative<LoneStage>(test_case.work)) {
+    return WriteLoneStage(test_case, expected, options);
+  }
   return Writer(test_case, options).Write(expected);
 }
 

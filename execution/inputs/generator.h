@@ -39,6 +39,8 @@ struct GenerationOptions {
 struct EntryPoint {
   std::string name;
   spv::ExecutionModel stage;
+
+  bool operator==(const EntryPoint&) const = default;
 };
 
 // Those of a valid module, in its order, but compute and fragment shaders first and stages that

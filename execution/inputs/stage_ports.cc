@@ -87,18 +87,6 @@ class PortMaker {
   }
 
  private:
-  // 0 if the entry point lacks the mode.
-  uint32_t ModeOperand(spv::ExecutionMode mode) const {
-    for (Use use : interface_.entry_point.operand(at::OpEntryPoint::kEntryPoint).annotations()) {
-      const Inst inst = use.user();
-      if (inst.Is(Op::OpExecutionMode) &&
-          inst.word(at::OpExecutionMode::kMode) == static_cast<uint32_t>(mode)) {
-        return inst.word(at::OpExecutionMode::kMode + 1);
-      }
-    }
-    return 0;
-  }
-
   uint32_t Instances() const {
     constexpr uint32_t kMostGeometryInvocations = 128;
     switch (stage_) {
@@ -106,7 +94,7 @@ class PortMaker {
       case ExecutionModel::Vertex:
         return interface_.UsesBuiltIn(spv::BuiltIn::VertexIndex) ? 3 : 12;
       case ExecutionModel::Geometry:
-        return 4 * std::clamp(ModeOperand(spv::ExecutionMode::Invocations), 1U,
+        return 4 * std::clamp(interface_.Mode(spv::ExecutionMode::Invocations).value_or(0), 1U,
                               kMostGeometryInvocations);
       case ExecutionModel::TaskEXT:
       case ExecutionModel::MeshEXT:
@@ -118,8 +106,9 @@ class PortMaker {
 
   // Of an output that its variable has for so many vertices or primitives.
   uint32_t OutputRows(uint32_t declared) const {
-    return stage_ == ExecutionModel::Geometry ? ModeOperand(spv::ExecutionMode::OutputVertices)
-                                              : declared;
+    return stage_ == ExecutionModel::Geometry
+               ? interface_.Mode(spv::ExecutionMode::OutputVertices).value_or(0)
+               : declared;
   }
 
   // Its bytes are 0. Null if there is such a port already, or it would be empty.
@@ -233,8 +222,14 @@ class PortMaker {
           Add(port, VariableName(variable),
               has_only_floats ? std::optional(ScalarFormat(Format::Kind::kFloat, 32))
                               : std::nullopt));
-      if (payload != nullptr)
-        FillPayload(scalars, ValuesFor(port.kind, port.number), payload->bytes);
+      if (payload == nullptr) continue;
+      Bytes& bytes = payload->bytes;
+      FillPayload(scalars, ValuesFor(port.kind, port.number), bytes);
+      // The workgroups of a mesh shader come from one launch, which has one payload.
+      const size_t size = words * sizeof(uint32_t);
+      for (size_t i = size; stage_ == ExecutionModel::MeshEXT && i < bytes.size(); ++i) {
+        bytes[i] = bytes[i - size];
+      }
     }
     return absl::OkStatus();
   }

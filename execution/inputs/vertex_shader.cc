@@ -1,152 +1,76 @@
 #include "execution/inputs/vertex_shader.h"
 
 #include <cstdint>
-#include <map>
 #include <optional>
 #include <set>
 #include <string>
-#include <string_view>
-#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/substitute.h"
-#include "core/io/status_macros.h"
-#include "core/ir/assembly.h"
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/harness/neighbour_writer.h"
 #include "execution/inputs/tame_values.h"
 
 namespace morph {
 namespace {
 
-// The gaps are for the outputs, their decorations, the globals and the stores.
-constexpr std::string_view kFrame = R"(
-OpCapability Shader
-OpMemoryModel Logical GLSL450
-OpEntryPoint Vertex %main "main" %corner %position$0
-OpDecorate %corner Location 0
-OpDecorate %position BuiltIn Position
-$1
-%void = OpTypeVoid
-%action = OpTypeFunction %void
-%float = OpTypeFloat 32
-%int = OpTypeInt 32 1
-%uint = OpTypeInt 32 0
-%float2 = OpTypeVector %float 2
-%float4 = OpTypeVector %float 4
-%zero = OpConstant %float 0
-%one = OpConstant %float 1
-%corner_pointer = OpTypePointer Input %float2
-%position_pointer = OpTypePointer Output %float4
-%corner = OpVariable %corner_pointer Input
-%position = OpVariable %position_pointer Output
-$2
-%main = OpFunction %void None %action
-%entry = OpLabel
-%xy = OpLoad %float2 %corner
-%x = OpCompositeExtract %float %xy 0
-%y = OpCompositeExtract %float %xy 1
-%xyzw = OpCompositeConstruct %float4 %x %y %zero %one
-OpStore %position %xyzw
-$3
-OpReturn
-OpFunctionEnd
-)";
-
 class VertexShaderWriter {
  public:
-  explicit VertexShaderWriter(uint64_t seed)
-      : values_(seed, {}, TameValues::Purpose::kParameters) {}
+  explicit VertexShaderWriter(uint64_t seed) : values_(seed, {}, TameValues::Purpose::kParameters) {
+    const std::string pair = writer_.Declare("OpTypeVector %float 2");
+    const std::string four = writer_.Declare("OpTypeVector %float 4");
+    const std::string corner = writer_.AddVariable("Input", pair);
+    writer_.Decorate(corner, "Location 0");
+    const std::string xy = writer_.Compute("OpLoad ", pair, " ", corner);
+    for (int i = 0; i < 2; ++i)
+      axes_[i] = writer_.Compute("OpCompositeExtract %float ", xy, " ", i);
+    const std::string zero = Float(0), one = Float(1);
+    const std::string position = writer_.AddBuiltIn("Output", four, "Position");
+    writer_.Do("OpStore ", position, " ",
+               writer_.Compute("OpCompositeConstruct ", four, " ", xy, " ", zero, " ", one));
+  }
 
   void AddOutput(Inst input) {
     const Type type = ContentsOf(input);
-    const std::string pointer = Global("OpTypePointer Output ", TypeName(type));
-    const std::string output = Global("OpVariable ", pointer, " Output");
-    absl::StrAppend(&interface_, " ", output);
-    CopyPlacement(input, output);
-    const std::string value = Value(type, HasDecoration(input, spv::Decoration::Flat));
-    absl::StrAppend(&body_, "OpStore ", output, " ", value, "\n");
+    const std::string output = writer_.AddVariableLike(input, "Output", writer_.Copy(type));
+    writer_.Do("OpStore ", output, " ", Value(type, HasDecoration(input, spv::Decoration::Flat)));
   }
 
-  std::string Text() const {
-    return absl::Substitute(kFrame, interface_, decorations_, globals_, body_);
-  }
+  absl::StatusOr<Shader> Finish() const { return writer_.Finish(); }
 
  private:
-  template <typename... Parts>
-  std::string Define(std::string& section, const Parts&... parts) {
-    const std::string name = absl::StrCat("%n", ++names_);
-    absl::StrAppend(&section, name, " = ", parts..., "\n");
-    return name;
-  }
-  template <typename... Parts>
-  std::string Global(const Parts&... parts) {
-    return Define(globals_, parts...);
-  }
-
-  void CopyPlacement(Inst from, std::string_view to) {
-    for (const auto& [kind, member, argument] : DecorationsOf(from)) {
-      const bool has_argument =
-          kind == spv::Decoration::Location || kind == spv::Decoration::Component;
-      if (!has_argument && kind != spv::Decoration::Block) continue;
-      absl::StrAppend(&decorations_, member ? "OpMemberDecorate " : "OpDecorate ", to,
-                      member ? absl::StrCat(" ", *member) : "", " ", DecorationToString(kind),
-                      has_argument ? absl::StrCat(" ", argument) : "", "\n");
-    }
-  }
-
-  std::string TypeName(Type type) {
-    if (type.is_number()) return type.is_float() ? "%float" : type.is_signed() ? "%int" : "%uint";
-    const uint32_t count = type.component_count();
-    if (type.is_vector() && type.scalar().is_float() && count != 3) {
-      return absl::StrCat("%float", count);
-    }
-    if (const auto known = types_.find(type.id()); known != types_.end()) return known->second;
-    std::string operands;
-    for (uint32_t i = 0; i < (type.is_struct() ? count : 1); ++i) {
-      absl::StrAppend(&operands, " ", TypeName(type.component(i)));
-    }
-    if (type.Is(Op::OpTypeArray)) {
-      absl::StrAppend(&operands, " ", Global("OpConstant %uint ", count));
-    } else if (!type.is_struct()) {
-      absl::StrAppend(&operands, " ", count);
-    }
-    const std::string name = Global(OpToString(type.opcode()), operands);
-    CopyPlacement(type, name);
-    return types_[type.id()] = name;
-  }
+  std::string Float(double value) { return writer_.Declare("OpConstant %float ", value); }
 
   // 1/2 + ax + by, where the slopes are odd multiples of 1/64 that lie within 1/4 of zero.
   std::string SlopingFloat() {
-    std::string sum = Global("OpConstant %float 0.5");
-    for (std::string_view axis : {"%x", "%y"}) {
-      const std::string slope = Global("OpConstant %float ", (values_.Below(16) - 7.5) / 32);
-      const std::string term = Define(body_, "OpFMul %float ", slope, " ", axis);
-      sum = Define(body_, "OpFAdd %float ", sum, " ", term);
+    std::string sum = Float(0.5);
+    for (const std::string& axis : axes_) {
+      const std::string slope = Float((values_.Below(16) - 7.5) / 32);
+      const std::string term = writer_.Compute("OpFMul %float ", slope, " ", axis);
+      sum = writer_.Compute("OpFAdd %float ", sum, " ", term);
     }
     return sum;
   }
 
   std::string Value(Type type, bool is_flat) {
     if (type.is_float() && !is_flat) return SlopingFloat();
-    const std::string name = TypeName(type);
+    const std::string name = writer_.Copy(type);
     if (const std::optional<Format> format = FormatOf(type)) {
-      return Global("OpConstant ", name, " ", NumberText(*format, values_.Next(*format)));
+      return writer_.Declare("OpConstant ", name, " ", NumberText(*format, values_.Next(*format)));
     }
     std::string parts;
     for (uint32_t i = 0; i < type.component_count(); ++i) {
       const bool is_flat_part = is_flat || FindDecoration(type, spv::Decoration::Flat, i);
       absl::StrAppend(&parts, " ", Value(type.component(i), is_flat_part));
     }
-    return Define(body_, "OpCompositeConstruct ", name, parts);
+    return writer_.Compute("OpCompositeConstruct ", name, parts);
   }
 
+  NeighbourWriter writer_{spv::ExecutionModel::Vertex};
   TameValues values_;
-  uint32_t names_ = 0;
-  std::map<Id, std::string> types_;
-  std::string interface_, decorations_, globals_, body_;
+  std::string axes_[2];
 };
 
 }  // namespace
@@ -170,8 +94,7 @@ absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uin
   for (const Slot& slot : fragment.inputs) {
     if (written.insert(slot.variable.id()).second) writer.AddOutput(slot.variable);
   }
-  MORPH_ASSIGN_OR_RETURN(std::vector<uint32_t> words, Assemble(writer.Text(), Version(1, 0)));
-  return Shader{spv::ExecutionModel::Vertex, std::move(words)};
+  return writer.Finish();
 }
 
 }  // namespace morph

@@ -25,6 +25,9 @@ void Require(const absl::Status& status) {
 }
 
 void CheckShaders(const TestCase& test_case) {
+  if (std::holds_alternative<BarePipeline>(test_case.work)) {
+    BadCase("only a driver takes a bare pipeline");
+  }
   if (const auto* stage = std::get_if<LoneStage>(&test_case.work)) {
     return Require(CheckPorts(test_case, *stage));
   }

@@ -129,7 +129,8 @@ void Decoder::ReadExecutionModes() {
         break;
       case ExecutionMode::Quads:
       case ExecutionMode::Isolines:
-        program_.tessellates_triangles = false;
+        program_.tessellated_shape =
+            static_cast<ExecutionMode>(inst.word(at::OpExecutionMode::kMode));
         break;
       case ExecutionMode::OutputPoints:
         program_.emits_points = true;

@@ -5,7 +5,6 @@
 #include <optional>
 
 #include "absl/strings/str_cat.h"
-#include "core/engine/random.h"
 
 namespace morph::interpreter {
 namespace {
@@ -38,12 +37,8 @@ Instance& InstanceOf(const Invocation& self) {
 }
 
 Cell Instance::Generate(std::initializer_list<uint32_t> key, const Value& scalar) const {
-  Random random(work_.seed);
-  for (uint32_t part : key) random = Random(random.Bits() + part);
-  if (!scalar.is_float) return {random.Below(scalar.width == 1 ? 2 : 4)};
-  // Odd multiples of 1/128, as in generated buffers. Only some seeds give negative ones.
-  const double least = work_.seed % 2 == 0 ? 0 : -1;
-  return {FloatToBits(least + (1 - least) * (random.Below(64) + 0.5) / 64, scalar.width)};
+  return {scalar.is_float ? GeneratedFloat(work_, key, scalar.width)
+                          : GeneratedBelow(work_, key, scalar.width == 1 ? 2 : 4)};
 }
 
 std::optional<uint32_t> Instance::OffsetIn(const Port* port, uint32_t owner, uint32_t row,

@@ -244,7 +244,7 @@ struct Program {
   uint32_t output_vertices = 0;
   uint32_t output_primitives = 0;
   uint32_t invocations_per_primitive = 1;
-  bool tessellates_triangles = true;
+  spv::ExecutionMode tessellated_shape = spv::ExecutionMode::Triangles;
   bool emits_points = false;
 };
 

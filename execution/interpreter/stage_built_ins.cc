@@ -27,15 +27,20 @@ Extent LaunchSize(uint32_t instances) {
   return instances % 2 == 0 ? Extent{instances / 2, 2, 1} : Extent{instances, 1, 1};
 }
 
-// Sixteenths, whose sum is exactly 1 in a triangle.
+// A corner, or else sixteenths. In a triangle their sum is exactly 1.
 double TessCoord(uint32_t axis, const Program& program, const Instance& instance) {
-  const auto sixteenths = [&](uint32_t which) {
-    const auto key = static_cast<uint32_t>(BuiltIn::TessCoord);
-    return 1 +
-           2 * static_cast<double>(instance.Generate({key, instance.index(), which}, kWord).bits);
-  };
-  if (axis < 2) return sixteenths(axis) / 16;
-  return program.tessellates_triangles ? 1 - (sixteenths(0) + sixteenths(1)) / 16 : 0;
+  const spv::ExecutionMode shape = program.tessellated_shape;
+  if (axis == 2) {
+    return shape == spv::ExecutionMode::Triangles
+               ? 1 - TessCoord(0, program, instance) - TessCoord(1, program, instance)
+               : 0;
+  }
+  if (instance.is_for_driver()) {
+    return instance.index() % CornersTried(shape == spv::ExecutionMode::Isolines) >> axis & 1;
+  }
+  const auto key = static_cast<uint32_t>(BuiltIn::TessCoord);
+  const uint64_t eighths = instance.Generate({key, instance.index(), axis}, kWord).bits;
+  return static_cast<double>(1 + 2 * eighths) / 16;
 }
 
 }  // namespace
@@ -69,9 +74,13 @@ Cell StageBuiltIn(const BuiltInVariable& built_in, uint32_t row, uint32_t compon
     case BuiltIn::InstanceIndex:
     case BuiltIn::DrawIndex:
     case BuiltIn::ViewIndex:
-      return {instance.Generate({key}, kWord).bits % 2};
+      return {instance.is_for_driver() ? 0 : instance.Generate({key}, kWord).bits % 2};
     case BuiltIn::TessCoord:
       return Float(TessCoord(axis, program, instance));
+    // A driver need not keep the levels that the tessellator does not use.
+    case BuiltIn::TessLevelOuter:
+    case BuiltIn::TessLevelInner:
+      return instance.is_for_driver() ? fragile(Float(1).bits) : generated();
 
     case BuiltIn::NumWorkgroups:
       return {axis == 0 ? instance.work().instances : 1};
@@ -112,8 +121,6 @@ Cell StageBuiltIn(const BuiltInVariable& built_in, uint32_t row, uint32_t compon
     case BuiltIn::PointSize:
     case BuiltIn::ClipDistance:
     case BuiltIn::CullDistance:
-    case BuiltIn::TessLevelOuter:
-    case BuiltIn::TessLevelInner:
     case BuiltIn::InstanceId:
     case BuiltIn::InstanceCustomIndexKHR:
     case BuiltIn::RayGeometryIndexKHR:

@@ -55,9 +55,36 @@ VkDescriptorType VulkanDescriptorType(Descriptor::Kind kind) {
 }
 
 VkShaderStageFlagBits VulkanStage(spv::ExecutionModel stage) {
-  if (stage == spv::ExecutionModel::Vertex) return VK_SHADER_STAGE_VERTEX_BIT;
-  return stage == spv::ExecutionModel::Fragment ? VK_SHADER_STAGE_FRAGMENT_BIT
-                                                : VK_SHADER_STAGE_COMPUTE_BIT;
+  switch (stage) {
+    case spv::ExecutionModel::Vertex:
+      return VK_SHADER_STAGE_VERTEX_BIT;
+    case spv::ExecutionModel::TessellationControl:
+      return VK_SHADER_STAGE_TESSELLATION_CONTROL_BIT;
+    case spv::ExecutionModel::TessellationEvaluation:
+      return VK_SHADER_STAGE_TESSELLATION_EVALUATION_BIT;
+    case spv::ExecutionModel::Geometry:
+      return VK_SHADER_STAGE_GEOMETRY_BIT;
+    case spv::ExecutionModel::Fragment:
+      return VK_SHADER_STAGE_FRAGMENT_BIT;
+    case spv::ExecutionModel::TaskEXT:
+      return VK_SHADER_STAGE_TASK_BIT_EXT;
+    case spv::ExecutionModel::MeshEXT:
+      return VK_SHADER_STAGE_MESH_BIT_EXT;
+    case spv::ExecutionModel::RayGenerationKHR:
+      return VK_SHADER_STAGE_RAYGEN_BIT_KHR;
+    case spv::ExecutionModel::IntersectionKHR:
+      return VK_SHADER_STAGE_INTERSECTION_BIT_KHR;
+    case spv::ExecutionModel::AnyHitKHR:
+      return VK_SHADER_STAGE_ANY_HIT_BIT_KHR;
+    case spv::ExecutionModel::ClosestHitKHR:
+      return VK_SHADER_STAGE_CLOSEST_HIT_BIT_KHR;
+    case spv::ExecutionModel::MissKHR:
+      return VK_SHADER_STAGE_MISS_BIT_KHR;
+    case spv::ExecutionModel::CallableKHR:
+      return VK_SHADER_STAGE_CALLABLE_BIT_KHR;
+    default:
+      return VK_SHADER_STAGE_COMPUTE_BIT;
+  }
 }
 
 }  // namespace morph::vulkan

@@ -16,7 +16,10 @@ Job::Job(const PhysicalDevice& physical, const TestCase& test_case,
     : physical(physical),
       test_case(test_case),
       interfaces(interfaces),
-      draw(std::get_if<Draw>(&test_case.work)) {
+      draw(std::get_if<Draw>(&test_case.work)),
+      bare(std::get_if<BarePipeline>(&test_case.work)) {
+  if (draw != nullptr) attributes = draw->attributes;
+  if (bare != nullptr) attributes = bare->attributes;
   for (const Descriptor& descriptor : test_case.descriptors) {
     UsedDescriptor used = {descriptor};
     for (size_t i = 0; i < interfaces.size(); ++i) {

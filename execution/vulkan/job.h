@@ -44,14 +44,18 @@ class Job {
     cleanups_.push_back([=, this] { destroy(device, handle, nullptr); });
   }
 
+  bool is_only_compiled() const { return bare != nullptr && !bare->is_run; }
+
   // That of a colour attachment, unless a shader declares the resource.
   ImageShape ShapeOfResource(uint32_t resource) const;
 
   const PhysicalDevice& physical;
   const TestCase& test_case;
   const std::vector<ShaderInterface>& interfaces;
-  // Null for a dispatch.
+  // Both are null for a dispatch.
   const Draw* const draw;
+  const BarePipeline* const bare;
+  std::vector<Draw::Attribute> attributes;
   std::vector<UsedDescriptor> descriptors;
   // As long as the shaders declare them, and empty if none uses them.
   Bytes push_constants;

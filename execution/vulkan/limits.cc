@@ -1,5 +1,7 @@
 // A driver need not notice when it is asked for more than it offers, so we must.
 
+#include "execution/vulkan/limits.h"
+
 #include <algorithm>
 #include <array>
 #include <cstdint>
@@ -17,27 +19,12 @@
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/subgroup_control.h"
 
-// Returns unless the amount is within the member of `limits`.
-#define MORPH_REQUIRE_WITHIN(amount, limit) \
-  MORPH_RETURN_IF_ERROR(CheckAmount(amount, limits.limit, #limit))
-
 namespace morph::vulkan {
 namespace {
 
 using Kind = Descriptor::Kind;
 
 constexpr uint64_t kSaturatedSize = uint64_t{1} << 31;
-
-template <typename... Parts>
-absl::Status Lacks(const Parts&... parts) {
-  return absl::UnimplementedError(absl::StrCat("the device lacks ", parts...));
-}
-
-absl::Status CheckAmount(uint64_t amount, uint64_t limit, std::string_view name) {
-  if (amount <= limit) return absl::OkStatus();
-  return absl::UnimplementedError(absl::StrCat("the case needs ", amount, ", but the device's ",
-                                               name.substr(0, name.find('[')), " is ", limit));
-}
 
 VkFormatFeatureFlags2 FormatFeatures(const PhysicalDevice& device, const Format& format,
                                      bool is_image) {
@@ -126,8 +113,6 @@ absl::Status CheckExtent(const Job& job, uint32_t index) {
 absl::Status CheckDescriptor(const Job& job, const Job::UsedDescriptor& descriptor) {
   const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
   MORPH_REQUIRE_WITHIN(descriptor.set + uint64_t{1}, maxBoundDescriptorSets);
-  // Vulkan sets no limit, but drivers keep an array that the binding indexes.
-  constexpr uint32_t kMaxBinding = 65535;
   if (descriptor.binding > kMaxBinding) return Lacks("bindings above ", kMaxBinding);
   if (descriptor.kind == Kind::kSampler) return absl::OkStatus();
   const Resource& resource = job.test_case.resources[descriptor.resource];
@@ -254,9 +239,9 @@ absl::Status CheckStage(const Job& job, const ShaderInterface& interface,
       (job.physical.subgroups.supportedStages & stage) == 0) {
     return Lacks("subgroup operations in this stage");
   }
-  const bool is_vertex = stage == VK_SHADER_STAGE_VERTEX_BIT;
+  const bool is_vertex = stage != VK_SHADER_STAGE_FRAGMENT_BIT;
   const VkPhysicalDeviceFeatures& features = job.physical.features;
-  if (stage == VK_SHADER_STAGE_COMPUTE_BIT ||
+  if ((stage & VK_SHADER_STAGE_ALL_GRAPHICS) == 0 ||
       (is_vertex ? features.vertexPipelineStoresAndAtomics : features.fragmentStoresAndAtomics)) {
     return absl::OkStatus();
   }
@@ -299,20 +284,6 @@ Footprint FootprintOf(Type type) {
   if (type.is_vector()) return {count * element.size, (count == 2 ? 2 : 4) * element.size};
   return {std::min(count * element.AlignedSize(element.alignment), kSaturatedSize),
           element.alignment};
-}
-
-uint64_t WorkgroupBytes(const ShaderInterface& interface) {
-  Footprint total;
-  for (Inst variable : interface.workgroup_variables) {
-    const Footprint footprint = FootprintOf(ContentsOf(variable));
-    // Blocks all start at the same address.
-    if (HasDecoration(ContentsOf(variable), spv::Decoration::Block)) {
-      total.size = std::max(total.size, footprint.size);
-    } else {
-      total.Append(footprint);
-    }
-  }
-  return total.size;
 }
 
 absl::Status CheckDispatch(const Job& job, const Dispatch& dispatch) {
@@ -369,6 +340,28 @@ absl::Status CheckDraw(const Job& job, const Draw& draw) {
 
 }  // namespace
 
+absl::Status CheckAmount(uint64_t amount, uint64_t limit, std::string_view name) {
+  if (amount <= limit) return absl::OkStatus();
+  return absl::UnimplementedError(absl::StrCat("the case needs ", amount, ", but the device's ",
+                                               name.substr(0, name.find('[')), " is ", limit));
+}
+
+uint64_t BytesOfVariable(Type type) { return FootprintOf(type).size; }
+
+uint64_t WorkgroupBytes(const ShaderInterface& interface) {
+  Footprint total;
+  for (Inst variable : interface.workgroup_variables) {
+    const Footprint footprint = FootprintOf(ContentsOf(variable));
+    // Blocks all start at the same address.
+    if (HasDecoration(ContentsOf(variable), spv::Decoration::Block)) {
+      total.size = std::max(total.size, footprint.size);
+    } else {
+      total.Append(footprint);
+    }
+  }
+  return total.size;
+}
+
 absl::Status CheckLimits(const Job& job) {
   const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
   if (job.push_constants.size() > limits.maxPushConstantsSize) {
@@ -381,6 +374,10 @@ absl::Status CheckLimits(const Job& job) {
     const Shader& shader = job.test_case.shaders[i];
     MORPH_RETURN_IF_ERROR(CheckStage(job, job.interfaces[i], VulkanStage(shader.stage)));
     MORPH_RETURN_IF_ERROR(CheckSubgroupControl(job.physical, shader, job.interfaces[i]));
+  }
+  if (job.bare != nullptr) {
+    MORPH_RETURN_IF_ERROR(CheckBarePipeline(job));
+    return job.stages == VK_SHADER_STAGE_COMPUTE_BIT ? CheckDispatch(job, {}) : absl::OkStatus();
   }
   return job.draw != nullptr ? CheckDraw(job, *job.draw)
                              : CheckDispatch(job, std::get<Dispatch>(job.test_case.work));

@@ -89,15 +89,6 @@ Features FeaturesOf(const PhysicalDevice& device, VkStructureType type) {
   return features;
 }
 
-template <typename Properties>
-Properties PropertiesOf(const PhysicalDevice& device, VkStructureType type) {
-  // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
-  Properties properties = {type};
-  VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties};
-  vkGetPhysicalDeviceProperties2(device.handle, &all);
-  return properties;
-}
-
 // A device may be asked only for the structures of its version and its extensions.
 void ReadFeatures(PhysicalDevice& device) {
   vkGetPhysicalDeviceFeatures(device.handle, &device.features);
@@ -121,24 +112,24 @@ void ReadFeatures(PhysicalDevice& device) {
 
 void ReadProperties(PhysicalDevice& device) {
   vkGetPhysicalDeviceMemoryProperties(device.handle, &device.memory);
-  device.subgroups = PropertiesOf<VkPhysicalDeviceSubgroupProperties>(
-      device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
+  device.subgroups = device.Properties<VkPhysicalDeviceSubgroupProperties>(
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_PROPERTIES);
   device.smallest_subgroup = device.largest_subgroup = device.subgroups.subgroupSize;
   if (device.Has(VK_EXT_SUBGROUP_SIZE_CONTROL_EXTENSION_NAME, VK_API_VERSION_1_3)) {
-    const auto sizes = PropertiesOf<VkPhysicalDeviceSubgroupSizeControlProperties>(
-        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
+    const auto sizes = device.Properties<VkPhysicalDeviceSubgroupSizeControlProperties>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SUBGROUP_SIZE_CONTROL_PROPERTIES);
     device.smallest_subgroup = std::min(device.smallest_subgroup, sizes.minSubgroupSize);
     device.largest_subgroup = std::max(device.largest_subgroup, sizes.maxSubgroupSize);
   }
   if (device.Has(VK_KHR_SHADER_FLOAT_CONTROLS_EXTENSION_NAME, VK_API_VERSION_1_2)) {
-    device.float_controls = PropertiesOf<VkPhysicalDeviceFloatControlsProperties>(
-        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
+    device.float_controls = device.Properties<VkPhysicalDeviceFloatControlsProperties>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FLOAT_CONTROLS_PROPERTIES);
   }
   // Each vendor packs this number in its own way.
   device.driver = absl::StrCat("driver 0x", absl::Hex(device.properties.driverVersion));
   if (device.Has(VK_KHR_DRIVER_PROPERTIES_EXTENSION_NAME, VK_API_VERSION_1_2)) {
-    const auto driver = PropertiesOf<VkPhysicalDeviceDriverProperties>(
-        device, VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
+    const auto driver = device.Properties<VkPhysicalDeviceDriverProperties>(
+        VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     device.driver = absl::StrCat(driver.driverName, " ", driver.driverInfo);
   }
 }

@@ -44,6 +44,16 @@ struct PhysicalDevice {
   }
   spv_target_env environment() const;
 
+  // Its version or one of its extensions must have that structure.
+  template <typename Structure>
+  Structure Properties(VkStructureType type) const {
+    // NOLINTNEXTLINE(bugprone-invalid-enum-default-initialization): the driver fills it in.
+    Structure structure = {type};
+    VkPhysicalDeviceProperties2 all = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &structure};
+    vkGetPhysicalDeviceProperties2(handle, &all);
+    return structure;
+  }
+
   VkInstance instance = VK_NULL_HANDLE;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   uint32_t version = 0;

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "execution/vulkan/bare_pipeline.h"
 #include "execution/vulkan/enums.h"
 #include "execution/vulkan/subgroup_control.h"
 
@@ -102,31 +103,47 @@ absl::Status CreateRenderPass(Job& job, const std::vector<VkAttachmentReference>
   return absl::OkStatus();
 }
 
+absl::Status CreateDrawPipeline(Job& job,
+                                const std::vector<VkPipelineShaderStageCreateInfo>& stages,
+                                Pipeline& pipeline) {
+  const Draw& draw = *job.draw;
+  const std::vector<VkAttachmentReference> references = ColorReferences(draw);
+  MORPH_RETURN_IF_ERROR(CreateRenderPass(job, references, pipeline.render_pass));
+  GraphicsState state = {VulkanTopology(draw.topology), draw.width, draw.height,
+                         static_cast<uint32_t>(references.size())};
+  for (const Draw::Attribute& attribute : draw.attributes) state.Add(attribute);
+  return CreateGraphicsPipeline(job, stages, state, pipeline);
+}
+
+}  // namespace
+
+void GraphicsState::Add(const Draw::Attribute& attribute) {
+  const uint32_t binding = bindings.size();
+  bindings.push_back({binding, attribute.stride, VK_VERTEX_INPUT_RATE_VERTEX});
+  attributes.push_back(
+      {attribute.location, binding, VulkanFormat(attribute.format), attribute.offset});
+}
+
 absl::Status CreateGraphicsPipeline(Job& job,
                                     const std::vector<VkPipelineShaderStageCreateInfo>& stages,
-                                    Pipeline& pipeline) {
-  const Draw& draw = *job.draw;
-  std::vector<VkVertexInputBindingDescription> bindings;
-  std::vector<VkVertexInputAttributeDescription> attributes;
-  const uint32_t attribute_count = draw.attributes.size();
-  for (uint32_t i = 0; i < attribute_count; ++i) {
-    const Draw::Attribute& attribute = draw.attributes[i];
-    bindings.push_back({i, attribute.stride, VK_VERTEX_INPUT_RATE_VERTEX});
-    attributes.push_back({attribute.location, i, VulkanFormat(attribute.format), attribute.offset});
-  }
+                                    const GraphicsState& state, Pipeline& pipeline) {
+  const uint32_t attribute_count = state.attributes.size();
   const VkPipelineVertexInputStateCreateInfo vertex_input = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VERTEX_INPUT_STATE_CREATE_INFO,
       .vertexBindingDescriptionCount = attribute_count,
-      .pVertexBindingDescriptions = bindings.data(),
+      .pVertexBindingDescriptions = state.bindings.data(),
       .vertexAttributeDescriptionCount = attribute_count,
-      .pVertexAttributeDescriptions = attributes.data()};
+      .pVertexAttributeDescriptions = state.attributes.data()};
   const VkPipelineInputAssemblyStateCreateInfo assembly = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
-      .topology = VulkanTopology(draw.topology)};
+      .topology = state.topology};
+  const VkPipelineTessellationStateCreateInfo tessellation = {
+      .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
+      .patchControlPoints = state.patch_size};
 
   const VkViewport viewport = {
-      0, 0, static_cast<float>(draw.width), static_cast<float>(draw.height), 0, 1};
-  const VkRect2D scissor = {{0, 0}, {draw.width, draw.height}};
+      0, 0, static_cast<float>(state.width), static_cast<float>(state.height), 0, 1};
+  const VkRect2D scissor = {{0, 0}, {state.width, state.height}};
   const VkPipelineViewportStateCreateInfo view = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
       .viewportCount = 1,
@@ -135,21 +152,19 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pScissors = &scissor};
   const VkPipelineRasterizationStateCreateInfo rasterization = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .rasterizerDiscardEnable = state.discards,
       .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
       .lineWidth = 1};
   const VkPipelineMultisampleStateCreateInfo multisample = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
 
-  const std::vector<VkAttachmentReference> references = ColorReferences(draw);
-  MORPH_RETURN_IF_ERROR(CreateRenderPass(job, references, pipeline.render_pass));
-  const uint32_t attachment_count = references.size();
   const std::vector<VkPipelineColorBlendAttachmentState> writes(
-      attachment_count, {.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
-                                           VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT});
+      state.color_count, {.colorWriteMask = VK_COLOR_COMPONENT_R_BIT | VK_COLOR_COMPONENT_G_BIT |
+                                            VK_COLOR_COMPONENT_B_BIT | VK_COLOR_COMPONENT_A_BIT});
   const VkPipelineColorBlendStateCreateInfo blend = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_COLOR_BLEND_STATE_CREATE_INFO,
-      .attachmentCount = attachment_count,
+      .attachmentCount = state.color_count,
       .pAttachments = writes.data()};
 
   const VkGraphicsPipelineCreateInfo info = {
@@ -158,6 +173,8 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pStages = stages.data(),
       .pVertexInputState = &vertex_input,
       .pInputAssemblyState = &assembly,
+      .pTessellationState =
+          state.topology == VK_PRIMITIVE_TOPOLOGY_PATCH_LIST ? &tessellation : nullptr,
       .pViewportState = &view,
       .pRasterizationState = &rasterization,
       .pMultisampleState = &multisample,
@@ -168,8 +185,6 @@ absl::Status CreateGraphicsPipeline(Job& job,
                 &pipeline.handle);
   return absl::OkStatus();
 }
-
-}  // namespace
 
 absl::StatusOr<Pipeline> CreatePipeline(Job& job,
                                         const std::vector<VkDescriptorSetLayout>& set_layouts) {
@@ -191,7 +206,9 @@ absl::StatusOr<Pipeline> CreatePipeline(Job& job,
     MORPH_ASSIGN_OR_RETURN(stages[i], CreateStage(job, shaders[i], parts[i]));
   }
   if (job.draw != nullptr) {
-    MORPH_RETURN_IF_ERROR(CreateGraphicsPipeline(job, stages, pipeline));
+    MORPH_RETURN_IF_ERROR(CreateDrawPipeline(job, stages, pipeline));
+  } else if (job.stages != VK_SHADER_STAGE_COMPUTE_BIT) {
+    MORPH_RETURN_IF_ERROR(CreateBarePipeline(job, stages, pipeline));
   } else {
     const VkComputePipelineCreateInfo info = {
         .sType = VK_STRUCTURE_TYPE_COMPUTE_PIPELINE_CREATE_INFO,

@@ -218,10 +218,10 @@ absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
     usages[descriptor.resource].buffer |= UsageOf(descriptor.kind).buffer;
     usages[descriptor.resource].image |= UsageOf(descriptor.kind).image;
   }
+  for (const Draw::Attribute& attribute : job.attributes) {
+    usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
+  }
   if (job.draw != nullptr) {
-    for (const Draw::Attribute& attribute : job.draw->attributes) {
-      usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
-    }
     for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
       usages[attachment.resource].image |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
     }

@@ -41,7 +41,7 @@ class Driver {
       extensions_ = needed;
     }
     job.device = device_;
-    if (!compiles_only_) return Submit(job);
+    if (!compiles_only_ && !job.is_only_compiled()) return Submit(job);
     MORPH_RETURN_IF_ERROR(Compile(job));
     return std::vector<Bytes>();
   }

@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "execution/vulkan/bare_pipeline.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
 #include "execution/vulkan/resources.h"
@@ -53,10 +54,6 @@ void RecordDownloads(VkCommandBuffer commands, const std::vector<DeviceResource>
 absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_pass,
                         const std::vector<DeviceResource>& resources) {
   const Draw& draw = *job.draw;
-  for (uint32_t i = 0; i < draw.attributes.size(); ++i) {
-    const VkDeviceSize offset = 0;
-    vkCmdBindVertexBuffers(commands, i, 1, &resources[draw.attributes[i].resource].buffer, &offset);
-  }
   std::vector<VkImageView> views;
   views.reserve(draw.attachments.size());
   for (const Draw::ColorAttachment& attachment : draw.attachments) {
@@ -83,8 +80,9 @@ absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_
 absl::Status RecordWork(VkCommandBuffer commands, Job& job, const Pipeline& pipeline,
                         const std::vector<VkDescriptorSet>& sets,
                         const std::vector<DeviceResource>& resources) {
-  const VkPipelineBindPoint point =
-      job.draw != nullptr ? VK_PIPELINE_BIND_POINT_GRAPHICS : VK_PIPELINE_BIND_POINT_COMPUTE;
+  const VkPipelineBindPoint point = job.stages == VK_SHADER_STAGE_COMPUTE_BIT
+                                        ? VK_PIPELINE_BIND_POINT_COMPUTE
+                                        : VK_PIPELINE_BIND_POINT_GRAPHICS;
   vkCmdBindPipeline(commands, point, pipeline.handle);
   if (!sets.empty()) {
     vkCmdBindDescriptorSets(commands, point, pipeline.layout, 0, sets.size(), sets.data(), 0,
@@ -94,6 +92,11 @@ absl::Status RecordWork(VkCommandBuffer commands, Job& job, const Pipeline& pipe
     vkCmdPushConstants(commands, pipeline.layout, job.stages, 0, job.push_constants.size(),
                        job.push_constants.data());
   }
+  for (uint32_t i = 0; i < job.attributes.size(); ++i) {
+    const VkDeviceSize offset = 0;
+    vkCmdBindVertexBuffers(commands, i, 1, &resources[job.attributes[i].resource].buffer, &offset);
+  }
+  if (job.bare != nullptr) return RecordBareDraw(commands, job, pipeline.render_pass);
   if (job.draw != nullptr) return RecordDraw(commands, job, pipeline.render_pass, resources);
   const auto [x, y, z] = std::get<Dispatch>(job.test_case.work).workgroups;
   vkCmdDispatch(commands, x, y, z);
@@ -117,7 +120,9 @@ absl::StatusOr<VkCommandBuffer> BeginCommands(Job& job) {
 }  // namespace
 
 absl::Status Compile(Job& job) {
-  MORPH_ASSIGN_OR_RETURN(const std::vector<VkDescriptorSetLayout> layouts, CreateSetLayouts(job));
+  MORPH_ASSIGN_OR_RETURN(
+      const std::vector<VkDescriptorSetLayout> layouts,
+      job.is_only_compiled() ? CreateDeclaredLayouts(job) : CreateSetLayouts(job));
   return CreatePipeline(job, layouts).status();
 }
 

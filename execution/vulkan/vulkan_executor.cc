@@ -5,12 +5,14 @@
 #include <memory>
 #include <string>
 #include <utility>
+#include <variant>
 
 #include "absl/cleanup/cleanup.h"
 #include "absl/strings/str_cat.h"
 #include "core/io/files.h"
 #include "core/io/status_macros.h"
 #include "execution/case_check.h"
+#include "execution/harness/harness.h"
 #include "execution/stored_case.h"
 #include "execution/vulkan/driver_process.h"
 #include "execution/vulkan/relay.h"
@@ -29,6 +31,11 @@ bool IsIntact(const proto::DriverReply& reply, const TestCase& test_case, bool c
                             [](const std::string& after, const Resource& before) {
                               return after.size() == before.bytes.size();
                             });
+}
+
+bool HasFailed(const Outcome& outcome) {
+  return outcome.kind == Kind::kCrashed || outcome.kind == Kind::kRejected ||
+         outcome.kind == Kind::kTimedOut;
 }
 
 }  // namespace
@@ -86,6 +93,40 @@ absl::Status VulkanExecutor::Start() {
 }
 
 Outcome VulkanExecutor::Run(const TestCase& test_case) {
+  Outcome outcome = std::holds_alternative<LoneStage>(test_case.work) ? RunLoneStage(test_case)
+                                                                      : RunChecked(test_case);
+  if (outcome.kind != Kind::kUnsupported || device_state_ != DeviceState::kWorking) return outcome;
+  Outcome compiled = Compile(test_case.shaders.back());
+  if (HasFailed(compiled) || device_state_ != DeviceState::kWorking) return compiled;
+  outcome.was_compiled = compiled.kind == Kind::kFinished;
+  return outcome;
+}
+
+Outcome VulkanExecutor::Compile(const Shader& shader) {
+  device_state_ = DeviceState::kWorking;
+  const absl::StatusOr<TestCase> pipeline = PipelineToCompile(shader);
+  if (!pipeline.ok()) return OutcomeOf(pipeline.status());
+  std::string stored = SerializeCase(*pipeline);
+  if (stored == compiled_) return {};
+  Outcome outcome = RunChecked(*pipeline);
+  if (outcome.kind == Kind::kFinished) compiled_ = std::move(stored);
+  return outcome;
+}
+
+// A harness changes the shader, so the driver first compiles it as it is.
+Outcome VulkanExecutor::RunLoneStage(const TestCase& test_case) {
+  device_state_ = DeviceState::kWorking;
+  if (const absl::Status fits = CheckInterpreterCase(test_case).status(); !fits.ok()) {
+    return OutcomeOf(fits);
+  }
+  Outcome compiled = Compile(test_case.shaders[0]);
+  if (compiled.kind != Kind::kFinished || compiles_only()) return compiled;
+  const absl::StatusOr<Harness> harness = Harness::Around(test_case);
+  if (!harness.ok()) return OutcomeOf(harness.status());
+  return harness->Unpack(RunChecked(harness->test_case()));
+}
+
+Outcome VulkanExecutor::RunChecked(const TestCase& test_case) {
   device_state_ = DeviceState::kWorking;
   for (const Shader& shader : test_case.shaders) {
     if (const absl::Status valid = Validate(shader.words, target_); !valid.ok()) {

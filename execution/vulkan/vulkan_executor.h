@@ -60,7 +60,10 @@ class VulkanExecutor : public Executor {
   static absl::StatusOr<std::unique_ptr<VulkanExecutor>> Create(VulkanOptions options = {});
   ~VulkanExecutor() override;
 
+  // If the case is unsupported, its last shader is still compiled where it can be.
   Outcome Run(const TestCase& test_case) override;
+  // Makes a pipeline around a shader of any stage, which needs no inputs.
+  Outcome Compile(const Shader& shader);
 
   const std::string& device_name() const { return device_name_; }
   // Its name and version.
@@ -79,6 +82,8 @@ class VulkanExecutor : public Executor {
   explicit VulkanExecutor(VulkanOptions options);
 
   absl::Status Start();
+  Outcome RunLoneStage(const TestCase& test_case);
+  Outcome RunChecked(const TestCase& test_case);
   Outcome RunOnce(const TestCase& test_case);
 
   VulkanOptions options_;
@@ -93,6 +98,8 @@ class VulkanExecutor : public Executor {
   // False after a failure, until the next case.
   bool has_process_ = false;
   bool process_has_run_a_case_ = false;
+  // The latest pipeline that Compile has made, since a shader's inputs come in a row.
+  std::string compiled_;
   DeviceState device_state_ = DeviceState::kWorking;
 };
 
