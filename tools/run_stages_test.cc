@@ -37,13 +37,6 @@ TEST_F(Stages, VertexOutputsAreMatchedByLocationAndBuiltIn) {
   EXPECT_THAT(Changing("location = 1", "location = 5"), Exits(2, "no input for location 5"));
 }
 
-TEST_F(Stages, ADriverAndAScriptRefuseALoneStage) {
-  Given("vert", kVertexShader);
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "only the interpreter runs"));
-  EXPECT_THAT(Alone("--amber=" + testing::TempDir() + "/a.amber"),
-              Exits(4, "only the interpreter runs"));
-}
-
 TEST_F(Stages, AreStoredAndChecked) {
   Given("vert", kVertexShader);
   TestCase test_case = GenerateTestCase(Compile(source_), {}, 7).value();

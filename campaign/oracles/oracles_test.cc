@@ -138,6 +138,21 @@ TEST_F(Oracles, BlameADriverThatOnlyCompilesEvenIfTheModuleIsUndefined) {
   EXPECT_EQ(judgement_.symptoms[0].input, 0);
 }
 
+TEST_F(Oracles, GiveADriverAModuleThatHasNoInputs) {
+  product_ = Product::kOutcomes;
+  test_ = TestOf(ComputeModule(Source("y = x;")), {});
+  behaviour_ = [](const StageInput&) { return StageOutput{.only_compiled = true}; };
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompiled);
+  behaviour_ = [](const StageInput&) {
+    StageOutput output = Crash();
+    output.only_compiled = true;
+    return output;
+  };
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED CRASH");
+  EXPECT_EQ(judgement_.symptoms[0].input, std::nullopt);
+}
+
 TEST_F(Oracles, ExcuseWhatIsFragile) {
   product_ = Product::kOutcomes;
   Start("y = sin(f) > 0.84147098 ? 1 : 2;");

@@ -1,10 +1,13 @@
+#include <cstdlib>
 #include <filesystem>
 #include <string>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "absl/strings/substitute.h"
 #include "campaign/targets/target.h"
 #include "core/io/files.h"
+#include "core/ir/assembly.h"
 #include "execution/test_shaders.h"
 #include "execution/vulkan/faulty_driver.h"
 #include "execution/vulkan/manifests.h"
@@ -53,6 +56,40 @@ TEST(Driver, ThatOnlyCompilesTriesEveryInputsPipeline) {
       RunWith(target, {Fault::kLoseDevice, Fault::kLoseDevice, Fault::kReject}).value().back();
   EXPECT_EQ(output.failure, proto::REJECTION);
   EXPECT_EQ(output.outcomes.size(), 2);
+}
+
+TEST(Driver, CompilesAnEntryPointThatHasNoInputs) {
+  const auto compile = [](const char* import, const char* code) {
+    const std::vector<uint32_t> words = Assemble(absl::Substitute(R"(
+        OpCapability Shader
+        %set = OpExtInstImport "$0"
+        OpMemoryModel Logical GLSL450
+        OpEntryPoint GLCompute %main "main"
+        OpExecutionMode %main LocalSize 1 1 1
+        %void = OpTypeVoid
+        %action = OpTypeFunction %void
+        %float = OpTypeFloat 32
+        %pointer = OpTypePointer Private %float
+        %x = OpVariable %pointer Private
+        %main = OpFunction %void None %action
+        %entry = OpLabel
+        $1
+        OpReturn
+        OpFunctionEnd)",
+                                                                  import, code),
+                                                 Version(1, 0))
+                                            .value();
+    return Faulty({}).Run({.words = words}).value().back();
+  };
+  setenv(vulkan::kFaultVariable, "1", 1);
+  const StageOutput good = compile("GLSL.std.450", "");
+  const StageOutput bad = compile("GLSL.std.450", "OpCopyMemory %x %x");
+  const StageOutput foreign = compile("OpenCL.DebugInfo.100", "OpCopyMemory %x %x");
+  unsetenv(vulkan::kFaultVariable);
+  EXPECT_TRUE(good.went_well() && good.only_compiled);
+  EXPECT_EQ(bad.failure, proto::CRASH);
+  EXPECT_TRUE(bad.only_compiled);
+  EXPECT_TRUE(foreign.is_unsupported && !foreign.only_compiled);
 }
 
 TEST(Driver, CrashesBehindAPrefixButIsNotBlamedForItsConnection) {

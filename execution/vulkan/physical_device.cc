@@ -206,6 +206,13 @@ absl::Status PhysicalDevice::AddExtensionsFor(const Module& module, Extensions& 
         absl::StrCat("the device lacks the capability ", CapabilityToString(capability)));
   };
   for (Inst inst : module.instructions()) {
+    if (inst.Is(Op::OpExtInstImport)) {
+      // A vendor's set has an extension of the same name. The validator lets any other through.
+      const std::string set = inst.StringAt(at::OpExtInstImport::kName);
+      if (set == "GLSL.std.450" || set.starts_with("NonSemantic.") || set.starts_with("SPV_"))
+        continue;
+      return absl::UnimplementedError("the device lacks the instruction set " + set);
+    }
     if (!inst.Is(Op::OpCapability, Op::OpExtension)) break;
     if (enable(EnablersOf(inst))) continue;
     if (inst.Is(Op::OpCapability)) {

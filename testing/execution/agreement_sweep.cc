@@ -1,18 +1,19 @@
-// Runs the Vulkan compute and fragment modules of a corpus on generated inputs. Wherever the
-// interpreter gives a result, lavapipe must agree, and must pass the same case as an AmberScript.
+// Gives lavapipe the Vulkan modules of a corpus. It must compile nearly all whose features it has.
+// Wherever the interpreter gives a result on generated inputs, lavapipe must agree, and must pass
+// the same case as an AmberScript.
 //
-// The folder's manifest.tsv has the columns file, env and execution_models.
+// The folder's manifest.tsv has the columns file and env.
 
 #include <algorithm>
 #include <cstdint>
 #include <filesystem>
+#include <iostream>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "absl/status/status.h"
-#include "absl/strings/match.h"
 #include "absl/strings/str_split.h"
 #include "core/io/files.h"
 #include "core/io/module_file.h"
@@ -34,7 +35,8 @@ namespace fs = std::filesystem;
 using Kind = Outcome::Kind;
 
 constexpr std::string_view kUsage = "agreement_sweep FOLDER [SEED=0]";
-constexpr uint32_t kLeastPercent = 80;
+constexpr uint32_t kLeastPercentRun = 80;
+constexpr uint32_t kLeastPercentCompiled = 95;
 
 absl::StatusOr<std::vector<std::string>> ModulesIn(const fs::path& manifest) {
   using Row = std::vector<std::string_view>;
@@ -48,21 +50,18 @@ absl::StatusOr<std::vector<std::string>> ModulesIn(const fs::path& manifest) {
       const size_t index = std::ranges::find(header, column) - header.begin();
       return index < row.size() ? row[index] : "";
     };
-    const std::string_view stages = cell("execution_models");
-    if (cell("env").starts_with("vulkan") &&
-        (absl::StrContains(stages, "GLCompute") || absl::StrContains(stages, "Fragment"))) {
-      modules.emplace_back(cell("file"));
-    }
+    if (cell("env").starts_with("vulkan")) modules.emplace_back(cell("file"));
   }
-  if (modules.empty()) return FileError(manifest, "it lists no Vulkan compute or fragment module");
+  if (modules.empty()) return FileError(manifest, "it lists no Vulkan module");
   return modules;
 }
 
 class Sweeper {
  public:
-  Sweeper(uint64_t seed, Executor& driver) : seed_(seed), driver_(driver) {}
+  Sweeper(uint64_t seed, VulkanExecutor& driver) : seed_(seed), driver_(driver) {}
 
   void Judge(const std::string& name, absl::Span<const uint32_t> words) {
+    Compile(name, words);
     const absl::StatusOr<TestCase> test_case = GenerateTestCase(words, {}, seed_);
     if (absl::IsUnimplemented(test_case.status())) {
       return tally_.Add(name, "no inputs", test_case.status().message());
@@ -86,7 +85,10 @@ class Sweeper {
       return tally_.Add(name, "lavapipe agrees, but AmberScript cannot express it",
                         script.status().message());
     }
-    if (const absl::Status status = script.ok() ? RunScript(*script) : script.status();
+    // Tessellation and geometry stages are written, but not read.
+    const bool is_read = test_case->shaders[0].stage == spv::ExecutionModel::Vertex ||
+                         test_case->shaders[0].stage == spv::ExecutionModel::GLCompute;
+    if (const absl::Status status = script.ok() && is_read ? RunScript(*script) : script.status();
         !status.ok()) {
       return Fail(name, "its script fails", status.message());
     }
@@ -100,10 +102,27 @@ class Sweeper {
 
   bool Conclude() const {
     tally_.Print();
-    return Reaches("modules run", ran_, tally_.total(), kLeastPercent) && !has_failed_;
+    const bool compiles = Reaches("modules compiled", compiled_, offered_, kLeastPercentCompiled);
+    return Reaches("modules run", ran_, tally_.total(), kLeastPercentRun) && compiles &&
+           !has_failed_;
   }
 
  private:
+  // Every entry point must compile.
+  void Compile(const std::string& name, absl::Span<const uint32_t> words) {
+    Outcome outcome;
+    for (const auto& [entry_point, stage] : EntryPointsOf(words)) {
+      outcome = driver_.Compile({stage, {words.begin(), words.end()}, entry_point});
+      if (outcome.kind != Kind::kFinished) break;
+    }
+    offered_ += !outcome.message.starts_with("the device lacks") &&
+                !outcome.message.starts_with("the case needs");
+    compiled_ += outcome.kind == Kind::kFinished;
+    if (outcome.kind == Kind::kFinished) return;
+    std::cout << name << ": not compiled: " << outcome.message.substr(0, outcome.message.find('\n'))
+              << '\n';
+  }
+
   void Fail(const std::string& name, std::string_view verdict, std::string_view detail) {
     has_failed_ = true;
     tally_.Add(name, verdict, detail);
@@ -118,16 +137,19 @@ class Sweeper {
   }
 
   uint64_t seed_;
-  Executor& driver_;
+  VulkanExecutor& driver_;
   Tally tally_;
   uint64_t ran_ = 0;
+  // Those whose features the device has, and those of them that it compiles.
+  uint64_t offered_ = 0;
+  uint64_t compiled_ = 0;
   bool has_failed_ = false;
 };
 
 absl::StatusOr<bool> Sweep(const fs::path& folder, absl::Span<const std::string> rest) {
   MORPH_ASSIGN_OR_RETURN(const uint64_t seed, OptionalSeed(rest, kUsage));
   MORPH_ASSIGN_OR_RETURN(const std::vector<std::string> names, ModulesIn(folder / "manifest.tsv"));
-  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<Executor> driver, VulkanExecutor::Create());
+  MORPH_ASSIGN_OR_RETURN(const std::unique_ptr<VulkanExecutor> driver, VulkanExecutor::Create());
   Sweeper sweeper(seed, *driver);
   for (const std::string& name : names) {
     MORPH_ASSIGN_OR_RETURN(const std::vector<uint32_t> words, ReadModuleFile(folder / name));
