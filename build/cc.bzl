@@ -23,6 +23,8 @@ _LAYERS_BY_FOLDER = [
     ("passes/", _PLUGINS),
     ("reducer/", _PLUGINS),
     ("reductions/", _PLUGINS),
+    # It has an IR of its own, with the same names.
+    ("testing/planted/", ["//build"]),
     ("testing/", _PLUGINS),
     ("transformations/", _PLUGINS),
     ("campaign/", _CAMPAIGNS),

@@ -10,9 +10,19 @@ def _header_of(name):
 def _if_joined(joined, otherwise):
     return select({Label("//build:joined_plugins"): joined, "//conditions:default": otherwise})
 
+def _is_ours():
+    return native.repository_name().lstrip("@") == Label("//build").workspace_name
+
 def _plugin(name, deps, test_deps, test_tags = []):
     header = _header_of(name)
     source = [name + ".cc"]
+
+    # Another workspace's plugins are in no family, and need have no tests.
+    if not _is_ours():
+        morph_library(name = name, srcs = source, hdrs = header, deps = deps, alwayslink = True)
+        if native.glob([name + "_test.cc"], allow_empty = True):
+            morph_test(name = name + "_test", deps = [name] + test_deps)
+        return
     morph_library(
         name = name,
         # What a header declares must stay in `morph`, so such a plugin is never joined.
@@ -24,27 +34,30 @@ def _plugin(name, deps, test_deps, test_tags = []):
     )
     morph_test(name = name + "_test", deps = [name] + test_deps, tags = test_tags, cases_tags = [TOGETHER] + test_tags)
 
-def transformation(name, deps = []):
-    """NAME.cc and NAME_test.cc, whose message is in the .proto file named after this package.
+def transformation(name, proto = None, deps = []):
+    """NAME.cc and NAME_test.cc, whose message is in the morph_proto `proto`.
 
-    An optional NAME.h says what a pass must declare before the step applies.
+    By default that is the one in //proto that is named after this package. An optional NAME.h says what a pass must declare before the step applies.
     """
     family = native.package_name().split("/")[-1]
     _plugin(
         name,
-        deps + [Label("//core:plugin"), Label("//proto:" + family)],
+        deps + [Label("//core:plugin"), proto or Label("//proto:" + family)],
         [Label("//testing:transformation_fixture")],
         # Wildcards run it as a part of the family's test.
         test_tags = ["manual"],
     )
 
-def fuzzer_pass(name, emits = [], deps = []):
-    """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself."""
-    _plugin(name, deps + emits + [Label("//passes:services")], [Label("//testing:pass_fixture")])
+def fuzzer_pass(name, emits = [], proto = None, deps = []):
+    """NAME.cc and NAME_test.cc. `emits` lists the transformations that the pass applies itself.
 
-def reduction(name):
+    `proto` is a morph_proto whose messages it needs besides those of `emits`.
+    """
+    _plugin(name, deps + emits + ([proto] if proto else []) + [Label("//passes:services")], [Label("//testing:pass_fixture")])
+
+def reduction(name, deps = []):
     """NAME.cc and NAME_test.cc, for the whole-module reducer."""
-    _plugin(name, [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")], test_tags = ["manual"])
+    _plugin(name, deps + [Label("//reducer:reduction")], [Label("//reducer:reduction_fixture")], test_tags = ["manual"])
 
 def generator(name, deps = []):
     """NAME.cc and NAME_test.cc, which add probes to generated programs."""

@@ -8,10 +8,12 @@ _SchemaInfo = provider("The .proto files that a schema needs.", fields = ["files
 def _protoc_impl(ctx):
     files = depset([ctx.file.src], transitive = [dep[_SchemaInfo].files for dep in ctx.attr.deps])
     root = ctx.label.workspace_root or "."
+
+    # A schema in another workspace may import ours.
+    roots = depset([file.owner.workspace_root or "." for file in files.to_list()])
     ctx.actions.run(
         executable = PREFIX + "/bin/protoc",
-        arguments = [
-            "--proto_path=" + root,
+        arguments = ["--proto_path=" + each for each in sorted(roots.to_list(), key = len, reverse = True)] + [
             "--proto_path=" + PREFIX + "/include",
             "--cpp_out=" + ctx.bin_dir.path + "/" + root,
             ctx.file.src.path,

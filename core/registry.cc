@@ -22,20 +22,24 @@ std::vector<Plugin>& Plugins() {
   return *plugins;
 }
 
+const google::protobuf::FieldDescriptor& CaseFor(const Descriptor& message) {
+  const Descriptor* oneof = proto::Transformation::descriptor();
+  for (int i = 0; i < oneof->field_count(); ++i) {
+    if (oneof->field(i)->message_type() == &message) return *oneof->field(i);
+  }
+  CHECK_NE(message.file()->package(), oneof->file()->package())
+      << message.name() << " needs a line in the Transformation oneof, or a package of its own";
+  return *oneof->FindFieldByNumber(proto::Transformation::kExternalFieldNumber);
+}
+
 struct Table {
   Table() {
-    const Descriptor* oneof = proto::Transformation::descriptor();
-    for (const Plugin& plugin : Plugins()) {
-      int i = 0;
-      while (i < oneof->field_count() && oneof->field(i)->message_type() != plugin.message()) ++i;
-      CHECK_LT(i, oneof->field_count())
-          << plugin.message()->name() << " has no line in the Transformation oneof";
-      kinds.emplace_back(*oneof->field(i), plugin);
-    }
-    std::ranges::sort(kinds, {}, &Kind::number);
+    for (const Plugin& plugin : Plugins()) kinds.emplace_back(CaseFor(*plugin.message()), plugin);
+    std::ranges::sort(kinds, {},
+                      [](const Kind& kind) { return std::pair(kind.number(), kind.name()); });
     for (const Kind& kind : kinds) {
-      const Descriptor* message = oneof->FindFieldByNumber(kind.number())->message_type();
-      CHECK(by_message.emplace(message, &kind).second) << kind.name() << " is registered twice";
+      CHECK(by_message.emplace(&kind.message(), &kind).second)
+          << kind.name() << " is registered twice";
     }
   }
 
@@ -69,7 +73,10 @@ bool ReadsBackTheSame(const Module& module, absl::Span<const uint32_t> words, ui
 void RegisterPlugin(Plugin plugin) { Plugins().push_back(std::move(plugin)); }
 
 Kind::Kind(const google::protobuf::FieldDescriptor& field, Plugin plugin)
-    : field_(&field), plugin_(std::move(plugin)), fresh_ids_(*field.message_type()) {}
+    : field_(&field),
+      message_(plugin.message()),
+      plugin_(std::move(plugin)),
+      fresh_ids_(*message_) {}
 
 absl::Span<const Kind> Kind::All() { return TheTable().kinds; }
 

@@ -136,7 +136,8 @@ TEST(Properties, AlteredStepsAreRefusedOrLeaveAValidModule) {
     const proto::TransformationSequence sequence =
         ToSequence(Fuzz(variant, {.seed = seed, .donors = Donors(), .mutate = random.Percent(10)}));
     for (const proto::Transformation& wrapped : sequence.transformation()) {
-      const Step& step = *Unwrap(wrapped);
+      const std::shared_ptr<const Step> unwrapped = Unwrap(wrapped);
+      const Step& step = *unwrapped;
       const Kind& kind = *Kind::Of(step);
       while (tries[kind.name()] < kTriesPerKind && tries_here[kind.name()] < kTriesPerVariant &&
              random.Percent(60)) {

@@ -167,6 +167,10 @@ TEST_F(Oracles, DoNotCountAsJudgedATestWithNothingCertain) {
   EXPECT_EQ(VerdictOn(test_.words), "");
   EXPECT_EQ(judgement_.reach, Reach::kCompared);
   EXPECT_THAT(judgement_.shortfall, HasSubstr("nothing that it changes is certain: "));
+  Start("if (x > 100) y = 1;");
+  EXPECT_EQ(VerdictOn(test_.words), "");
+  EXPECT_EQ(judgement_.reach, Reach::kCompared);
+  EXPECT_EQ(judgement_.shortfall, "it changes no output on its inputs");
 }
 
 TEST_F(Oracles, DoNotConfirmWhatLiesBehindAFragileBranch) {

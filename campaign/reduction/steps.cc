@@ -20,18 +20,6 @@
 namespace morph::campaign {
 namespace {
 
-std::string KindName(const proto::Transformation& step) {
-  return std::string(
-      proto::Transformation::descriptor()->FindFieldByNumber(step.transformation_case())->name());
-}
-
-bool IsSupporting(std::string_view kind) {
-  return kind.starts_with("add_type_") || kind.starts_with("add_constant_") ||
-         kind == "add_built_in_input" || kind == "close_loop_value" ||
-         kind == "add_local_variable" || kind == "add_global_variable" || kind == "split_block" ||
-         kind == "record_synonymous_constants" || kind == "compute_data_synonym_fact_closure";
-}
-
 // Its steps are still to be filled in.
 Test WithWords(const Test& test, Words words) {
   return {std::move(words), test.validator, test.expectation,
@@ -87,8 +75,9 @@ std::set<std::string> MainKinds(const Recording& steps) {
   std::set<std::string> all, main;
   const proto::TransformationSequence sequence = ToSequence(steps);
   for (const proto::Transformation& step : sequence.transformation()) {
-    all.insert(KindName(step));
-    if (!IsSupporting(KindName(step))) main.insert(KindName(step));
+    const Kind& kind = *Kind::Of(*Unwrap(step));
+    all.emplace(kind.name());
+    if (!kind.is_supporting()) main.emplace(kind.name());
   }
   return main.empty() ? all : main;
 }

@@ -59,12 +59,12 @@ std::string StepsInWords(const Recording& steps) {
   const proto::TransformationSequence sequence = ToSequence(steps);
   std::string text;
   for (int i = 0; i < sequence.transformation_size(); ++i) {
-    const Step& step = *Unwrap(sequence.transformation(i));
+    const std::shared_ptr<const Step> step = Unwrap(sequence.transformation(i));
     std::string fields;
-    printer.PrintToString(step, &fields);
+    printer.PrintToString(*step, &fields);
     if (fields.size() > kLongestMessage) fields = fields.substr(0, kLongestMessage) + "...";
-    absl::StrAppendFormat(&text, "%d. %s: %s\n   %s\n", i + 1, Kind::Of(step)->name(),
-                          Kind::Of(step)->summary(), fields);
+    absl::StrAppendFormat(&text, "%d. %s: %s\n   %s\n", i + 1, Kind::Of(*step)->name(),
+                          Kind::Of(*step)->summary(), fields);
   }
   return text;
 }

@@ -26,7 +26,8 @@ const std::string& Expectation::WhyNothingIsCertain(size_t input, const Freedoms
   const auto [why, is_new] = uncertainties_.try_emplace({input, freedoms});
   if (!is_new || !reference.is_defined()) return why->second;
   const OutputCounts counts = CountOutputs(inputs_[input], reference.outcome());
-  if (counts.words == 0 || counts.fragile + counts.undefined < counts.words) return why->second;
+  if (counts.words == 0) return why->second = "it changes no output on its inputs";
+  if (counts.fragile + counts.undefined < counts.words) return why->second;
   const Outcome explained =
       Interpreter({.max_steps = max_steps_, .freedoms = freedoms, .explains = true})
           .Run(inputs_[input]);

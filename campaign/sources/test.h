@@ -40,7 +40,7 @@ class Expectation {
   uint64_t max_steps() const { return max_steps_; }
 
   const Reference& On(size_t input, const Freedoms& freedoms) const;
-  // Empty unless the module finishes on that input, and none of what it changes is certain.
+  // Empty unless the module finishes on that input, and changes nothing that is certain.
   const std::string& WhyNothingIsCertain(size_t input, const Freedoms& freedoms) const;
 
  private:

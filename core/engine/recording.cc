@@ -6,6 +6,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/checking.h"
 #include "core/ir/validator.h"
+#include "glog/logging.h"
+#include "google/protobuf/any.pb.h"
 #include "google/protobuf/io/coded_stream.h"
 
 namespace morph {
@@ -13,7 +15,13 @@ namespace morph {
 void Recording::Apply(Context& context, const Kind& kind, const Step& step, const Verdict& verdict,
                       uint32_t number) {
   kind.Apply(context, step);
-  Append(kind, step);
+  if (kind.is_external()) {
+    google::protobuf::Any external;
+    CHECK(external.PackFrom(step));
+    Append(kind, external);
+  } else {
+    Append(kind, step);
+  }
   all_proven_ &= verdict.level() == Verdict::Level::kApplicable || verdict.is_mutation();
   has_mutations_ |= verdict.is_mutation();
 

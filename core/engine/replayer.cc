@@ -2,7 +2,9 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <memory>
 #include <string>
+#include <string_view>
 
 #include "absl/container/flat_hash_map.h"
 #include "absl/status/status.h"
@@ -22,7 +24,24 @@ const FieldDescriptor* FieldOf(const proto::Transformation& transformation) {
       transformation.transformation_case());
 }
 
+std::string_view NameOfMessage(const google::protobuf::Any& external) {
+  const std::string_view url = external.type_url();
+  return url.substr(url.rfind('/') + 1);
+}
+
+const Kind* KindOf(const google::protobuf::Any& external) {
+  const auto found = std::ranges::find(Kind::All(), NameOfMessage(external), &Kind::name);
+  return found != Kind::All().end() && found->is_external() ? &*found : nullptr;
+}
+
 std::string WhyUnknown(const proto::Transformation& transformation) {
+  if (transformation.has_external()) {
+    return absl::StrCat(
+        "is ", NameOfMessage(transformation.external()),
+        KindOf(transformation.external()) != nullptr
+            ? ", but it is damaged"
+            : ", a kind from another workspace that is not linked into this program");
+  }
   if (const FieldDescriptor* field = FieldOf(transformation)) {
     return absl::StrCat("is ", field->name(), ", which this version cannot apply");
   }
@@ -37,7 +56,7 @@ Id FirstOverflowId(const Module& module, const proto::TransformationSequence& se
       std::max(module.id_bound(), std::min(sequence.provenance().first_overflow_id(), kMaxIdBound));
   absl::flat_hash_map<const google::protobuf::Descriptor*, FreshIdFields> fields;
   for (const proto::Transformation& transformation : sequence.transformation()) {
-    const Step* step = Unwrap(transformation);
+    const std::shared_ptr<const Step> step = Unwrap(transformation);
     if (step == nullptr) continue;
     const auto* message = step->GetDescriptor();
     for (Id id : fields.try_emplace(message, *message).first->second.In(*step)) {
@@ -49,9 +68,19 @@ Id FirstOverflowId(const Module& module, const proto::TransformationSequence& se
 
 }  // namespace
 
-const Step* Unwrap(const proto::Transformation& transformation) {
+std::shared_ptr<const Step> Unwrap(const proto::Transformation& transformation) {
+  if (transformation.has_external()) {
+    const Kind* kind = KindOf(transformation.external());
+    if (kind == nullptr) return nullptr;
+    std::shared_ptr<Step> step(google::protobuf::MessageFactory::generated_factory()
+                                   ->GetPrototype(&kind->message())
+                                   ->New());
+    return step->ParseFromString(transformation.external().value()) ? step : nullptr;
+  }
   const FieldDescriptor* field = FieldOf(transformation);
-  return field ? &transformation.GetReflection()->GetMessage(transformation, field) : nullptr;
+  if (field == nullptr) return nullptr;
+  return {std::shared_ptr<void>(),
+          &transformation.GetReflection()->GetMessage(transformation, field)};
 }
 
 absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSequence& sequence,
@@ -60,7 +89,7 @@ absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSeq
   const int count = static_cast<int>(
       std::clamp<int64_t>(options.range > 0 ? options.range : size + options.range, 0, size));
   for (int i = 0; i < count; ++i) {
-    const Step* step = Unwrap(sequence.transformation(i));
+    const std::shared_ptr<const Step> step = Unwrap(sequence.transformation(i));
     if (step == nullptr || Kind::Of(*step) == nullptr) {
       return absl::UnimplementedError(
           absl::StrCat("step ", i + 1, " ", WhyUnknown(sequence.transformation(i))));
@@ -70,14 +99,14 @@ absl::StatusOr<Replayed> Replay(Context& context, const proto::TransformationSeq
   Replayed result = {Recording(options.checks), {}, FirstOverflowId(context.module(), sequence)};
   context.StartOverflowIdsAt(result.first_overflow_id);
   for (int i = 0; i < count && result.applied.fault().ok(); ++i) {
-    const Step& step = *Unwrap(sequence.transformation(i));
-    const Kind& kind = *Kind::Of(step);
-    const Verdict verdict = kind.CheckFully(context, step);
+    const std::shared_ptr<const Step> step = Unwrap(sequence.transformation(i));
+    const Kind& kind = *Kind::Of(*step);
+    const Verdict verdict = kind.CheckFully(context, *step);
     const bool is_proven = verdict.level() == Verdict::Level::kApplicable;
     const bool is_allowed = verdict.is_mutation() && sequence.provenance().allows_mutations();
     const bool applies =
         is_proven || is_allowed || !(verdict.is_inapplicable() || options.skip_unproven);
-    if (applies) result.applied.Apply(context, kind, step, verdict, i + 1);
+    if (applies) result.applied.Apply(context, kind, *step, verdict, i + 1);
     if (!is_proven)
       result.notes.push_back({static_cast<uint32_t>(i + 1), kind.name(), verdict, applies});
   }

@@ -2,6 +2,7 @@
 #define CORE_ENGINE_REPLAYER_H_
 
 #include <cstdint>
+#include <memory>
 #include <string_view>
 #include <vector>
 
@@ -37,8 +38,9 @@ struct Replayed {
   Id first_overflow_id = 0;
 };
 
-// The message inside the oneof, or null if it is empty or unknown.
-const Step* Unwrap(const proto::Transformation& transformation);
+// The message inside the oneof, or null if it is empty, unknown or damaged. It may point into the
+// argument.
+std::shared_ptr<const Step> Unwrap(const proto::Transformation& transformation);
 
 // Applies those steps that can be. If a step in range is of a kind that this program lacks, that is
 // an error, which names it, and nothing is applied.

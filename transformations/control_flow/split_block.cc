@@ -28,7 +28,7 @@ void Apply(Context& context, const Message& step) {
                             step.fresh_id());
 }
 
-const RegisterTransformation kKind("Splits a block in two.", Check, Apply);
+const RegisterTransformation kKind("Splits a block in two.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -19,7 +19,7 @@ void Apply(Context& context, const Message& step) {
   if (step.is_irrelevant()) context.facts().MarkIrrelevant(added);
 }
 
-const RegisterTransformation kKind("Declares true or false.", Check, Apply);
+const RegisterTransformation kKind("Declares true or false.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -36,7 +36,8 @@ void Apply(Context& context, const Message& step) {
   if (step.is_irrelevant()) context.facts().MarkIrrelevant(added);
 }
 
-const RegisterTransformation kKind("Declares a composite constant.", Check, Apply);
+const RegisterTransformation kKind("Declares a composite constant.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -20,7 +20,8 @@ void Apply(Context& context, const Message& step) {
   context.Edit().AddGlobal({Op::OpConstantNull, step.type_id(), step.fresh_id()});
 }
 
-const RegisterTransformation kKind("Declares a null constant.", Check, Apply);
+const RegisterTransformation kKind("Declares a null constant.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -34,7 +34,8 @@ void Apply(Context& context, const Message& step) {
   if (step.is_irrelevant()) context.facts().MarkIrrelevant(added);
 }
 
-const RegisterTransformation kKind("Declares an integer or float constant.", Check, Apply);
+const RegisterTransformation kKind("Declares an integer or float constant.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

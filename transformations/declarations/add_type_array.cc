@@ -26,7 +26,7 @@ void Apply(Context& context, const Message& step) {
       {Op::OpTypeArray, 0, step.fresh_id(), {step.element_type_id(), step.size_id()}});
 }
 
-const RegisterTransformation kKind("Declares an array type.", Check, Apply);
+const RegisterTransformation kKind("Declares an array type.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

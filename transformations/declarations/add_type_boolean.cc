@@ -16,7 +16,7 @@ void Apply(Context& context, const Message& step) {
   context.Edit().AddGlobal({Op::OpTypeBool, 0, step.fresh_id()});
 }
 
-const RegisterTransformation kKind("Declares the bool type.", Check, Apply);
+const RegisterTransformation kKind("Declares the bool type.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -26,7 +26,8 @@ Verdict Check(const Context& context, const Message& step) {
 
 void Apply(Context& context, const Message& step) { context.Edit().AddGlobal(Declaration(step)); }
 
-const RegisterTransformation kKind("Declares a floating-point type.", Check, Apply);
+const RegisterTransformation kKind("Declares a floating-point type.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -28,7 +28,8 @@ Verdict Check(const Context& context, const Message& step) {
 
 void Apply(Context& context, const Message& step) { context.Edit().AddGlobal(Declaration(step)); }
 
-const RegisterTransformation kKind("Declares an integer type.", Check, Apply);
+const RegisterTransformation kKind("Declares an integer type.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

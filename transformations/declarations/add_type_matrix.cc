@@ -27,7 +27,7 @@ Verdict Check(const Context& context, const Message& step) {
 
 void Apply(Context& context, const Message& step) { context.Edit().AddGlobal(Declaration(step)); }
 
-const RegisterTransformation kKind("Declares a matrix type.", Check, Apply);
+const RegisterTransformation kKind("Declares a matrix type.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

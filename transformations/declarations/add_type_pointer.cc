@@ -40,7 +40,7 @@ void Apply(Context& context, const Message& step) {
                             {Literal(step.storage_class()), step.base_type_id()}});
 }
 
-const RegisterTransformation kKind("Declares a pointer type.", Check, Apply);
+const RegisterTransformation kKind("Declares a pointer type.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

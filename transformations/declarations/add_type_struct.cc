@@ -23,7 +23,7 @@ void Apply(Context& context, const Message& step) {
       NewInst{Op::OpTypeStruct, 0, step.fresh_id()}.AddIds(step.member_type_id()));
 }
 
-const RegisterTransformation kKind("Declares a struct type.", Check, Apply);
+const RegisterTransformation kKind("Declares a struct type.", Check, Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

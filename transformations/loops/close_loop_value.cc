@@ -47,7 +47,8 @@ void Apply(Context& context, const Message& step) {
   RecordSynonym(context, {added}, {value});
 }
 
-const RegisterTransformation kKind("Takes a value out of a loop through a phi.", Check, Apply);
+const RegisterTransformation kKind("Takes a value out of a loop through a phi.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

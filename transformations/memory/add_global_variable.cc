@@ -56,7 +56,8 @@ void Apply(Context& context, const Message& step) {
   if (step.value_is_irrelevant()) context.facts().MarkPointeeIrrelevant(added);
 }
 
-const RegisterTransformation kKind("Adds a Private or Workgroup variable.", Check, Apply);
+const RegisterTransformation kKind("Adds a Private or Workgroup variable.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

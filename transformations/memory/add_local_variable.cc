@@ -33,7 +33,8 @@ void Apply(Context& context, const Message& step) {
   if (step.value_is_irrelevant()) context.facts().MarkPointeeIrrelevant(variable);
 }
 
-const RegisterTransformation kKind("Adds an initialised variable to a function.", Check, Apply);
+const RegisterTransformation kKind("Adds an initialised variable to a function.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -77,7 +77,7 @@ void Apply(Context& context, const Message& step) {
 }
 
 const RegisterTransformation kKind("Declares an input such as the invocation's index.", Check,
-                                   Apply);
+                                   Apply, StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -16,7 +16,8 @@ void Apply(Context& context, const Message& /*step*/) {
   context.facts().synonyms().ComputeClosure();
 }
 
-const RegisterTransformation kKind("Works out the synonyms that follow from others.", Check, Apply);
+const RegisterTransformation kKind("Works out the synonyms that follow from others.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -28,7 +28,8 @@ void Apply(Context& context, const Message& step) {
                                  {context.module().value(step.constant2_id())});
 }
 
-const RegisterTransformation kKind("Records that two constants are equal.", Check, Apply);
+const RegisterTransformation kKind("Records that two constants are equal.", Check, Apply,
+                                   StepRole::kSupporting);
 
 }  // namespace
 }  // namespace morph

@@ -78,9 +78,9 @@ Entries AppliedSteps(const proto::TransformationSequence& sequence, const Replay
   Entries entries;
   auto note = replayed.notes.begin();
   for (int i = 0; i < sequence.transformation_size(); ++i) {
-    const Step& step = *Unwrap(sequence.transformation(i));
-    // The sequence outlives the entries, which therefore do not own its steps.
-    Entry entry = {Kind::Of(step), {std::shared_ptr<void>(), &step}, static_cast<uint32_t>(i), {}};
+    // The sequence outlives the entries.
+    const std::shared_ptr<const Step> step = Unwrap(sequence.transformation(i));
+    Entry entry = {Kind::Of(*step), step, static_cast<uint32_t>(i), {}};
     bool was_applied = true;
     if (note != replayed.notes.end() && note->number == entry.origin + 1) {
       entry.excuse = note->verdict.reason();
