@@ -34,9 +34,13 @@ _LAYERS_BY_FOLDER = [
 # Tests are not optimised, so that they compile quickly.
 _TEST_COPTS = ["-O0"]
 
+def is_ours():
+    """Whether the package that is being loaded is in this workspace, and not in one that uses it."""
+    return native.repository_name().lstrip("@") == Label("//build").workspace_name
+
 def _layers():
     for folder, layers in _LAYERS_BY_FOLDER:
-        if (native.package_name() + "/").startswith(folder):
+        if is_ours() and (native.package_name() + "/").startswith(folder):
             return layers
     return ["//build"]
 

@@ -1,6 +1,6 @@
 """Transformations, passes, generators and reductions: each is one target, with its test, that registers itself."""
 
-load(":cc.bzl", "morph_library", "morph_test", "morph_test_library")
+load(":cc.bzl", "is_ours", "morph_library", "morph_test", "morph_test_library")
 load(":clang_tidy.bzl", "TOGETHER", "linted_together")
 load(":join.bzl", "joined_source")
 
@@ -10,15 +10,12 @@ def _header_of(name):
 def _if_joined(joined, otherwise):
     return select({Label("//build:joined_plugins"): joined, "//conditions:default": otherwise})
 
-def _is_ours():
-    return native.repository_name().lstrip("@") == Label("//build").workspace_name
-
 def _plugin(name, deps, test_deps, test_tags = []):
     header = _header_of(name)
     source = [name + ".cc"]
 
     # Another workspace's plugins are in no family, and need have no tests.
-    if not _is_ours():
+    if not is_ours():
         morph_library(name = name, srcs = source, hdrs = header, deps = deps, alwayslink = True)
         if native.glob([name + "_test.cc"], allow_empty = True):
             morph_test(name = name + "_test", deps = [name] + test_deps)

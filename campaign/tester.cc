@@ -18,6 +18,7 @@
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
 #include "core/profile/checker.h"
+#include "glog/logging.h"
 
 namespace morph::campaign {
 namespace {
@@ -237,6 +238,9 @@ absl::Status Tester::RunOn(size_t target, uint64_t number, Targets& targets,
        (made->options->programs.support.freedoms != wanted->programs.support.freedoms ||
         made->options->programs.size != wanted->programs.size))) {
     MORPH_ASSIGN_OR_RETURN(Test test, sources_.Make(number, *wanted));
+    VLOG(1) << "test " << number << ": " << Printable(test.origin->name) << " with seed "
+            << test.seed << ", " << Counted(test.words.size(), "word") << ", "
+            << Counted(test.expectation->inputs().size(), "input");
     made = {std::move(test), wanted};
   }
   const Test* const test = &made->test;
@@ -270,6 +274,10 @@ absl::StatusOr<TestResult> Tester::Run(uint64_t number, Targets& targets) {
   std::optional<MadeTest> made;
   for (size_t target = 0; target < targets.size(); ++target) {
     absl::Status status = RunOn(target, number, targets, made, result.targets.emplace_back());
+    const TestResult::OnTarget& on = result.targets.back();
+    VLOG(1) << "test " << number << " on target " << target + 1 << ": "
+            << (on.shortfall.empty() ? "judged" : Printable(on.shortfall)) << ", "
+            << Counted(on.symptoms.size(), "symptom");
     if (made) {
       for (const Pass* pass : made->test.passes) result.passes.insert(pass->name);
     }

@@ -12,8 +12,6 @@
 namespace morph {
 namespace {
 
-using Verdict = Compilation::Verdict;
-
 // A compiler that has run already.
 class GivenOutput final : public campaign::Stage {
  public:
@@ -36,24 +34,23 @@ class GivenOutput final : public campaign::Stage {
 }  // namespace
 
 Compilation JudgeCompilation(absl::Span<const uint32_t> input, absl::Span<const uint32_t> output) {
+  using enum Compilation::Verdict;
   const absl::StatusOr<Target> validator = InferTarget(input);
   if (!validator.ok()) {
-    return {Verdict::kNotJudged,
-            "the input is invalid: " + std::string(validator.status().message())};
+    return {kNotJudged, "the input is invalid: " + std::string(validator.status().message())};
   }
   campaign::Test test = {{input.begin(), input.end()}, *validator};
   test.expectation = campaign::GenerateInputs(test.words, {});
   campaign::Target target(std::make_unique<GivenOutput>(output), {Freedoms::OfOptimizer()});
   const absl::StatusOr<campaign::Judgement> judgement = campaign::Judge(test, target, {});
-  if (!judgement.ok()) return {Verdict::kNotJudged, std::string(judgement.status().message())};
+  if (!judgement.ok()) return {kNotJudged, std::string(judgement.status().message())};
   for (const campaign::Symptom& symptom : judgement->symptoms) {
-    return {symptom.standing != proto::CONFIRMED     ? Verdict::kNotJudged
-            : symptom.verdict == proto::WRONG_RESULT ? Verdict::kWrongResult
-                                                     : Verdict::kInvalidOutput,
+    return {symptom.standing != proto::CONFIRMED     ? kNotJudged
+            : symptom.verdict == proto::WRONG_RESULT ? kWrongResult
+                                                     : kInvalidOutput,
             symptom.details};
   }
-  return {judgement->reach == campaign::Judgement::Reach::kJudged ? Verdict::kCorrect
-                                                                  : Verdict::kNotJudged,
+  return {judgement->reach == campaign::Judgement::Reach::kJudged ? kCorrect : kNotJudged,
           judgement->shortfall};
 }
 

@@ -12,7 +12,7 @@ namespace morph {
 namespace {
 
 using testing::HasSubstr;
-using Verdict = Compilation::Verdict;
+using enum Compilation::Verdict;
 
 std::vector<uint32_t> Storing(const std::string& value) {
   return ComputeModule("layout(binding = 0) buffer B { int x, y; }; void main() { y = " + value +
@@ -20,23 +20,23 @@ std::vector<uint32_t> Storing(const std::string& value) {
 }
 
 TEST(Oracle, TellsAWrongResultFromAnotherWayToTheRightOne) {
-  EXPECT_EQ(JudgeCompilation(Storing("x * 2"), Storing("x + x")).verdict, Verdict::kCorrect);
+  EXPECT_EQ(JudgeCompilation(Storing("x * 2"), Storing("x + x")).verdict, kCorrect);
   const Compilation wrong = JudgeCompilation(Storing("x / 2"), Storing("x >> 1"));
-  EXPECT_EQ(wrong.verdict, Verdict::kWrongResult);
+  EXPECT_EQ(wrong.verdict, kWrongResult);
   EXPECT_THAT(wrong.details, HasSubstr("(B.y): expected"));
 }
 
 TEST(Oracle, BlamesAnInvalidOutput) {
   std::vector<uint32_t> cut = Storing("x");
   cut.pop_back();
-  EXPECT_EQ(JudgeCompilation(Storing("x"), cut).verdict, Verdict::kInvalidOutput);
-  EXPECT_EQ(JudgeCompilation(Storing("x"), {}).verdict, Verdict::kInvalidOutput);
+  EXPECT_EQ(JudgeCompilation(Storing("x"), cut).verdict, kInvalidOutput);
+  EXPECT_EQ(JudgeCompilation(Storing("x"), {}).verdict, kInvalidOutput);
 }
 
 TEST(Oracle, DoesNotJudgeWhatIsInvalidOrUndefined) {
   EXPECT_THAT(JudgeCompilation({}, Storing("x")).details, HasSubstr("the input is invalid"));
   const Compilation undefined = JudgeCompilation(Storing("x / (y - y)"), Storing("1"));
-  EXPECT_EQ(undefined.verdict, Verdict::kNotJudged);
+  EXPECT_EQ(undefined.verdict, kNotJudged);
   EXPECT_THAT(undefined.details, HasSubstr("division by zero"));
 }
 

@@ -11,10 +11,12 @@
 
 #include "absl/strings/str_cat.h"
 #include "campaign/oracles/result.h"
+#include "campaign/text.h"
 #include "core/io/status_macros.h"
 #include "core/ir/assembly.h"
 #include "core/ir/validator.h"
 #include "execution/case_check.h"
+#include "glog/logging.h"
 
 namespace morph::campaign {
 namespace {
@@ -367,7 +369,12 @@ class Trial {
 }  // namespace
 
 absl::StatusOr<Judgement> Judge(const Test& test, Target& target, const JudgeOptions& options) {
-  return Trial(test, target, options).Run();
+  MORPH_ASSIGN_OR_RETURN(Judgement judgement, Trial(test, target, options).Run());
+  for (const Symptom& symptom : judgement.symptoms) {
+    VLOG(2) << proto::Standing_Name(symptom.standing) << " " << proto::Failure_Name(symptom.verdict)
+            << ": " << Printable(FirstLine(symptom.details));
+  }
+  return judgement;
 }
 
 absl::StatusOr<std::shared_ptr<const Outcome>> SteadyResult(const Test& test, Target& target,

@@ -35,16 +35,16 @@ bool IsCarrier(Inst inst) {
                  Op::OpCompositeConstruct);
 }
 
-std::string NameOf(Op opcode) {
+std::string NameOfOperation(Op opcode) {
   return absl::StrCat("Op", spvOpcodeString(static_cast<uint32_t>(opcode)));
 }
 
 // Signs and shapes are left out, since most bugs show with any, and reduction may end at either.
-std::string NameOf(Inst inst) {
-  std::string name = NameOf(inst.opcode());
+std::string NameOfOperation(Inst inst) {
+  std::string name = NameOfOperation(inst.opcode());
   if (inst.Is(Op::OpExtInst)) absl::StrAppend(&name, inst.word(at::OpExtInst::kInstruction));
   if (inst.Is(Op::OpSpecConstantOp))
-    absl::StrAppend(&name, NameOf(semantics::Opcode::Of(inst).core).substr(2));
+    absl::StrAppend(&name, NameOfOperation(semantics::Opcode::Of(inst).core).substr(2));
   std::set<uint32_t> widths = {inst.type().scalar().width()};
   for (uint32_t i = 0; i < inst.word_count(); ++i)
     widths.insert(inst.operand(i).type().scalar().width());
@@ -138,7 +138,7 @@ absl::Status AddOperands(Inst inst, const Words& words, StillShows still_shows,
     if (!operand.function() || IsScaffolding(operand) || is_loop_value || IsFetch(operand))
       continue;
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(operand, words, still_shows));
-    if (!is_replaceable) names.insert(NameOf(operand));
+    if (!is_replaceable) names.insert(NameOfOperation(operand));
   }
   return absl::OkStatus();
 }
@@ -153,7 +153,7 @@ absl::StatusOr<std::set<std::string>> Causes(const Module& module, const Words& 
       continue;
     MORPH_ASSIGN_OR_RETURN(const bool is_replaceable, IsReplaceable(inst, words, still_shows));
     if (is_replaceable) continue;
-    names.insert(NameOf(inst));
+    names.insert(NameOfOperation(inst));
     MORPH_RETURN_IF_ERROR(AddOperands(inst, words, still_shows, names));
   }
   return names;
@@ -164,13 +164,13 @@ std::set<std::string> ChangedScaffolding(const Module& module, const Changes& ch
   std::set<std::string> accesses, others, surroundings;
   for (Inst inst : module.instructions()) {
     if (inst.Is(Op::OpLoopMerge, Op::OpSwitch, Op::OpFunctionCall, Op::OpControlBarrier)) {
-      surroundings.insert(NameOf(inst.opcode()));
+      surroundings.insert(NameOfOperation(inst.opcode()));
     }
     const bool is_access = inst.Is(Op::OpLoad, Op::OpStore, Op::OpBranch);
     if ((is_access || inst.IsAccessChain() || inst.Is(Op::OpVariable, Op::OpConstantComposite)) &&
         changes.IsChanged(inst)) {
       (is_access ? accesses : others)
-          .insert(inst.IsAccessChain() ? "OpAccessChain" : NameOf(inst.opcode()));
+          .insert(inst.IsAccessChain() ? "OpAccessChain" : NameOfOperation(inst.opcode()));
     }
   }
   if (accesses.empty()) return others;
@@ -194,7 +194,7 @@ absl::StatusOr<std::set<std::string>> ChangedCauses(const Module& module, const 
           !HasEffect(inst.opcode(), true) &&
           !inst.Is(Op::OpUDiv, Op::OpSDiv, Op::OpUMod, Op::OpSRem, Op::OpSMod, Op::OpConvertFToS,
                    Op::OpConvertFToU)) {
-        causes.insert(NameOf(inst));
+        causes.insert(NameOfOperation(inst));
       }
     }
     return causes;
@@ -225,8 +225,8 @@ absl::StatusOr<std::set<std::string>> TellingOperations(
   if (!causes.empty()) return causes;
   std::set<std::string> carriers, declarations;
   for (Inst inst : module.instructions()) {
-    if (IsCarrier(inst)) carriers.insert(NameOf(inst));
-    if (IsTellingDeclaration(inst)) declarations.insert(NameOf(inst));
+    if (IsCarrier(inst)) carriers.insert(NameOfOperation(inst));
+    if (IsTellingDeclaration(inst)) declarations.insert(NameOfOperation(inst));
   }
   return carriers.empty() ? declarations : carriers;
 }
@@ -244,14 +244,14 @@ std::set<std::string> EffectsOn(const std::set<std::string>& operations, const W
       return {};
     kinds.insert(KindOf(inst));
     is_rewritten |= other.function() && !other.Is(Op::OpCopyObject) &&
-                    operations.contains(NameOf(inst)) && Changes(*after).IsChanged(inst);
+                    operations.contains(NameOfOperation(inst)) && Changes(*after).IsChanged(inst);
   }
   for (Inst inst : after->instructions()) {
     // A new id, since an operation that is rewritten in its place may become any of its relations.
     if (inst.function() && !IsScaffolding(inst) &&
         !inst.Is(Op::OpCopyObject, Op::OpBitcast, Op::OpPhi) && !before->def(inst.id()) &&
         !kinds.contains(KindOf(inst))) {
-      effects.insert(NameOf(inst));
+      effects.insert(NameOfOperation(inst));
     }
   }
   if (effects.empty() && is_rewritten) effects.insert("rewritten");
@@ -260,11 +260,12 @@ std::set<std::string> EffectsOn(const std::set<std::string>& operations, const W
 
 Pattern::Pattern(const Module& reduced, const std::set<std::string>& operations) {
   for (Inst inst : reduced.instructions()) {
-    if (!operations.contains(NameOf(inst)) || (!inst.function() && !IsTellingDeclaration(inst)))
+    if (!operations.contains(NameOfOperation(inst)) ||
+        (!inst.function() && !IsTellingDeclaration(inst)))
       continue;
     least_words_[KindOf(inst)] = inst.word_count();
     for (uint32_t i = 0; i < inst.word_count(); ++i) {
-      if (operations.contains(NameOf(inst.operand(i))))
+      if (operations.contains(NameOfOperation(inst.operand(i))))
         pairs_.emplace(KindOf(inst), KindOf(inst.operand(i)));
     }
   }
@@ -289,7 +290,7 @@ std::set<std::string> AddedOpcodes(const Module& original, const Module& variant
   for (Inst inst : original.instructions()) --added[inst.opcode()];
   std::set<std::string> names;
   for (const auto& [opcode, count] : added) {
-    if (count > 0) names.insert(NameOf(opcode));
+    if (count > 0) names.insert(NameOfOperation(opcode));
   }
   return names;
 }

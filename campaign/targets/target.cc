@@ -15,6 +15,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "absl/strings/str_split.h"
+#include "absl/time/clock.h"
 #include "campaign/text.h"
 #include "core/io/status_macros.h"
 #include "core/profile/checker.h"
@@ -205,7 +206,11 @@ absl::StatusOr<std::vector<StageOutput>> Target::Run(
     }
     input.limits.time = std::min(limit, time_left());
     if (WasInterrupted() || input.limits.time <= absl::ZeroDuration()) return cancelled;
+    const absl::Time start = absl::Now();
     MORPH_ASSIGN_OR_RETURN(StageOutput output, stage->Run(input));
+    VLOG(2) << stage->name() << " " << absl::StrJoin(input.flags, " ") << " on "
+            << input.words.size() << " words, in " << absl::Now() - start << ": "
+            << (output.went_well() ? "done" : Printable(output.ending));
     // A child that we ended gave no true answer.
     if (WasInterrupted() || (output.failure == proto::HANG && input.limits.time < limit &&
                              time_left() <= absl::ZeroDuration())) {
