@@ -15,15 +15,20 @@ using testing::HasSubstr;
 using enum Compilation::Verdict;
 
 std::vector<uint32_t> Storing(const std::string& value) {
-  return ComputeModule("layout(binding = 0) buffer B { int x, y; }; void main() { y = " + value +
-                       "; }");
+  return ComputeModule(R"(
+      layout(local_size_x = 16) in;
+      layout(binding = 0) buffer B { int xs[16], ys[16]; };
+      void main() {
+        int x = xs[gl_LocalInvocationIndex], y = 1;
+        ys[gl_LocalInvocationIndex] = )" +
+                       value + "; }");
 }
 
 TEST(Oracle, TellsAWrongResultFromAnotherWayToTheRightOne) {
   EXPECT_EQ(JudgeCompilation(Storing("x * 2"), Storing("x + x")).verdict, kCorrect);
   const Compilation wrong = JudgeCompilation(Storing("x / 2"), Storing("x >> 1"));
   EXPECT_EQ(wrong.verdict, kWrongResult);
-  EXPECT_THAT(wrong.details, HasSubstr("(B.y): expected"));
+  EXPECT_THAT(wrong.details, HasSubstr("(B.ys["));
 }
 
 TEST(Oracle, BlamesAnInvalidOutput) {
