@@ -19,6 +19,7 @@
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/image_check.h"
 #include "execution/ports.h"
 
 namespace morph {
@@ -42,23 +43,8 @@ bool IsTexelBuffer(Kind kind) {
 
 // Whether a shader can read or write the format through this scalar type.
 bool Suits(const Format& format, Type scalar) {
-  const bool is_integer = format.kind == Format::Kind::kUint || format.kind == Format::Kind::kSint;
-  return is_integer == scalar.is_int() && (format.component_bits == 64) == (scalar.width() == 64);
-}
-
-absl::Status CheckImage(const Resource& resource) {
-  if (!resource.format || resource.width == 0 || resource.height == 0) {
-    return Misfit("'", resource.name, "' is used as an image, but has no format, width or height");
-  }
-  const uint64_t texels = uint64_t{resource.width} * resource.height;
-  const uint64_t slice =
-      std::min<uint64_t>(texels, resource.bytes.size() + 1) * resource.format->size();
-  if (resource.bytes.size() % slice != 0 || resource.bytes.size() / slice != resource.depth) {
-    return Misfit("'", resource.name, "' has ", resource.bytes.size(), " bytes, which are not ",
-                  resource.width, " by ", resource.height, " by ", resource.depth, " texels of ",
-                  NameOf(*resource.format));
-  }
-  return absl::OkStatus();
+  return HoldsIntegers(format) == scalar.is_int() &&
+         (format.component_bits == 64) == (scalar.width() == 64);
 }
 
 absl::Status CheckResources(const TestCase& test_case) {
@@ -75,11 +61,6 @@ absl::Status CheckResources(const TestCase& test_case) {
     return role == Role::kBuffer ? absl::OkStatus() : CheckImage(resource);
   };
   for (const Descriptor& descriptor : test_case.descriptors) {
-    const Sampler& sampler = descriptor.sampler;
-    if (!sampler.normalized_coordinates && (sampler.address_u != Sampler::Address::kClampToEdge ||
-                                            sampler.address_v != Sampler::Address::kClampToEdge)) {
-      return Misfit("a sampler with unnormalized coordinates must clamp them");
-    }
     if (descriptor.kind == Kind::kSampler) continue;
     MORPH_RETURN_IF_ERROR(
         use(descriptor.resource, IsImage(descriptor.kind) ? Role::kImage : Role::kBuffer));
@@ -97,6 +78,8 @@ absl::Status CheckResources(const TestCase& test_case) {
   if (static_cast<uint32_t>(draw->topology) > static_cast<uint32_t>(Draw::Topology::kTriangleFan)) {
     return Misfit("the topology is unknown");
   }
+  if (draw->depth.attachment)
+    MORPH_RETURN_IF_ERROR(use(*draw->depth.attachment, Role::kAttachment));
   for (const Draw::ColorAttachment& attachment : draw->attachments) {
     MORPH_RETURN_IF_ERROR(use(attachment.resource, Role::kAttachment));
     const Resource& resource = test_case.resources[attachment.resource];
@@ -120,7 +103,8 @@ absl::Status CheckResources(const TestCase& test_case) {
 bool HasShape(const Resource& resource, const ImageShape& shape) {
   constexpr uint32_t kFaces = 6;
   if (shape.is_multisampled) {
-    return shape.is_arrayed ? resource.depth % kSamples == 0 : resource.depth == kSamples;
+    return resource.levels == 1 && (shape.is_arrayed ? resource.depth % resource.samples == 0
+                                                     : resource.depth == resource.samples);
   }
   if (shape.dim == spv::Dim::Dim3D || shape.dim == spv::Dim::Buffer) return true;
   if (shape.dim == spv::Dim::Cube) {
@@ -199,10 +183,6 @@ absl::Status CheckForDriver(const ShaderInterface& interface) {
     if (!interface.reachable[inst.function().index()]) continue;
     if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
       return Unsupported("a PhysicalStorageBuffer pointer");
-    }
-    if (ClassOf(inst.opcode()) == OpcodeClass::kImage &&
-        std::string_view(OpToString(inst.opcode())).find("Dref") != std::string_view::npos) {
-      return Unsupported("depth comparison (", OpToString(inst.opcode()), ")");
     }
   }
   return absl::OkStatus();
@@ -288,6 +268,7 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
   MORPH_RETURN_IF_ERROR(CheckDeviceAddresses(test_case));
   MORPH_RETURN_IF_ERROR(CheckStages(test_case));
   MORPH_RETURN_IF_ERROR(CheckResources(test_case));
+  MORPH_RETURN_IF_ERROR(CheckImageRoles(test_case));
   std::vector<ShaderInterface> interfaces;
   std::map<uint32_t, ImageShape> shapes;
   for (const Shader& shader : test_case.shaders) {
@@ -302,6 +283,7 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
                                         ", binding ", binding.binding, "): ", status.message()));
       }
     }
+    if (is_for_driver) MORPH_RETURN_IF_ERROR(CheckImagesForDriver(test_case, interface));
     if (std::ranges::count(interface.workgroup_size, 0) != 0) {
       return Misfit("the workgroup has a size of 0");
     }
@@ -345,6 +327,9 @@ std::optional<Format> DeclaredFormat(Type image) {
   // The names spell their formats: Rg16f, Rgba8Snorm.
   const std::string_view name =
       ImageFormatToString(static_cast<spv::ImageFormat>(image.word(at::OpTypeImage::kImageFormat)));
+  if (name == "R11fG11fB10f") return ParseFormat("B10G11R11_UFLOAT_PACK32");
+  if (name == "Rgb10A2") return ParseFormat("A2B10G10R10_UNORM_PACK32");
+  if (name == "Rgb10a2ui") return ParseFormat("A2B10G10R10_UINT_PACK32");
   const size_t digits = name.find_first_of("0123456789");
   if (digits == std::string_view::npos) return std::nullopt;
   const size_t suffix = std::min(name.find_first_not_of("0123456789", digits), name.size());

@@ -9,6 +9,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "execution/format.h"
+#include "execution/packed_format.h"
 #include "execution/places.h"
 #include "glog/logging.h"
 
@@ -20,6 +21,11 @@ constexpr size_t kMismatchesListed = 10;
 bool IsWithin(const Tolerance& tolerance, const Bytes& reference, const Bytes& other,
               uint64_t offset) {
   const Format& format = tolerance.format;
+  if (const PackedLayout* layout = LayoutOf(format)) {
+    return static_cast<double>(StepsBetween(*layout, LoadComponent(format, reference, offset),
+                                            LoadComponent(format, other, offset))) <=
+           tolerance.error;
+  }
   const long double expected = StoredNumber(format, LoadComponent(format, reference, offset));
   const long double actual = StoredNumber(format, LoadComponent(format, other, offset));
   if (expected == actual || (std::isnan(expected) && std::isnan(actual))) return true;
@@ -52,6 +58,7 @@ Mismatch MismatchAt(uint32_t resource, const Place& place, const Output& referen
     absl::StrAppend(&mismatch.actual, ", the bits of ", ValueText(other, as_float));
   }
   absl::StrAppend(&mismatch.expected, " to within ", StoredError(tolerance->second));
+  if (IsPacked(format)) absl::StrAppend(&mismatch.expected, " in each channel of ", NameOf(format));
   if (tolerance->second.step != 0) {
     absl::StrAppend(&mismatch.expected, ", in steps of ", tolerance->second.step);
   }

@@ -12,6 +12,7 @@
 #include <string_view>
 
 #include "absl/strings/str_cat.h"
+#include "execution/packed_format.h"
 
 namespace morph {
 namespace {
@@ -34,6 +35,7 @@ std::string_view SuffixOf(Kind kind) {
 }
 
 bool ExistsInVulkan(const Format& format) {
+  if (format.is_srgb && format.component_bits != 8) return false;
   if (format.is_bgra) {
     return format.components >= 3 && format.component_bits == 8 && format.kind != Kind::kFloat;
   }
@@ -50,6 +52,20 @@ int64_t SignExtended(const Format& format, uint64_t bits) {
   return static_cast<int64_t>(bits << unused) >> unused;
 }
 
+// The floats of 10 and 11 bits are halves without the sign and the end of the mantissa.
+constexpr uint32_t kUnsignedHalfBits = 15;
+
+uint64_t SmallFloatBits(uint32_t width, double value) {
+  constexpr int kExponentBits = 5;
+  constexpr int kLeastExponent = -14;
+  const int mantissa_bits = static_cast<int>(width) - kExponentBits;
+  if (!(value > 0)) return 0;
+  value = std::min(value, std::ldexp(2 - std::ldexp(1.0, -mantissa_bits), 15));
+  const double unit = std::ldexp(1.0, std::max(std::ilogb(value), kLeastExponent) - mantissa_bits);
+  const auto half = static_cast<_Float16>(std::nearbyint(value / unit) * unit);
+  return std::bit_cast<uint16_t>(half) >> (kUnsignedHalfBits - width);
+}
+
 template <typename Float>
 std::string ShortestText(Float value) {
   std::array<char, 32> text;
@@ -59,20 +75,27 @@ std::string ShortestText(Float value) {
 }  // namespace
 
 std::string NameOf(const Format& format) {
-  const std::string_view channels = format.is_bgra ? "BGRA" : "RGBA";
+  if (const PackedLayout* layout = LayoutOf(format)) return std::string(layout->name);
+  const std::string_view channels = format.is_depth ? "DDDD" : format.is_bgra ? "BGRA" : "RGBA";
   std::string name;
   for (uint32_t i = 0; i < format.components; ++i) {
     absl::StrAppend(&name, channels.substr(i, 1), format.component_bits);
   }
-  return absl::StrCat(name, "_", SuffixOf(format.kind));
+  return absl::StrCat(name, "_", format.is_srgb ? "SRGB" : SuffixOf(format.kind));
 }
 
 std::optional<Format> ParseFormat(std::string_view name) {
+  for (const PackedLayout& layout : PackedLayouts()) {
+    if (layout.name == name) return layout.format();
+  }
+  if (name == "D16_UNORM") return Format{Kind::kUnorm, 1, 16, false, false, true};
+  if (name == "D32_SFLOAT") return Format{Kind::kFloat, 1, 32, false, false, true};
+  const bool is_srgb = name.ends_with("_SRGB");
   for (Kind kind : {Kind::kUnorm, Kind::kSnorm, Kind::kUint, Kind::kSint, Kind::kFloat}) {
-    if (!name.ends_with(SuffixOf(kind))) continue;
+    if (is_srgb ? kind != Kind::kUnorm : !name.ends_with(SuffixOf(kind))) continue;
     for (uint32_t components : {1, 2, 3, 4}) {
       for (uint32_t bits : {8, 16, 32, 64}) {
-        const Format format = {kind, components, bits, name.starts_with('B')};
+        const Format format = {kind, components, bits, name.starts_with('B'), is_srgb};
         if (ExistsInVulkan(format) && NameOf(format) == name) return format;
       }
     }
@@ -94,6 +117,10 @@ long double StoredNumber(const Format& format, uint64_t bits) {
   if (IsSigned(format)) return SignExtended(format, bits);
   if (format.kind != Kind::kFloat) return bits;
   switch (format.component_bits) {
+    case 10:
+    case 11:
+      bits <<= kUnsignedHalfBits - format.component_bits;
+      [[fallthrough]];
     case 16:
       return static_cast<float>(std::bit_cast<_Float16>(static_cast<uint16_t>(bits)));
     case 32:
@@ -113,6 +140,9 @@ long double ValueOf(const Format& format, uint64_t bits) {
 uint64_t BitsOf(const Format& format, long double value) {
   if (format.kind == Kind::kFloat) {
     switch (format.component_bits) {
+      case 10:
+      case 11:
+        return SmallFloatBits(format.component_bits, static_cast<double>(value));
       case 16:
         return std::bit_cast<uint16_t>(static_cast<_Float16>(static_cast<double>(value)));
       case 32:
@@ -140,6 +170,50 @@ std::string NumberText(const Format& format, uint64_t bits) {
 std::optional<uint32_t> ChannelOffset(const Format& format, uint32_t channel) {
   if (channel >= format.components) return std::nullopt;
   return (format.is_bgra && channel < 3 ? 2 - channel : channel) * ComponentSize(format);
+}
+
+uint32_t ChannelCount(const Format& format) {
+  const PackedLayout* layout = LayoutOf(format);
+  return layout != nullptr ? layout->channels : format.components;
+}
+
+Format ChannelFormat(const Format& format, uint32_t channel) {
+  if (const PackedLayout* layout = LayoutOf(format)) {
+    return ScalarFormat(layout->kind, layout->fields[channel].bits);
+  }
+  return {format.kind, 1, format.component_bits, false, format.is_srgb && channel < 3};
+}
+
+uint64_t LoadChannel(const Format& format, uint32_t channel, const Bytes& bytes, size_t texel) {
+  const PackedLayout* layout = LayoutOf(format);
+  return layout != nullptr ? layout->fields[channel].In(LoadComponent(format, bytes, texel))
+                           : LoadComponent(format, bytes, texel + *ChannelOffset(format, channel));
+}
+
+void StoreChannel(const Format& format, uint32_t channel, uint64_t bits, Bytes& bytes,
+                  size_t texel) {
+  const PackedLayout* layout = LayoutOf(format);
+  if (layout == nullptr) {
+    return StoreComponent(format, bits, bytes, texel + *ChannelOffset(format, channel));
+  }
+  const uint64_t word = LoadComponent(format, bytes, texel);
+  const uint32_t shift = layout->fields[channel].shift;
+  const uint64_t mask = AllOnes(ChannelFormat(format, channel)) << shift;
+  StoreComponent(format, (word & ~mask) | (bits << shift & mask), bytes, texel);
+}
+
+bool HoldsIntegers(const Format& format) {
+  const Kind kind = ChannelFormat(format, 0).kind;
+  return kind == Kind::kUint || kind == Kind::kSint;
+}
+
+double LinearFromSrgb(double encoded) {
+  return encoded <= 0.04045 ? encoded / 12.92 : std::pow((encoded + 0.055) / 1.055, 2.4);
+}
+
+double SrgbFromLinear(double linear) {
+  if (linear >= 1) return 1;
+  return linear <= 0.0031308 ? linear * 12.92 : 1.055 * std::pow(linear, 1 / 2.4) - 0.055;
 }
 
 }  // namespace morph

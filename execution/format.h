@@ -22,6 +22,11 @@ constexpr bool IsSigned(const Format& format) {
 constexpr bool IsNormalised(const Format& format) {
   return format.kind == Format::Kind::kUnorm || format.kind == Format::Kind::kSnorm;
 }
+constexpr bool IsPacked(const Format& format) { return format.packing != Format::Packing::kNone; }
+// Whether each component is a channel of colour, and holds it as it is.
+constexpr bool IsPlain(const Format& format) {
+  return !IsPacked(format) && !format.is_srgb && !format.is_depth;
+}
 
 // Vulkan's name without its prefix, such as R8G8B8A8_UNORM.
 std::string NameOf(const Format& format);
@@ -45,6 +50,19 @@ std::string NumberText(const Format& format, uint64_t bits);
 
 // Red, green, blue and alpha are channels 0 to 3. Nothing if the format lacks the channel.
 std::optional<uint32_t> ChannelOffset(const Format& format, uint32_t channel);
+
+// These four also see the channels inside a packed texel. `texel` is an offset into `bytes`.
+uint32_t ChannelCount(const Format& format);
+Format ChannelFormat(const Format& format, uint32_t channel);
+uint64_t LoadChannel(const Format& format, uint32_t channel, const Bytes& bytes, size_t texel);
+void StoreChannel(const Format& format, uint32_t channel, uint64_t bits, Bytes& bytes,
+                  size_t texel);
+// Whether shaders see integers in it.
+bool HoldsIntegers(const Format& format);
+
+// The sRGB transfer function and its inverse, from 0 to 1.
+double LinearFromSrgb(double encoded);
+double SrgbFromLinear(double linear);
 
 }  // namespace morph
 

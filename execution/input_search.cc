@@ -11,6 +11,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/engine/random.h"
+#include "execution/image_use.h"
 #include "execution/inputs/usage.h"
 #include "execution/interpreter/interpreter.h"
 #include "execution/shader_interface.h"
@@ -129,6 +130,13 @@ class Search {
         interface.bindings,
         [](const Binding& binding) { return binding.is_used && IsReadAsFloats(binding.variable); });
     if (has_floats_in_words) Try("floats in words", {.has_floats_in_words = true}, Wish::kAlways);
+    const bool chooses_levels =
+        std::ranges::any_of(interface.bindings, [&](const Binding& binding) {
+          if (!binding.type.Is(Op::OpTypeImage)) return false;
+          const ImageUse use = UseOf(interface, binding);
+          return use.names_level || use.steers_level;
+        });
+    if (chooses_levels) Try("mip levels", {.has_mip_levels = true}, Wish::kAlways);
     Try("edge values", {.data = Values::kEdges}, Wish::kAlways);
     const Comparisons comparisons = ComparisonsOf(interface);
     TryPlainStyles(has_floats_in_words);

@@ -24,7 +24,7 @@ enum class Certainty : uint8_t {
 struct Tolerance {
   // One component.
   Format format;
-  // The largest absolute difference allowed.
+  // The largest absolute difference allowed. In a packed texel, that of each channel's bits.
   double error = 0;
   // Unless it is 0, a driver's value is also a multiple of this.
   double step = 0;

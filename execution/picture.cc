@@ -23,13 +23,12 @@ using Pixel = std::array<uint8_t, 4>;
 
 // `offset` is that of the texel.
 Pixel PixelAt(const Format& format, const Bytes& bytes, size_t offset) {
-  const bool is_fraction = format.kind == Format::Kind::kFloat || IsNormalised(format);
-  const Format channel_format =
-      ScalarFormat(is_fraction ? Format::Kind::kUnorm : Format::Kind::kUint, 8);
+  const Format shown =
+      ScalarFormat(HoldsIntegers(format) ? Format::Kind::kUint : Format::Kind::kUnorm, 8);
   Pixel pixel = {0, 0, 0, 255};
-  for (uint32_t channel = 0; channel < format.components; ++channel) {
-    const uint64_t bits = LoadComponent(format, bytes, offset + *ChannelOffset(format, channel));
-    pixel[channel] = BitsOf(channel_format, ValueOf(format, bits));
+  for (uint32_t channel = 0; channel < ChannelCount(format); ++channel) {
+    const uint64_t bits = LoadChannel(format, channel, bytes, offset);
+    pixel[channel] = BitsOf(shown, ValueOf(ChannelFormat(format, channel), bits));
   }
   return pixel;
 }

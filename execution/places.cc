@@ -35,8 +35,21 @@ std::optional<uint32_t> AttachmentLocation(const TestCase& test_case, uint32_t r
   return found->location;
 }
 
+bool IsDepthAttachment(const TestCase& test_case, uint32_t resource) {
+  const Draw* draw = std::get_if<Draw>(&test_case.work);
+  return draw != nullptr && draw->depth.attachment == resource;
+}
+
+// Such as ".g". Nothing for a depth or a packed texel.
+std::string ChannelName(const Format& format, uint64_t offset) {
+  if (format.is_depth || IsPacked(format)) return "";
+  const std::string_view names = format.is_bgra ? "bgra" : "rgba";
+  return absl::StrCat(".", names.substr(offset % format.size() / ComponentSize(format), 1));
+}
+
 std::string Position(const Resource& resource, uint64_t texel) {
-  if (resource.width == 0 || resource.height == 0) return absl::StrCat(texel);
+  if (resource.width == 0 || resource.height == 0 || resource.levels != 1)
+    return absl::StrCat(texel);
   const uint64_t row = texel / resource.width;
   return absl::StrCat(texel % resource.width, ", ", row % resource.height,
                       resource.depth == 1 ? "" : absl::StrCat(", ", row / resource.height));
@@ -108,10 +121,9 @@ Place Places::At(uint32_t index, uint64_t offset) const {
     const Format& format = *resource.format;
     const uint64_t start = offset - offset % ComponentSize(format);
     const uint64_t texel = offset / format.size();
-    const std::string_view channel = std::string_view(format.is_bgra ? "bgra" : "rgba")
-                                         .substr(offset % format.size() / ComponentSize(format), 1);
     return {Describe(role, start,
-                     absl::StrCat(resource.name, "[", Position(resource, texel), "].", channel)),
+                     absl::StrCat(resource.name, "[", Position(resource, texel), "]",
+                                  ChannelName(format, offset))),
             start, ScalarFormat(format.kind, format.component_bits)};
   }
   for (const Descriptor& descriptor : test_case_.descriptors) {
@@ -132,6 +144,7 @@ std::string RoleOf(const TestCase& test_case, uint32_t resource) {
   if (const uint64_t address = test_case.resources[resource].device_address) {
     return absl::StrCat("device address 0x", absl::Hex(address));
   }
+  if (IsDepthAttachment(test_case, resource)) return "depth attachment";
   const std::optional<uint32_t> location = AttachmentLocation(test_case, resource);
   return location ? absl::StrCat("colour attachment ", *location) : "";
 }
@@ -140,7 +153,7 @@ bool IsWritable(const TestCase& test_case, uint32_t resource) {
   if (const Port* port = PortOf(test_case, resource)) {
     return IsWritable(*port, test_case.shaders[0].stage);
   }
-  return AttachmentLocation(test_case, resource) ||
+  return AttachmentLocation(test_case, resource) || IsDepthAttachment(test_case, resource) ||
          test_case.resources[resource].device_address != 0 ||
          std::ranges::any_of(test_case.descriptors, [&](const Descriptor& descriptor) {
            return Binds(descriptor, resource) &&

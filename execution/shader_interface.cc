@@ -153,8 +153,6 @@ void ClassifyOpaque(Binding& binding) {
                                                : absl::StrCat("an ", OpToString(image.opcode()));
   if (!binding.obstacle.empty()) return;
   const bool is_attachment = ShapeOf(image).dim == spv::Dim::SubpassData;
-  if (ShapeOf(image).is_multisampled) binding.driver_obstacle = "a multisampled image";
-  if (is_attachment) binding.driver_obstacle = "an input attachment";
   const bool is_storage = image.word(at::OpTypeImage::kSampled) == 2 && !is_attachment;
   if (ShapeOf(image).dim == spv::Dim::Buffer) {
     binding.kind = is_storage ? Kind::kStorageTexelBuffer : Kind::kUniformTexelBuffer;

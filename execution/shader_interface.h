@@ -47,9 +47,6 @@ struct ImageShape {
 
 ImageShape ShapeOf(Type image);
 
-// The samples of each texel of a multisampled image, which its resource holds as layers.
-inline constexpr uint32_t kSamples = 4;
-
 // One location of an input or an output.
 struct Slot {
   Inst variable;

@@ -1,6 +1,7 @@
 #include "execution/stored_case.h"
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
@@ -23,11 +24,19 @@ void Store(const Format& format, Stored::Format& stored) {
   stored.set_components(format.components);
   stored.set_component_bits(format.component_bits);
   stored.set_is_bgra(format.is_bgra);
+  stored.set_is_srgb(format.is_srgb);
+  stored.set_is_depth(format.is_depth);
+  stored.set_packing(static_cast<uint32_t>(format.packing));
 }
 
 Format Load(const Stored::Format& stored) {
-  return {static_cast<Format::Kind>(stored.kind()), stored.components(), stored.component_bits(),
-          stored.is_bgra()};
+  return {static_cast<Format::Kind>(stored.kind()),
+          stored.components(),
+          stored.component_bits(),
+          stored.is_bgra(),
+          stored.is_srgb(),
+          stored.is_depth(),
+          static_cast<Format::Packing>(stored.packing())};
 }
 
 void Store(const Shader& shader, Stored::Shader& stored) {
@@ -66,6 +75,8 @@ void Store(const Resource& resource, Stored::Resource& stored) {
   stored.set_height(resource.height);
   stored.set_depth(resource.depth);
   stored.set_device_address(resource.device_address);
+  if (resource.levels != Resource().levels) stored.set_levels(resource.levels);
+  if (resource.samples != Resource().samples) stored.set_samples(resource.samples);
 }
 
 Resource Load(const Stored::Resource& stored) {
@@ -73,6 +84,8 @@ Resource Load(const Stored::Resource& stored) {
       stored.name(),  BytesIn(stored.contents()), {}, stored.width(), stored.height(),
       stored.depth(), stored.device_address()};
   if (stored.has_format()) resource.format = Load(stored.format());
+  if (stored.levels() != 0) resource.levels = stored.levels();
+  if (stored.samples() != 0) resource.samples = stored.samples();
   return resource;
 }
 
@@ -89,6 +102,28 @@ void Store(const Descriptor& descriptor, Stored::Binding& stored) {
   stored.set_address_v(static_cast<uint32_t>(descriptor.sampler.address_v));
   stored.set_address_w(static_cast<uint32_t>(descriptor.sampler.address_w));
   stored.set_normalized_coordinates(descriptor.sampler.normalized_coordinates);
+  const Sampler& sampler = descriptor.sampler;
+  stored.set_border(static_cast<uint32_t>(sampler.border));
+  stored.set_compares(sampler.compare.has_value());
+  if (sampler.compare) stored.set_compare(static_cast<uint32_t>(*sampler.compare));
+  if (sampler.min_lod == 0 && sampler.max_lod == Sampler::kNoMaxLod) return;
+  stored.mutable_lod_range()->set_min_lod(sampler.min_lod);
+  stored.mutable_lod_range()->set_max_lod(sampler.max_lod);
+}
+
+Sampler LoadSampler(const Stored::Binding& stored) {
+  Sampler sampler = {static_cast<Sampler::Filter>(stored.filter()),
+                     static_cast<Sampler::Address>(stored.address_u()),
+                     static_cast<Sampler::Address>(stored.address_v()),
+                     stored.normalized_coordinates(),
+                     static_cast<Sampler::Address>(stored.address_w()),
+                     static_cast<Sampler::Border>(stored.border())};
+  if (stored.compares()) sampler.compare = static_cast<CompareOp>(stored.compare());
+  if (stored.has_lod_range()) {
+    sampler.min_lod = stored.lod_range().min_lod();
+    sampler.max_lod = stored.lod_range().max_lod();
+  }
+  return sampler;
 }
 
 Descriptor Load(const Stored::Binding& stored) {
@@ -99,10 +134,36 @@ Descriptor Load(const Stored::Binding& stored) {
           stored.resource(),
           stored.offset(),
           stored.range(),
-          {static_cast<Sampler::Filter>(stored.filter()),
-           static_cast<Sampler::Address>(stored.address_u()),
-           static_cast<Sampler::Address>(stored.address_v()), stored.normalized_coordinates(),
-           static_cast<Sampler::Address>(stored.address_w())}};
+          LoadSampler(stored)};
+}
+
+void Store(const DepthState& depth, Stored::DepthState& stored) {
+  stored.set_has_attachment(depth.attachment.has_value());
+  stored.set_resource(depth.attachment.value_or(0));
+  stored.set_is_tested(depth.is_tested);
+  stored.set_compare(static_cast<uint32_t>(depth.compare));
+  stored.set_is_written(depth.is_written);
+  stored.set_is_clamped(depth.is_clamped);
+  stored.set_excess(static_cast<uint32_t>(depth.excess));
+  stored.set_min_depth(depth.min_depth);
+  stored.set_max_depth(depth.max_depth);
+  stored.set_bias_constant(depth.bias_constant);
+  stored.set_bias_slope(depth.bias_slope);
+  stored.set_bias_clamp(depth.bias_clamp);
+}
+
+DepthState Load(const Stored::DepthState& stored) {
+  return {stored.has_attachment() ? std::optional(stored.resource()) : std::nullopt,
+          stored.is_tested(),
+          static_cast<CompareOp>(stored.compare()),
+          stored.is_written(),
+          stored.is_clamped(),
+          static_cast<DepthState::Excess>(stored.excess()),
+          stored.min_depth(),
+          stored.max_depth(),
+          stored.bias_constant(),
+          stored.bias_slope(),
+          stored.bias_clamp()};
 }
 
 void Store(const Dispatch& dispatch, Stored& test_case) {
@@ -126,6 +187,7 @@ void Store(const Draw& draw, Stored& test_case) {
     added.set_location(attachment.location);
     added.set_resource(attachment.resource);
   }
+  if (draw.depth != DepthState()) Store(draw.depth, *stored.mutable_depth());
   stored.set_width(draw.width);
   stored.set_height(draw.height);
   stored.set_first_vertex(draw.first_vertex);
@@ -144,6 +206,7 @@ Draw Load(const Stored::Draw& stored) {
   for (const Stored::Attachment& attachment : stored.attachments()) {
     draw.attachments.push_back({attachment.location(), attachment.resource()});
   }
+  if (stored.has_depth()) draw.depth = Load(stored.depth());
   return draw;
 }
 

@@ -44,18 +44,40 @@ struct Shader {
 // The layout of a texel or a vertex attribute.
 struct Format {
   enum class Kind { kUnorm, kSnorm, kUint, kSint, kFloat };
+  // A packed texel is stored as one unsigned component, whose bit fields are its channels.
+  enum class Packing {
+    kNone,
+    kB10G11R11Ufloat,
+    kA2B10G10R10Unorm,
+    kA2B10G10R10Snorm,
+    kA2B10G10R10Uint,
+    kA2B10G10R10Sint,
+    kA2R10G10B10Unorm,
+    kA2R10G10B10Snorm,
+    kA2R10G10B10Uint,
+    kA2R10G10B10Sint,
+    kR5G6B5Unorm,
+    kB5G6R5Unorm,
+    kA1R5G5B5Unorm,
+    kX8D24Unorm,
+    // Only its depths are held, as those of kX8D24Unorm are.
+    kD24UnormS8Uint,
+  };
 
   Kind kind = Kind::kUnorm;
   uint32_t components = 4;
   uint32_t component_bits = 8;
   bool is_bgra = false;
+  bool is_srgb = false;
+  bool is_depth = false;
+  Packing packing = Packing::kNone;
 
   uint32_t size() const { return components * component_bits / 8; }
   bool operator==(const Format&) const = default;
 };
 
-// A buffer, or an image of one level whose rows are packed from the top. An image has the shape
-// that its shaders declare, and a 1D one has a height of 1.
+// A buffer, or an image whose rows are packed from the top. An image has the shape that its shaders
+// declare, and a 1D one has a height of 1.
 struct Resource {
   std::string name;
   Bytes bytes;
@@ -68,21 +90,54 @@ struct Resource {
   uint32_t depth = 1;
   // Unless it is 0, a PhysicalStorageBuffer pointer of this value points to the buffer's start.
   uint64_t device_address = 0;
+  // Mip levels follow one another, from the largest. Each holds `depth` slices, though a 3D image
+  // uses half as many as in the level before.
+  uint32_t levels = 1;
+  // If shaders declare it multisampled, each layer takes this many of its slices.
+  uint32_t samples = 4;
 };
 
 // A device address is this times a number from 1 to kMostDeviceBuffers.
 inline constexpr uint64_t kDeviceAddressStep = uint64_t{1} << 32;
 inline constexpr uint32_t kMostDeviceBuffers = 1024;
 
+// As in Vulkan, the bits stand for less, equal and greater.
+enum class CompareOp {
+  kNever,
+  kLess,
+  kEqual,
+  kLessOrEqual,
+  kGreater,
+  kNotEqual,
+  kGreaterOrEqual,
+  kAlways,
+};
+
+// It takes the nearest mip level.
 struct Sampler {
   enum class Filter { kNearest, kLinear };
-  enum class Address { kRepeat, kMirroredRepeat, kClampToEdge };
+  enum class Address { kRepeat, kMirroredRepeat, kClampToEdge, kClampToBorder };
+  // In Vulkan's order.
+  enum class Border {
+    kFloatTransparentBlack,
+    kIntTransparentBlack,
+    kFloatOpaqueBlack,
+    kIntOpaqueBlack,
+    kFloatOpaqueWhite,
+    kIntOpaqueWhite,
+  };
+  static constexpr float kNoMaxLod = 1000;
 
   Filter filter = Filter::kNearest;
   Address address_u = Address::kRepeat;
   Address address_v = Address::kRepeat;
   bool normalized_coordinates = true;
   Address address_w = Address::kRepeat;
+  Border border = Border::kFloatTransparentBlack;
+  // Between an instruction's reference and a depth.
+  std::optional<CompareOp> compare = {};
+  float min_lod = 0;
+  float max_lod = kNoMaxLod;
 };
 
 struct Descriptor {
@@ -118,7 +173,32 @@ struct Dispatch {
   std::array<uint32_t, 3> workgroups = {1, 1, 1};
 };
 
-// Triangles, with no culling, depth test or blending.
+// What a draw does with the depths of its fragments.
+struct DepthState {
+  // What becomes of a depth outside the viewport's range. The last two take Vulkan's
+  // depthClampZeroOne, and the last also VK_EXT_depth_range_unrestricted.
+  enum class Excess { kUndefined, kClampedToUnit, kKeptInFloats };
+
+  // An index into TestCase::resources. Without one there is no test.
+  std::optional<uint32_t> attachment = {};
+  bool is_tested = false;
+  CompareOp compare = CompareOp::kAlways;
+  // Only if it is tested.
+  bool is_written = false;
+  // To the viewport's range, and triangles are then not clipped by depth.
+  bool is_clamped = false;
+  Excess excess = Excess::kUndefined;
+  // The viewport's range.
+  float min_depth = 0;
+  float max_depth = 1;
+  float bias_constant = 0;
+  float bias_slope = 0;
+  float bias_clamp = 0;
+
+  bool operator==(const DepthState&) const = default;
+};
+
+// Triangles, with no culling or blending.
 struct Draw {
   enum class Topology { kTriangleList, kTriangleStrip, kTriangleFan };
   struct Attribute {
@@ -141,6 +221,7 @@ struct Draw {
   uint32_t first_vertex = 0;
   uint32_t vertex_count = 0;
   Topology topology = Topology::kTriangleList;
+  DepthState depth = {};
 };
 
 // A shader of any stage but compute and fragment, with no pipeline around it. Only the interpreter

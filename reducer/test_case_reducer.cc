@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
 #include "execution/case_check.h"
+#include "execution/mip_levels.h"
 #include "execution/ports.h"
 
 namespace morph {
@@ -26,6 +27,7 @@ void ForEachResourceIndex(TestCase& test_case, absl::FunctionRef<void(uint32_t&)
   if (Draw* draw = std::get_if<Draw>(&test_case.work)) {
     for (Draw::Attribute& attribute : draw->attributes) visit(attribute.resource);
     for (Draw::ColorAttachment& attachment : draw->attachments) visit(attachment.resource);
+    if (draw->depth.attachment) visit(*draw->depth.attachment);
   }
   if (LoneStage* stage = std::get_if<LoneStage>(&test_case.work)) {
     for (LoneStage::Port& port : stage->ports) visit(port.resource);
@@ -52,8 +54,7 @@ void ResizePicture(TestCase& test_case, uint32_t width, uint32_t height) {
   Draw& draw = std::get<Draw>(test_case.work);
   draw.width = width;
   draw.height = height;
-  for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    Resource& picture = test_case.resources[attachment.resource];
+  const auto crop = [&](Resource& picture) {
     const size_t texel = picture.format->size();
     Bytes corner;
     for (size_t row = 0; row < height; ++row) {
@@ -61,7 +62,16 @@ void ResizePicture(TestCase& test_case, uint32_t width, uint32_t height) {
       corner.insert(corner.end(), first, first + width * texel);
     }
     picture = {picture.name, corner, picture.format, width, height};
+  };
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    crop(test_case.resources[attachment.resource]);
   }
+  if (draw.depth.attachment) crop(test_case.resources[*draw.depth.attachment]);
+}
+
+void KeepLevels(Resource& image, uint32_t count) {
+  image.levels = count;
+  image.bytes.resize(TexelsBefore(image, count) * image.format->size());
 }
 
 void KeepInstances(TestCase& test_case, uint32_t count) {
@@ -137,6 +147,10 @@ class InputReducer {
         Lower(best().resources[i].bytes.size() / kWord, 1, [&](TestCase& smaller, uint32_t words) {
           smaller.resources[i].bytes.resize(words * kWord);
         });
+      }
+      if (best().resources[i].format) {
+        Lower(best().resources[i].levels, 1,
+              [&](TestCase& smaller, uint32_t count) { KeepLevels(smaller.resources[i], count); });
       }
       ZeroWords([i](TestCase& test_case) -> Bytes& { return test_case.resources[i].bytes; });
     }

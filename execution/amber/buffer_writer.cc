@@ -67,7 +67,8 @@ absl::StatusOr<std::string> Declare(std::string_view name, const Resource& resou
   }
   const bool is_image = resource.format && resource.width != 0;
   // Under a format's name, Amber would fill several float components with 0.
-  const bool is_typed = !resource.format || format.kind == Format::Kind::kFloat;
+  const bool is_typed =
+      !resource.format || (format.kind == Format::Kind::kFloat && !format.is_depth);
   std::string text = absl::StrCat(
       is_image ? "IMAGE " : "BUFFER ", name, is_image && !is_typed ? " FORMAT " : " DATA_TYPE ",
       is_typed ? TypeName(format) : NameOf(format), is_image ? ExtentText(resource, dim) : "");
@@ -99,7 +100,8 @@ std::optional<Expected> Inexact(const Output& output, uint64_t offset, const Tol
   const Format& format = tolerance.format;
   Expected value = {offset, format, LoadComponent(format, output.bytes, offset),
                     StoredError(tolerance)};
-  if (!IsFinite(format, value.bits) || !std::isfinite(value.tolerance)) return std::nullopt;
+  if (IsPacked(format) || !IsFinite(format, value.bits) || !std::isfinite(value.tolerance))
+    return std::nullopt;
   // If a right answer may be a subnormal half, Amber will see 0.
   const auto size = static_cast<double>(std::abs(StoredNumber(format, value.bits)));
   if (IsHalf(format) && size - value.tolerance < kLeastNormalHalf) {
@@ -234,6 +236,9 @@ void Expect(std::string_view name, const Format& declared, const Output& output,
 absl::StatusOr<BufferText> WriteBuffer(std::string_view name, const Resource& resource,
                                        spv::Dim dim, const Output* expected) {
   const Format format = resource.format.value_or(RawFormat(resource.bytes, expected));
+  if (format.is_depth && IsPacked(format)) {
+    return absl::UnimplementedError(absl::StrCat("writing texels of ", NameOf(format)));
+  }
   // Amber keeps an offset in a float.
   if (expected != nullptr && resource.bytes.size() / format.size() > 1 << 24) {
     return absl::UnimplementedError("expecting more than 2^24 elements of one buffer");

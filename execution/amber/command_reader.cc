@@ -1,4 +1,4 @@
-// RUN, EXPECT, CLEAR, CLEAR_COLOR, COPY and REPEAT.
+// RUN, EXPECT, CLEAR, CLEAR_COLOR, CLEAR_DEPTH, COPY and REPEAT.
 
 #include <algorithm>
 #include <cstdint>
@@ -70,6 +70,11 @@ Action ReadExpect(Reading& reading) {
   if (buffer == nullptr) return std::nullopt;
   if (!tokens.Accept("IDX")) return ReadExpectedBuffer(reading, *buffer);
   const uint32_t offset = tokens.Uint("an offset");
+  // Amber does not read these as the channels that they hold.
+  if (const Format& format = reading.script.buffers[*buffer].type.column;
+      IsPacked(format) && (format.is_depth || tokens.AtNumber())) {
+    tokens.Unsupported("expecting the channels of ", NameOf(format));
+  }
   if (tokens.AtNumber()) return ReadExpectedColor(tokens, {*buffer, offset, tokens.Uint("a row")});
 
   const ElementType& type = reading.script.buffers[*buffer].type;
@@ -110,6 +115,14 @@ Action ReadClearColor(Reading& reading) {
     channel = static_cast<float>(reading.tokens.Number("a colour")) / kFullChannel;
   }
   return command;
+}
+
+Action ReadClearDepth(Reading& reading) {
+  const uint32_t* pipeline = FindGraphicsPipeline(reading);
+  if (pipeline == nullptr) return std::nullopt;
+  const auto depth = static_cast<float>(reading.tokens.Number("a depth"));
+  if (!(depth >= 0 && depth <= 1)) reading.tokens.Unsupported("a CLEAR_DEPTH outside 0 to 1");
+  return ClearDepth{*pipeline, depth};
 }
 
 Action ReadClear(Reading& reading) {
@@ -182,8 +195,13 @@ void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, Exp
 
 bool ReadCommand(Reading& reading) {
   static constexpr std::pair<std::string_view, Action (*)(Reading&)> kCommands[] = {
-      {"RUN", ReadRun},   {"EXPECT", ReadExpect}, {"CLEAR", ReadClear},
-      {"COPY", ReadCopy}, {"REPEAT", ReadRepeat}, {"CLEAR_COLOR", ReadClearColor},
+      {"RUN", ReadRun},
+      {"EXPECT", ReadExpect},
+      {"CLEAR", ReadClear},
+      {"COPY", ReadCopy},
+      {"REPEAT", ReadRepeat},
+      {"CLEAR_COLOR", ReadClearColor},
+      {"CLEAR_DEPTH", ReadClearDepth},
   };
   Tokens& tokens = reading.tokens;
   const uint32_t line = tokens.line();
@@ -193,9 +211,7 @@ bool ReadCommand(Reading& reading) {
       reading.script.commands.push_back({line, *std::move(action)});
     return true;
   }
-  if (tokens.Peek() == "CLEAR_DEPTH" || tokens.Peek() == "CLEAR_STENCIL") {
-    tokens.Unsupported(tokens.Peek());
-  }
+  if (tokens.Peek() == "CLEAR_STENCIL") tokens.Unsupported(tokens.Peek());
   return false;
 }
 

@@ -121,6 +121,9 @@ Run ReadDraw(Reading& reading, uint32_t pipeline) {
   Tokens& tokens = reading.tokens;
   Run run = {pipeline, reading.script.pipelines[pipeline].draw};
   Draw& draw = std::get<Draw>(run.work);
+  if (!reading.script.pipelines[pipeline].attachment_levels.empty()) {
+    tokens.Unsupported("drawing to a BASE_MIP_LEVEL");
+  }
   if (tokens.Accept("DRAW_RECT")) {
     SetRectangle(reading, ReadRectangle(tokens, draw), draw);
   } else if (tokens.Accept("DRAW_GRID")) {

@@ -41,7 +41,30 @@ inline constexpr Keyword<Sampler::Address> kAddressModes[] = {
     {"repeat", Sampler::Address::kRepeat},
     {"mirrored_repeat", Sampler::Address::kMirroredRepeat},
     {"clamp_to_edge", Sampler::Address::kClampToEdge},
+    {"clamp_to_border", Sampler::Address::kClampToBorder},
 };
+
+inline constexpr Keyword<Sampler::Border> kBorders[] = {
+    {"float_transparent_black", Sampler::Border::kFloatTransparentBlack},
+    {"int_transparent_black", Sampler::Border::kIntTransparentBlack},
+    {"float_opaque_black", Sampler::Border::kFloatOpaqueBlack},
+    {"int_opaque_black", Sampler::Border::kIntOpaqueBlack},
+    {"float_opaque_white", Sampler::Border::kFloatOpaqueWhite},
+    {"int_opaque_white", Sampler::Border::kIntOpaqueWhite},
+};
+
+inline constexpr Keyword<CompareOp> kCompareOps[] = {
+    {"never", CompareOp::kNever},
+    {"less", CompareOp::kLess},
+    {"equal", CompareOp::kEqual},
+    {"less_or_equal", CompareOp::kLessOrEqual},
+    {"greater", CompareOp::kGreater},
+    {"not_equal", CompareOp::kNotEqual},
+    {"greater_or_equal", CompareOp::kGreaterOrEqual},
+    {"always", CompareOp::kAlways},
+};
+
+inline constexpr Keyword<bool> kSwitches[] = {{"on", true}, {"off", false}};
 
 inline constexpr Keyword<Draw::Topology> kTopologies[] = {
     {"TRIANGLE_LIST", Draw::Topology::kTriangleList},

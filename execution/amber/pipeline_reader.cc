@@ -81,9 +81,7 @@ void ReadSubgroup(Reading& reading, Pipeline& pipeline) {
   const auto shader = std::ranges::find(pipeline.shaders, declared->words, &Shader::words);
   if (shader == pipeline.shaders.end()) return tokens.Fail("'", name, "' is not attached");
   SubgroupControl& control = shader->subgroups;
-  const auto is_on = [&] {
-    return tokens.OneOf<bool>("on or off", {{"on", true}, {"off", false}});
-  };
+  const auto is_on = [&] { return tokens.OneOf<bool>("on or off", kSwitches); };
   while (tokens.ContinuesBlock("SUBGROUP", first_line)) {
     if (tokens.Accept("FULLY_POPULATED")) {
       control.is_full = is_on();
@@ -104,7 +102,23 @@ void ReadSubgroup(Reading& reading, Pipeline& pipeline) {
   if (requires_size) tokens.Unsupported("REQUIRED_SIZE in a graphics pipeline");
 }
 
-void ReadSlotAndBind(Tokens& tokens, std::vector<Descriptor> array, Pipeline& pipeline) {
+// The buffer that an image descriptor takes, which is a view if the image has mip levels.
+uint32_t LevelsFrom(Reading& reading, const Descriptor& descriptor, uint32_t base) {
+  const Buffer& buffer = reading.script.buffers[descriptor.resource];
+  if (base >= buffer.levels) reading.tokens.Fail("'", buffer.name, "' has no level ", base);
+  if (buffer.levels == 1) return descriptor.resource;
+  if (descriptor.kind == Descriptor::Kind::kStorageImage || buffer.depth != 1) {
+    reading.tokens.Unsupported("MIP_LEVELS in a storage image or a 3D one");
+  }
+  return AddBuffer(reading, {.name = buffer.name,
+                             .type = buffer.type,
+                             .levels = buffer.levels - base,
+                             .view = Buffer::View{descriptor.resource, base}});
+}
+
+void ReadSlotAndBind(Reading& reading, std::vector<Descriptor> array, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
+  uint32_t base_level = 0;
   if (tokens.Peek() == "KERNEL") return tokens.Unsupported("KERNEL");
   const uint32_t set = tokens.UintAfter("DESCRIPTOR_SET");
   const uint32_t binding = tokens.UintAfter("BINDING");
@@ -116,7 +130,7 @@ void ReadSlotAndBind(Tokens& tokens, std::vector<Descriptor> array, Pipeline& pi
         descriptor.range = tokens.Accept("-1") ? 0 : tokens.Uint("a range");
       }
     } else if (tokens.Accept("BASE_MIP_LEVEL")) {
-      if (tokens.Uint("a level") != 0) tokens.Unsupported("BASE_MIP_LEVEL");
+      base_level = tokens.Uint("a level");
     } else {
       tokens.EndLine();
     }
@@ -127,6 +141,7 @@ void ReadSlotAndBind(Tokens& tokens, std::vector<Descriptor> array, Pipeline& pi
     array[i].set = set;
     array[i].binding = binding;
     array[i].array_element = i;
+    if (IsImage(array[i].kind)) array[i].resource = LevelsFrom(reading, array[i], base_level);
     pipeline.descriptors.push_back(array[i]);
   }
 }
@@ -138,7 +153,7 @@ void ReadSamplerBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
     if (sampler == nullptr) return;
     array.push_back({.kind = Descriptor::Kind::kSampler, .sampler = *sampler});
   } while (is_array && reading.tokens.Peek() != "DESCRIPTOR_SET");
-  ReadSlotAndBind(reading.tokens, std::move(array), pipeline);
+  ReadSlotAndBind(reading, std::move(array), pipeline);
 }
 
 // Amber pads a texel of three components to four, and then hands Vulkan the bytes as if it had not.
@@ -154,11 +169,15 @@ void UnpadTexels(Reading& reading, uint32_t index) {
   Resize(reading, buffer, 1);
 }
 
-void ReadColorAttachment(Tokens& tokens, uint32_t buffer, Pipeline& pipeline) {
+void ReadColorAttachment(Reading& reading, uint32_t buffer, Pipeline& pipeline) {
+  Tokens& tokens = reading.tokens;
   const uint32_t location = tokens.UintAfter("LOCATION");
-  if (tokens.Accept("BASE_MIP_LEVEL") && tokens.Uint("a level") != 0) {
-    tokens.Unsupported("BASE_MIP_LEVEL");
-  }
+  const uint32_t level = tokens.Accept("BASE_MIP_LEVEL") ? tokens.Uint("a level") : 0;
+  const Buffer& image = reading.script.buffers[buffer];
+  if (level >= image.levels) return tokens.Fail("'", image.name, "' has no level ", level);
+  if (image.samples != 1) return tokens.Unsupported("a multisampled attachment");
+  pipeline.attachment_levels.erase(location);
+  if (level != 0) pipeline.attachment_levels[location] = level;
   std::erase_if(pipeline.draw.attachments, [&](auto old) { return old.location == location; });
   pipeline.draw.attachments.push_back({location, buffer});
 }
@@ -179,10 +198,16 @@ void ReadBufferBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
   }
   if (!is_array && tokens.Accept("color")) {
     UnpadTexels(reading, array[0].resource);
-    return ReadColorAttachment(tokens, array[0].resource, pipeline);
+    return ReadColorAttachment(reading, array[0].resource, pipeline);
+  }
+  if (!is_array && tokens.Accept("depth_stencil")) {
+    const Buffer& image = reading.script.buffers[array[0].resource];
+    if (!image.type.column.is_depth) tokens.Fail("'", image.name, "' has no depth format");
+    pipeline.draw.depth.attachment = array[0].resource;
+    return;
   }
   const auto kind = tokens.OneOf<Descriptor::Kind>("a role such as storage or uniform",
-                                                   kBufferRoles, {"depth_stencil", "resolve"});
+                                                   kBufferRoles, {"resolve"});
   const Sampler* sampler = nullptr;
   if (kind == Descriptor::Kind::kCombinedImageSampler) {
     tokens.Expect("SAMPLER");
@@ -193,7 +218,7 @@ void ReadBufferBinding(Reading& reading, bool is_array, Pipeline& pipeline) {
     if (IsImage(kind)) UnpadTexels(reading, descriptor.resource);
     if (sampler != nullptr) descriptor.sampler = *sampler;
   }
-  ReadSlotAndBind(tokens, std::move(array), pipeline);
+  ReadSlotAndBind(reading, std::move(array), pipeline);
 }
 
 void ReadBind(Reading& reading, Pipeline& pipeline) {
@@ -263,10 +288,13 @@ void FitAttachments(Reading& reading, Pipeline& pipeline) {
   }
   for (const Draw::ColorAttachment& attachment : draw.attachments) {
     Buffer& buffer = reading.script.buffers[attachment.resource];
-    buffer.width = draw.width;
-    buffer.height = draw.height;
-    Resize(reading, buffer, uint64_t{draw.width} * draw.height);
+    const auto level = pipeline.attachment_levels.find(attachment.location);
+    const uint32_t shift = level != pipeline.attachment_levels.end() ? level->second : 0;
+    buffer.width = std::min<uint64_t>(uint64_t{draw.width} << shift, UINT32_MAX);
+    buffer.height = std::min<uint64_t>(uint64_t{draw.height} << shift, UINT32_MAX);
+    Resize(reading, buffer, uint64_t{buffer.width} * buffer.height);
   }
+  FitDepth(reading, pipeline);
 }
 
 void ReadBody(Reading& reading, Pipeline pipeline) {
@@ -287,12 +315,16 @@ void ReadBody(Reading& reading, Pipeline pipeline) {
     } else if (tokens.Accept("FRAMEBUFFER_SIZE")) {
       pipeline.draw.width = tokens.Uint("a width");
       pipeline.draw.height = tokens.Uint("a height");
+    } else if (tokens.Accept("DEPTH")) {
+      ReadDepthBlock(tokens, pipeline.draw.depth);
+    } else if (tokens.Accept("VIEWPORT")) {
+      ReadViewport(tokens, pipeline);
     } else if (tokens.Accept("POLYGON_MODE")) {
       if (!tokens.Accept("fill")) tokens.Refuse("fill", {"line", "point"});
     } else {
       tokens.Refuse("ATTACH, BIND, VERTEX_DATA, FRAMEBUFFER_SIZE or END",
-                    {"BLEND", "COMPILE_OPTIONS", "DEPTH", "PATCH_CONTROL_POINTS", "SET",
-                     "SHADER_OPTIMIZATION", "STENCIL", "VIEWPORT"});
+                    {"BLEND", "COMPILE_OPTIONS", "PATCH_CONTROL_POINTS", "SET",
+                     "SHADER_OPTIMIZATION", "STENCIL"});
     }
     tokens.EndLine();
   }

@@ -97,6 +97,8 @@ void ReadRequirement(Reading& reading) {
     reading.tokens.Unsupported("robust access (", name, ")");
   }
   if (name == "VK_KHR_spirv_1_4") reading.requires_spirv_1_4 = true;
+  if (name.ends_with(".depthClampZeroOne")) reading.requires_depth_clamp_zero_one = true;
+  if (name == "VK_EXT_depth_range_unrestricted") reading.requires_unrestricted_depths = true;
 }
 
 std::string ReadVirtualPath(Reading& reading) {

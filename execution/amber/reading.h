@@ -32,6 +32,8 @@ struct Reading {
   // By normalised path.
   Named<std::string> virtual_files = {};
   bool requires_spirv_1_4 = false;
+  bool requires_depth_clamp_zero_one = false;
+  bool requires_unrestricted_depths = false;
   uint64_t buffer_bytes = 0;
 
   // Reads the name of something that is declared. Null after an error.
@@ -90,6 +92,11 @@ std::string ReadNamedFile(Reading& reading, std::string_view name, bool is_text)
 // The next word or quotation, as a key of `virtual_files`.
 std::string ReadVirtualPath(Reading& reading);
 
+void ReadDepthBlock(Tokens& tokens, DepthState& depth);
+void ReadViewport(Tokens& tokens, Pipeline& pipeline);
+// Once the pipeline is whole: sizes its depth attachment, and applies the script's requirements.
+void FitDepth(Reading& reading, Pipeline& pipeline);
+
 void ReadPipeline(Reading& reading);
 void ReadDerivedPipeline(Reading& reading);
 // Fills in what a graphics pipeline may leave out, and gives its index.
@@ -119,7 +126,8 @@ std::vector<Allowance> ReadTolerances(Tokens& tokens);
 void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectValues& expect);
 void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectColor& expect);
 
-// False if the next word starts none of RUN, EXPECT, CLEAR, CLEAR_COLOR, COPY and REPEAT.
+// False if the next word starts none of RUN, EXPECT, CLEAR, CLEAR_COLOR, CLEAR_DEPTH, COPY and
+// REPEAT.
 bool ReadCommand(Reading& reading);
 
 }  // namespace morph::amber

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -137,8 +138,24 @@ Sampler::Filter ReadFilter(Tokens& tokens) {
 }
 
 Sampler::Address ReadAddress(Tokens& tokens) {
-  return tokens.OneOf<Sampler::Address>("an address mode", kAddressModes,
-                                        {"clamp_to_border", "mirror_clamp_to_edge"});
+  return tokens.OneOf<Sampler::Address>("an address mode", kAddressModes, {"mirror_clamp_to_edge"});
+}
+
+bool AcceptLevels(Tokens& tokens, Buffer& buffer) {
+  constexpr uint32_t kMostLevels = 16;
+  if (!tokens.Accept("MIP_LEVELS")) return false;
+  const uint32_t levels = tokens.Uint("a count of levels");
+  if (levels == 0 || levels > kMostLevels) tokens.Fail("MIP_LEVELS runs from 1 to ", kMostLevels);
+  buffer.levels = std::clamp(levels, 1U, kMostLevels);
+  return true;
+}
+
+// Amber lays such texels out in another way, which only zeros do not show.
+void RefuseStencilData(Tokens& tokens, const Buffer& buffer) {
+  if (buffer.type.column.packing == Format::Packing::kD24UnormS8Uint &&
+      std::ranges::any_of(buffer.bytes, std::identity())) {
+    tokens.Unsupported("data for ", NameOf(buffer.type.column));
+  }
 }
 
 }  // namespace
@@ -179,6 +196,7 @@ void SetListedValues(Reading& reading, Buffer& buffer, const std::vector<uint64_
 }
 
 uint32_t AddBuffer(Reading& reading, Buffer buffer) {
+  RefuseStencilData(reading.tokens, buffer);
   const uint32_t index = reading.script.buffers.size();
   reading.buffers.emplace(buffer.name, index);
   reading.script.buffers.push_back(std::move(buffer));
@@ -218,7 +236,7 @@ void ReadBuffer(Reading& reading) {
     while (true) {
       if (tokens.Accept("FILE")) {
         ReadDataFile(reading, buffer);
-      } else if (!tokens.AcceptSingle("MIP_LEVELS") && !tokens.AcceptSingle("SAMPLES")) {
+      } else if (!AcceptLevels(tokens, buffer) && !tokens.AcceptSingle("SAMPLES")) {
         break;
       }
     }
@@ -252,11 +270,20 @@ void ReadImage(Reading& reading) {
     } else if (tokens.Accept("DIM_1D") || tokens.Accept("DIM_2D") || tokens.Accept("DIM_3D")) {
       // The shaders declare the shape, and must agree with the extent.
       continue;
-    } else if (!tokens.AcceptSingle("MIP_LEVELS") && !tokens.AcceptSingle("SAMPLES")) {
+    } else if (tokens.Accept("SAMPLES")) {
+      buffer.samples = tokens.Uint("a count of samples");
+    } else if (!AcceptLevels(tokens, buffer)) {
       break;
     }
   }
   if (buffer.type.size() == 0) return tokens.Expected("DATA_TYPE or FORMAT");
+  if (buffer.samples != 1) {
+    if (buffer.depth != 1 || buffer.levels != 1 || !std::has_single_bit(buffer.samples)) {
+      return tokens.Fail("SAMPLES takes a power of two, and a 2D image of one level");
+    }
+    if (!tokens.AtLineEnd()) tokens.Warn("Amber itself gives a multisampled image no contents");
+    buffer.depth = buffer.samples;
+  }
   // The product of all three may not fit 64 bits.
   Resize(reading, buffer,
          std::min(uint64_t{buffer.width} * buffer.height, kMaxBufferBytes + 1) * buffer.depth);
@@ -267,7 +294,9 @@ void ReadImage(Reading& reading) {
 void ReadSampler(Reading& reading) {
   Tokens& tokens = reading.tokens;
   const std::string name = reading.NewName(reading.samplers, "sampler");
-  Sampler sampler;
+  Sampler sampler = {.max_lod = 1};
+  bool compares = false;
+  CompareOp compare = CompareOp::kNever;
   Sampler::Filter minifying = sampler.filter;
   while (!tokens.AtLineEnd()) {
     if (tokens.Accept("MAG_FILTER")) {
@@ -285,16 +314,22 @@ void ReadSampler(Reading& reading) {
     } else if (tokens.Accept("UNNORMALIZED_COORDS")) {
       sampler.normalized_coordinates = false;
     } else if (tokens.Accept("COMPARE")) {
-      if (!tokens.Accept("off")) tokens.Refuse("on or off", {"on"});
-    } else if (tokens.Accept("BORDER_COLOR") || tokens.Accept("MIN_LOD") ||
-               tokens.Accept("MAX_LOD") || tokens.Accept("COMPARE_OP")) {
-      // None of these matters to an image of one level and no border.
-      tokens.Word("a value");
+      compares = tokens.OneOf<bool>("on or off", kSwitches);
+    } else if (tokens.Accept("COMPARE_OP")) {
+      compare = tokens.OneOf<CompareOp>("a comparison such as less", kCompareOps);
+    } else if (tokens.Accept("BORDER_COLOR")) {
+      sampler.border =
+          tokens.OneOf<Sampler::Border>("a border such as float_opaque_white", kBorders);
+    } else if (tokens.Accept("MIN_LOD")) {
+      sampler.min_lod = static_cast<float>(tokens.Number("a level of detail"));
+    } else if (tokens.Accept("MAX_LOD")) {
+      sampler.max_lod = static_cast<float>(tokens.Number("a level of detail"));
     } else {
       tokens.Expected("a sampler's setting");
     }
   }
   if (minifying != sampler.filter) tokens.Unsupported("a MIN_FILTER that is not the MAG_FILTER");
+  if (compares) sampler.compare = compare;
   reading.samplers[name] = sampler;
 }
 

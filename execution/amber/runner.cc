@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <iterator>
 #include <list>
 #include <map>
 #include <optional>
@@ -17,6 +18,7 @@
 #include "execution/amber/indexed_draw.h"
 #include "execution/case_check.h"
 #include "execution/format.h"
+#include "execution/mip_levels.h"
 #include "execution/places.h"
 
 namespace morph::amber {
@@ -41,8 +43,39 @@ void CarryDoubts(const Bytes& bytes_before, const std::vector<Certainty>& certai
 
 // Amber always clears with floats, whose bits Vulkan takes as they are for an integer format.
 uint64_t ClearedBits(const Format& format, float value) {
-  const bool is_integer = format.kind != Format::Kind::kFloat && !IsNormalised(format);
-  return is_integer ? std::bit_cast<uint32_t>(value) : BitsOf(format, value);
+  if (HoldsIntegers(format)) return std::bit_cast<uint32_t>(value);
+  return BitsOf(format, format.is_srgb ? SrgbFromLinear(value) : value);
+}
+
+// Sets the first `texels` of the buffer.
+void ClearTexels(const std::array<float, 4>& channels, uint64_t texels, BufferState& buffer) {
+  const ElementType& type = buffer.declaration->type;
+  const Format& format = type.format();
+  buffer.contents = {std::move(buffer.contents.bytes)};
+  Bytes& bytes = buffer.contents.bytes;
+  const size_t end = std::min<uint64_t>(texels, bytes.size() / type.size()) * type.size();
+  std::fill_n(bytes.begin(), end, 0);
+  for (uint32_t channel = 0; channel < ChannelCount(format); ++channel) {
+    const uint64_t bits = ClearedBits(ChannelFormat(format, channel), channels[channel]);
+    for (size_t texel = 0; texel < end; texel += type.size()) {
+      StoreChannel(format, channel, bits, bytes, texel);
+    }
+  }
+}
+
+// Gives each level the start of the image's bytes, as Amber does.
+void FillView(const BufferState& image, BufferState& view) {
+  const Buffer& declaration = *view.declaration;
+  view.width = ExtentAt(image.width, declaration.view->base);
+  view.height = ExtentAt(image.height, declaration.view->base);
+  view.contents = {};
+  Bytes& bytes = view.contents.bytes;
+  for (uint32_t level = 0; level < declaration.levels; ++level) {
+    const uint64_t texels = uint64_t{ExtentAt(view.width, level)} * ExtentAt(view.height, level);
+    std::copy_n(image.contents.bytes.begin(),
+                std::min<uint64_t>(texels * declaration.type.size(), image.contents.bytes.size()),
+                std::back_inserter(bytes));
+  }
 }
 
 // Buffers may be large, so their bytes are moved: into a case, and back from its outputs.
@@ -77,6 +110,11 @@ class Runner {
     if (pipeline.push_constants) {
       test_case.push_constants = buffers_[*pipeline.push_constants].contents.bytes;
     }
+    for (const Descriptor& descriptor : pipeline.descriptors) {
+      if (!IsImage(descriptor.kind)) continue;
+      BufferState& buffer = buffers_[descriptor.resource];
+      if (buffer.declaration->view) FillView(buffers_[buffer.declaration->view->buffer], buffer);
+    }
     const auto use = [&](uint32_t& index, bool has_texels) {
       BufferState& buffer = buffers_[index];
       const uint32_t resource = std::ranges::find(used, index) - used.begin();
@@ -90,6 +128,9 @@ class Runner {
         test_case.resources[resource].width = buffer.width;
         test_case.resources[resource].height = buffer.height;
         test_case.resources[resource].depth = buffer.depth;
+        const Buffer& declaration = *buffer.declaration;
+        if (declaration.view) test_case.resources[resource].levels = declaration.levels;
+        if (declaration.samples != 1) test_case.resources[resource].samples = declaration.samples;
       }
       index = resource;
     };
@@ -104,6 +145,7 @@ class Runner {
     if (Draw* draw = std::get_if<Draw>(&test_case.work)) {
       for (Draw::Attribute& attribute : draw->attributes) use(attribute.resource, false);
       for (Draw::ColorAttachment& attachment : draw->attachments) use(attachment.resource, true);
+      if (draw->depth.attachment) use(*draw->depth.attachment, true);
     }
     return test_case;
   }
@@ -155,21 +197,21 @@ class Runner {
 
   void Do(const ClearColor& command) { clear_colors_[command.pipeline] = command.color; }
 
+  void Do(const ClearDepth& command) { clear_depths_[command.pipeline] = command.depth; }
+
   void Do(const Clear& clear) {
     CopyOutputsToResult();
-    for (const auto& attachment : script_.pipelines[clear.pipeline].draw.attachments) {
-      BufferState& buffer = buffers_[attachment.resource];
-      const ElementType& type = buffer.declaration->type;
-      buffer.contents = {Bytes(buffer.contents.bytes.size())};
-      Bytes& bytes = buffer.contents.bytes;
-      const Format& format = type.format();
-      for (uint32_t channel = 0; channel < format.components; ++channel) {
-        const uint64_t bits = ClearedBits(format, clear_colors_[clear.pipeline][channel]);
-        for (size_t texel = 0; texel + type.size() <= bytes.size(); texel += type.size()) {
-          StoreComponent(format, bits, bytes, texel + *ChannelOffset(format, channel));
-        }
-      }
+    const Pipeline& pipeline = script_.pipelines[clear.pipeline];
+    const Draw& draw = pipeline.draw;
+    for (const auto& attachment : draw.attachments) {
+      const bool is_later_level = pipeline.attachment_levels.contains(attachment.location);
+      ClearTexels(clear_colors_[clear.pipeline],
+                  is_later_level ? uint64_t{draw.width} * draw.height : UINT64_MAX,
+                  buffers_[attachment.resource]);
     }
+    if (!draw.depth.attachment) return;
+    const float depth = clear_depths_.try_emplace(clear.pipeline, 1).first->second;
+    ClearTexels({depth}, UINT64_MAX, buffers_[*draw.depth.attachment]);
   }
 
   void Do(const Copy& copy) {
@@ -218,6 +260,7 @@ class Runner {
   std::vector<uint32_t> holders_;
   // By pipeline.
   std::map<uint32_t, std::array<float, 4>> clear_colors_;
+  std::map<uint32_t, float> clear_depths_;
   ScriptResult result_;
 };
 

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 #include <variant>
@@ -20,6 +21,12 @@ inline constexpr uint64_t kMaxBufferBytes = uint64_t{1} << 28;
 
 // A BUFFER or an IMAGE.
 struct Buffer {
+  // The mip levels of another buffer, from `base` on, as a shader samples them.
+  struct View {
+    uint32_t buffer;
+    uint32_t base;
+  };
+
   std::string name;
   ElementType type;
   Bytes bytes = {};
@@ -27,6 +34,13 @@ struct Buffer {
   uint32_t width = 0;
   uint32_t height = 0;
   uint32_t depth = 1;
+  // Amber holds only the bytes of the first level. Every other is filled from the start of those,
+  // and written back there.
+  uint32_t levels = 1;
+  // With several, they are its slices.
+  uint32_t samples = 1;
+  // If so, it has no contents until a RUN.
+  std::optional<View> view = {};
 };
 
 // Resource indices are into Script::buffers.
@@ -39,6 +53,10 @@ struct Pipeline {
   std::optional<uint32_t> indices = {};
   // But for its vertices.
   Draw draw = {.width = 250, .height = 250};
+  // By location, for the attachments that are not the first level of their buffer.
+  std::map<uint32_t, uint32_t> attachment_levels = {};
+  // The width and height, if VIEWPORT gives them.
+  std::optional<std::array<float, 2>> viewport = {};
 };
 
 struct Run {
@@ -51,6 +69,11 @@ struct Run {
 struct ClearColor {
   uint32_t pipeline;
   std::array<float, 4> color = {};
+};
+
+struct ClearDepth {
+  uint32_t pipeline;
+  float depth;
 };
 
 struct Clear {
@@ -115,8 +138,8 @@ struct ExpectBuffer {
 };
 
 struct Command {
-  using Action =
-      std::variant<Run, ClearColor, Clear, Copy, Update, ExpectValues, ExpectColor, ExpectBuffer>;
+  using Action = std::variant<Run, ClearColor, ClearDepth, Clear, Copy, Update, ExpectValues,
+                              ExpectColor, ExpectBuffer>;
 
   uint32_t line;
   Action action;

@@ -20,6 +20,7 @@
 #include "core/ir/assembly.h"
 #include "execution/amber/buffer_writer.h"
 #include "execution/amber/device_requirements.h"
+#include "execution/amber/image_writer.h"
 #include "execution/amber/keywords.h"
 #include "execution/amber/subgroup_writer.h"
 #include "execution/case_check.h"
@@ -84,11 +85,12 @@ absl::StatusOr<spv::Dim> DimOf(const TestCase& test_case, uint32_t resource,
           continue;
         }
         const ImageShape shape = ShapeOf(binding.type);
-        if (!shape.is_arrayed && shape.dim != spv::Dim::Cube) return shape.dim;
-        return absl::UnimplementedError("writing a cube or an arrayed image, which Amber lacks");
+        MORPH_RETURN_IF_ERROR(CheckWritable(test_case.resources[resource], shape));
+        return shape.dim;
       }
     }
   }
+  MORPH_RETURN_IF_ERROR(CheckWritable(test_case.resources[resource], {spv::Dim::Dim2D, false}));
   return test_case.resources[resource].depth == 1 ? spv::Dim::Dim2D : spv::Dim::Dim3D;
 }
 
@@ -153,9 +155,10 @@ class Writer {
                            is_compute ? absl::StrJoin(dispatch->workgroups, " ")
                                       : AddDraw(std::get<Draw>(case_.work), interfaces[1]));
     return absl::StrCat("#!amber\n", DeviceRequirements(interfaces),
-                        SubgroupRequirements(case_.shaders), "\n", shaders, declarations_,
-                        "\nPIPELINE ", is_compute ? "compute" : "graphics", " pipeline\n",
-                        pipeline_, "END\n\nRUN pipeline ", work, "\n", expectations_);
+                        SubgroupRequirements(case_.shaders), DepthRequirements(case_), "\n",
+                        shaders, declarations_, "\nPIPELINE ", is_compute ? "compute" : "graphics",
+                        " pipeline\n", pipeline_, "END\n\nRUN pipeline ", work, "\n",
+                        expectations_);
   }
 
  private:
@@ -171,13 +174,7 @@ class Writer {
 
   // Gives its name. Samplers that are alike are declared once.
   std::string AddSampler(const Sampler& sampler) {
-    const std::string_view filter = KeywordFor(sampler.filter, kFilters);
-    const std::string settings =
-        absl::StrCat(" MAG_FILTER ", filter, " MIN_FILTER ", filter, " ADDRESS_MODE_U ",
-                     KeywordFor(sampler.address_u, kAddressModes), " ADDRESS_MODE_V ",
-                     KeywordFor(sampler.address_v, kAddressModes), " ADDRESS_MODE_W ",
-                     KeywordFor(sampler.address_w, kAddressModes),
-                     sampler.normalized_coordinates ? "" : " UNNORMALIZED_COORDS");
+    const std::string settings = SamplerSettings(sampler);
     const auto [entry, is_new] =
         samplers_.emplace(settings, absl::StrCat("sampler", samplers_.size()));
     if (is_new) absl::StrAppend(&declarations_, "SAMPLER ", entry->second, settings, "\n");
@@ -286,6 +283,10 @@ class Writer {
     absl::StrAppend(&pipeline_, "  FRAMEBUFFER_SIZE ", draw.width, " ", draw.height, "\n");
     MORPH_RETURN_IF_ERROR(AddVertexData(draw));
     AddAttachments(draw, fragment);
+    MORPH_ASSIGN_OR_RETURN(
+        const std::string depth_lines,
+        DepthLines(draw, draw.depth.attachment ? BufferName(case_, *draw.depth.attachment) : ""));
+    pipeline_ += depth_lines;
     return absl::StrCat("DRAW_ARRAY AS ", KeywordFor(draw.topology, kTopologies), " START_IDX ",
                         draw.first_vertex, " COUNT ", draw.vertex_count);
   }

@@ -18,12 +18,14 @@
 #include "execution/format.h"
 #include "execution/inputs/coverage.h"
 #include "execution/inputs/device_buffers.h"
+#include "execution/inputs/image_inputs.h"
 #include "execution/inputs/specialization.h"
 #include "execution/inputs/stage_ports.h"
 #include "execution/inputs/tame_values.h"
 #include "execution/inputs/uniform_facts.h"
 #include "execution/inputs/usage.h"
 #include "execution/inputs/vertex_shader.h"
+#include "execution/mip_levels.h"
 #include "execution/ports.h"
 #include "execution/shader_interface.h"
 
@@ -137,6 +139,7 @@ class Generator {
         seed_(seed),
         data_(options.has_wide_integers ? Purpose::kWideData : Purpose::kData),
         style_(options.style),
+        images_(interface, options.style),
         case_(test_case) {}
 
   absl::Status AddStage() {
@@ -202,6 +205,7 @@ class Generator {
       picture.bytes = Fill(format, uint64_t{size} * size, [&] { return background; });
       draw.attachments.push_back({location, Add(std::move(picture))});
     }
+    if (interface_.UsesBuiltIn(spv::BuiltIn::FragDepth)) MORPH_RETURN_IF_ERROR(AddDepths(draw));
     case_.work = std::move(draw);
     return absl::OkStatus();
   }
@@ -234,6 +238,18 @@ class Generator {
   uint32_t Add(Resource resource) {
     case_.resources.push_back(std::move(resource));
     return case_.resources.size() - 1;
+  }
+
+  // Every fragment passes, so the attachment only records what the shader writes.
+  absl::Status AddDepths(Draw& draw) {
+    const Format format = *ParseFormat("D32_SFLOAT");
+    const uint64_t pixels = uint64_t{draw.width} * draw.height;
+    MORPH_RETURN_IF_ERROR(Reserve(pixels * format.size()));
+    Bytes bytes = Fill(format, pixels, [&] { return BitsOf(format, 0.375); });
+    draw.depth = {.attachment = Add({"depths", std::move(bytes), format, draw.width, draw.height}),
+                  .is_tested = true,
+                  .is_written = true};
+    return absl::OkStatus();
   }
 
   absl::Status Reserve(uint64_t bytes) {
@@ -295,7 +311,7 @@ class Generator {
     } else if (shape.dim == spv::Dim::Dim3D || shape.is_arrayed) {
       image.depth = std::max(grid_[2] | 1, kLeastImageDepth);
     }
-    if (shape.is_multisampled) image.depth *= kSamples;
+    if (shape.is_multisampled) image.depth *= image.samples;
   }
 
   absl::StatusOr<Resource> MakeResource(const Binding& binding, const Descriptor& descriptor) {
@@ -305,20 +321,17 @@ class Generator {
       MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes));
       return resource;
     }
-    MORPH_ASSIGN_OR_RETURN(const Format format, TexelFormat(binding));
-    resource.format = format;
+    MORPH_ASSIGN_OR_RETURN(resource.format, TexelFormat(binding));
     uint64_t texels = RuntimeLength();
     if (descriptor.kind != Kind::kUniformTexelBuffer &&
         descriptor.kind != Kind::kStorageTexelBuffer) {
       SetExtent(ShapeOf(binding.type), descriptor.kind == Kind::kStorageImage, resource);
-      texels = uint64_t{resource.width} * resource.height * resource.depth;
+      if (Samples(descriptor.kind)) images_.Adapt(binding, resource);
+      texels = TexelsBefore(resource, resource.levels);
     }
-    MORPH_RETURN_IF_ERROR(Reserve(texels * format.size()));
-    resource.bytes = Fill(format, texels, [&] { return values.Next(format); });
-    if (style_.has_plain_images && Samples(descriptor.kind)) {
-      Bytes& bytes = resource.bytes;
-      for (size_t i = format.size(); i < bytes.size(); ++i) bytes[i] = bytes[i - format.size()];
-    }
+    MORPH_RETURN_IF_ERROR(Reserve(texels * resource.format->size()));
+    resource.bytes.resize(texels * resource.format->size());
+    images_.Fill(binding, Samples(descriptor.kind), values, resource);
     return resource;
   }
 
@@ -369,6 +382,7 @@ class Generator {
         continue;
       }
       Descriptor descriptor = {*binding.kind, binding.set, binding.binding, element};
+      descriptor.sampler = images_.SamplerFor(binding);
       // The elements of an array are all of one kind.
       if (element != 0) {
         descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind;
@@ -391,6 +405,7 @@ class Generator {
   // That of storage buffers.
   Purpose data_;
   const InputStyle& style_;
+  ImageInputs images_;
   TestCase& case_;
   // How many invocations there are along each axis.
   std::array<uint32_t, 3> grid_ = {1, 1, 1};

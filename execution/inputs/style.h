@@ -51,6 +51,8 @@ struct InputStyle {
   bool has_floats_in_words = false;
   // All the texels of a sampled image are alike, so that no sample is fragile for lying on an edge.
   bool has_plain_images = false;
+  // Every image whose level the shader chooses has mip levels, and not only those that need them.
+  bool has_mip_levels = false;
   // One workgroup, pixel or instance, which cannot race with another.
   bool is_single = false;
   // Runtime arrays are 16 times as long.

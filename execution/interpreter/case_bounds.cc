@@ -10,6 +10,7 @@
 #include "absl/strings/str_cat.h"
 #include "execution/format.h"
 #include "execution/interpreter/halt.h"
+#include "execution/mip_levels.h"
 #include "execution/ports.h"
 
 namespace morph::interpreter {
@@ -50,7 +51,8 @@ void CheckFormat(const Format& format) {
   const uint32_t bits = format.component_bits;
   const bool has_known_bits = bits == 16 || (bits == 8 && format.kind != Format::Kind::kFloat) ||
                               ((bits == 32 || bits == 64) && !IsNormalised(format));
-  if (!has_known_bits || format.components < (format.is_bgra ? 3 : 1) || format.components > 4) {
+  if (!has_known_bits || format.components < (format.is_bgra ? 3 : 1) || format.components > 4 ||
+      (!IsPlain(format) && ParseFormat(NameOf(format)) != format)) {
     Unsupported(
         absl::StrCat("this format of ", format.components, " components of ", bits, " bits"));
   }
@@ -67,6 +69,11 @@ void CheckResource(const Resource& resource) {
     BadCase(absl::StrCat(resource.name, " does not hold ", resource.width, " by ", resource.height,
                          " by ", resource.depth, " texels"));
   }
+  if (resource.levels != 1 && (resource.levels == 0 || resource.levels > MostLevels(resource) ||
+                               TexelsBefore(resource, resource.levels) > texels)) {
+    BadCase(absl::StrCat(resource.name, " does not hold ", resource.levels, " mip levels"));
+  }
+  if (resource.samples == 0) BadCase(absl::StrCat(resource.name, " has no samples"));
 }
 
 const Resource& ResourceAt(const TestCase& test_case, uint32_t index, const std::string& user) {
@@ -101,6 +108,7 @@ void CheckDraw(const TestCase& test_case, const Draw& draw) {
     const std::string name = absl::StrCat("the vertex data at location ", attribute.location);
     const Resource& resource = ResourceAt(test_case, attribute.resource, name);
     CheckFormat(attribute.format);
+    if (!IsPlain(attribute.format)) Unsupported("vertex data of " + NameOf(attribute.format));
     const uint64_t end = uint64_t{draw.first_vertex} + draw.vertex_count;
     if (end > std::numeric_limits<uint32_t>::max() ||
         (draw.vertex_count > 0 &&
@@ -109,12 +117,20 @@ void CheckDraw(const TestCase& test_case, const Draw& draw) {
       BadCase(absl::StrCat(name, " is too short for ", end, " vertices"));
     }
   }
-  for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    const std::string name = absl::StrCat("the attachment at location ", attachment.location);
-    const Resource& resource = ResourceAt(test_case, attachment.resource, name);
+  const auto check_attachment = [&](uint32_t index, const std::string& name) {
+    const Resource& resource = ResourceAt(test_case, index, name);
     if (!resource.format || resource.width < draw.width || resource.height < draw.height) {
       BadCase(absl::StrCat(name, " is not an image of ", draw.width, " by ", draw.height));
     }
+  };
+  for (const Draw::ColorAttachment& attachment : draw.attachments) {
+    check_attachment(attachment.resource,
+                     absl::StrCat("the attachment at location ", attachment.location));
+  }
+  if (!draw.depth.attachment) return;
+  check_attachment(*draw.depth.attachment, "the depth attachment");
+  if (!test_case.resources[*draw.depth.attachment].format->is_depth) {
+    BadCase("the depth attachment has no depth format");
   }
 }
 

@@ -117,6 +117,24 @@ void Decoder::ReadExecutionModes() {
       case ExecutionMode::QuadDerivativesKHR:
         program_.has_quad_derivatives = true;
         break;
+      case ExecutionMode::EarlyFragmentTests:
+        program_.tests_early = true;
+        break;
+      case ExecutionMode::EarlyAndLateFragmentTestsAMD:
+        program_.tests_early_and_late = true;
+        break;
+      case ExecutionMode::DepthReplacing:
+        program_.replaces_depth = true;
+        break;
+      case ExecutionMode::DepthGreater:
+        program_.depth_promise = CompareOp::kGreaterOrEqual;
+        break;
+      case ExecutionMode::DepthLess:
+        program_.depth_promise = CompareOp::kLessOrEqual;
+        break;
+      case ExecutionMode::DepthUnchanged:
+        program_.depth_promise = CompareOp::kEqual;
+        break;
       case ExecutionMode::OutputVertices:
         program_.output_vertices = inst.word(at::OpExecutionMode::kMode + 1);
         break;
@@ -158,12 +176,7 @@ void Decoder::ReadExecutionModes() {
       case ExecutionMode::OriginUpperLeft:
       case ExecutionMode::SubgroupUniformControlFlowKHR:
       case ExecutionMode::RequireFullQuadsKHR:
-      case ExecutionMode::EarlyFragmentTests:
       case ExecutionMode::PostDepthCoverage:
-      case ExecutionMode::DepthReplacing:
-      case ExecutionMode::DepthGreater:
-      case ExecutionMode::DepthLess:
-      case ExecutionMode::DepthUnchanged:
       case ExecutionMode::StencilRefReplacingEXT:
         break;
       default:

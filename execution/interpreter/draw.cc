@@ -12,6 +12,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/semantics/relaxed_precision.h"
 #include "execution/interpreter/fragile_region.h"
+#include "execution/interpreter/fragment_depth.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/rasterizer.h"
 #include "execution/interpreter/scheduler.h"
@@ -101,13 +102,14 @@ Cell VaryingAt(const Primitive& primitive, Pixel pixel, const Varying& input, si
 }
 
 Cell BuiltInAt(const Primitive& primitive, Pixel pixel, BuiltIn kind, uint32_t component,
-               bool is_helper) {
+               bool is_helper, const FragmentDepth& depth) {
   const Triangle& triangle = primitive.triangle;
   switch (kind) {
     case BuiltIn::FragCoord:
       if (component < 2) return kSingleRules.Store({(component == 0 ? pixel.x : pixel.y) + 0.5});
-      return kSingleRules.Store(kSingleRules.Round(
-          component == 2 ? triangle.Depth(pixel.x, pixel.y) : triangle.InverseW(pixel.x, pixel.y)));
+      return kSingleRules.Store(kSingleRules.Round(component == 2
+                                                       ? depth.At(triangle, pixel.x, pixel.y)
+                                                       : triangle.InverseW(pixel.x, pixel.y)));
     case BuiltIn::FrontFacing:
       return {triangle.is_front_facing()};
     case BuiltIn::PrimitiveId:
@@ -148,7 +150,11 @@ Cell EitherInput(const Cell& own, const Cell& other, const Value& type) {
 class FragmentStage {
  public:
   FragmentStage(const Draw& draw, const Program& program, Machine& machine)
-      : draw_(draw), program_(program), machine_(machine), stage_(program, machine) {
+      : draw_(draw),
+        program_(program),
+        machine_(machine),
+        stage_(program, machine),
+        depth_(draw.depth, program, machine) {
     for (Invocation& lane : quad_) lane = Invocation::Of(stage_);
   }
 
@@ -158,6 +164,7 @@ class FragmentStage {
       DoubtAllWrites(quad_[0]);
       for (const auto& attachment : draw_.attachments)
         machine_.resource(attachment.resource).MakeFragile();
+      depth_.DoubtAll();
     }
     if (primitive.triangle.is_degenerate()) return;
     const auto [left, right] = primitive.triangle.Span(&Corner::x, draw_.width);
@@ -180,10 +187,18 @@ class FragmentStage {
   void ShadeQuad(const Primitive& primitive, Pixel origin) {
     std::array<Pixel, kQuadSize> pixels;
     std::array<Coverage, kQuadSize> coverage = {};
+    // Whether a driver's depth test may go the other way before the shader runs.
+    std::array<bool, kQuadSize> is_test_fragile = {};
     for (uint32_t i = 0; i < kQuadSize; ++i) {
       pixels[i] = {origin.x + i % 2, origin.y + i / 2};
       if (pixels[i].x < draw_.width && pixels[i].y < draw_.height) {
-        coverage[i] = primitive.triangle.Cover(pixels[i].x, pixels[i].y);
+        coverage[i] = primitive.triangle.Cover(pixels[i].x, pixels[i].y, !draw_.depth.is_clamped);
+      }
+      if (coverage[i].is_covered && depth_.is_tested_before_shading()) {
+        const Cell passes =
+            depth_.Test(pixels[i].x, pixels[i].y, DepthAt(primitive, pixels[i], coverage[i]));
+        coverage[i].is_covered = passes.bits != 0;
+        is_test_fragile[i] = passes.doubts != 0;
       }
     }
     const bool is_run = std::ranges::any_of(coverage, &Coverage::is_covered);
@@ -199,8 +214,8 @@ class FragmentStage {
       RunToEnd(absl::MakeSpan(quad_), kQuadSize);
     }
     for (uint32_t i = 0; i < kQuadSize; ++i) {
-      if (coverage[i].is_covered) WriteOutputs(quad_[i], pixels[i]);
-      if (is_drivers_rasterizer_ && IsContested(primitive, coverage[i])) {
+      if (coverage[i].is_covered) WriteOutputs(quad_[i], primitive, pixels[i], coverage[i]);
+      if (is_test_fragile[i] || (is_drivers_rasterizer_ && IsContested(primitive, coverage[i]))) {
         quad_[i].is_helper = false;
         DoubtAllWrites(quad_[i]);
         DoubtPixel(pixels[i]);
@@ -218,6 +233,27 @@ class FragmentStage {
     return is_contested;
   }
 
+  // What the rasterizer gives a pixel. `value_in` gives it for one triangle.
+  template <typename ValueIn>
+  Cell Rasterize(const Primitive& primitive, const Coverage& coverage, const Value& type,
+                 const ValueIn& value_in) const {
+    Cell cell = value_in(primitive);
+    if (!is_drivers_rasterizer_) return ValueDoubts(cell.doubts) == 0 ? Cell{cell.bits} : cell;
+    for (size_t edge = 0; coverage.is_covered && edge < 3; ++edge) {
+      if ((coverage.close_edges >> edge & 1) && primitive.neighbours[edge] != nullptr) {
+        cell = EitherInput(cell, value_in(*primitive.neighbours[edge]), type);
+      }
+    }
+    return cell;
+  }
+
+  Real DepthAt(const Primitive& primitive, Pixel pixel, const Coverage& coverage) const {
+    return kSingleRules.Load(Rasterize(
+        primitive, coverage, {.width = 32, .is_float = true}, [&](const Primitive& source) {
+          return BuiltInAt(source, pixel, BuiltIn::FragCoord, 2, false, depth_);
+        }));
+  }
+
   void Start(Invocation& lane, const Primitive& primitive, Pixel pixel, const Coverage& coverage) {
     machine_.budget().Allocate(sizeof(Pixel));
     pixels_.push_back(pixel);
@@ -225,79 +261,79 @@ class FragmentStage {
     lane.is_helper = !coverage.is_covered;
     lane.pixel = {pixel.x, pixel.y};
 
-    const auto set = [&](const Value& type, Cell& cell, const auto& value_in) {
-      cell = value_in(primitive);
-      if (!is_drivers_rasterizer_) {
-        if (ValueDoubts(cell.doubts) == 0) cell = {cell.bits};
-        return;
-      }
-      for (size_t edge = 0; coverage.is_covered && edge < 3; ++edge) {
-        if ((coverage.close_edges >> edge & 1) && primitive.neighbours[edge] != nullptr) {
-          cell = EitherInput(cell, value_in(*primitive.neighbours[edge]), type);
-        }
-      }
-    };
     for (size_t i = 0; i < program_.inputs.varyings.size(); ++i) {
       const Varying& input = program_.inputs.varyings[i];
-      set(input.value, *lane[input.value],
-          [&](const Primitive& source) { return VaryingAt(source, pixel, input, i); });
+      *lane[input.value] =
+          Rasterize(primitive, coverage, input.value,
+                    [&](const Primitive& source) { return VaryingAt(source, pixel, input, i); });
     }
     for (const BuiltInVariable& input : program_.inputs.built_ins) {
       for (uint32_t i = 0; i < input.value.count; ++i) {
-        set(input.value, lane[input.value][i], [&](const Primitive& source) {
-          return BuiltInAt(source, pixel, input.kind, i, lane.is_helper);
-        });
+        lane[input.value][i] =
+            Rasterize(primitive, coverage, input.value, [&](const Primitive& source) {
+              return BuiltInAt(source, pixel, input.kind, i, lane.is_helper, depth_);
+            });
       }
     }
   }
 
-  void WriteOutputs(const Invocation& lane, Pixel pixel) {
+  void WriteOutputs(Invocation& lane, const Primitive& primitive, Pixel pixel,
+                    const Coverage& coverage) {
     Cell sample_mask = {1};
     for (const auto& [kind, value] : program_.outputs.built_ins) {
       if (kind == BuiltIn::SampleMask) sample_mask = *lane[value];
     }
-    if (!lane.is_helper && (sample_mask.bits & 1)) {
-      ForEachComponent(pixel, [&](Memory& memory, uint32_t offset, const Format& format,
-                                  uint32_t location, uint32_t component) {
-        memory.Poke(offset, ComponentSize(format), Colour(lane, format, location, component));
-      });
+    Cell is_drawn = {!lane.is_helper && (sample_mask.bits & 1)};
+    if (is_drawn.bits != 0 && depth_.is_tested_after_shading()) {
+      is_drawn = depth_.TestShaded(lane, DepthAt(primitive, pixel, coverage));
     }
-    if (!lane.is_fragile && sample_mask.doubts == 0) return;
+    if (is_drawn.bits != 0) {
+      ForEachAttachment(
+          pixel, [&](Memory& memory, uint32_t texel, const Format& format, uint32_t location) {
+            const Texel stored = Colour(lane, format, location);
+            for (uint32_t i = 0; i < format.components; ++i) {
+              memory.Poke(texel + ComponentOffset(format, i), ComponentSize(format), stored[i]);
+            }
+          });
+    }
+    if (!lane.is_fragile && sample_mask.doubts == 0 && is_drawn.doubts == 0) return;
     machine_.ordering().cause = lane.is_fragile ? lane.fragile_origin : OriginOf(sample_mask);
     DoubtPixel(pixel);
     machine_.ordering().cause = 0;
   }
 
-  Cell Colour(const Invocation& lane, const Format& format, uint32_t location,
-              uint32_t component) const {
+  // As the format stores it. A channel that the shader has no output for is undefined.
+  Texel Colour(const Invocation& lane, const Format& format, uint32_t location) const {
+    Texel texel = {kPoisonCell, kPoisonCell, kPoisonCell, kPoisonCell};
+    Value scalar = {.width = 32, .is_float = !HoldsIntegers(format)};
     for (const Varying& output : program_.outputs.varyings) {
-      if (output.location != location || output.component != component) continue;
-      Cell cell = *lane[output.value];
-      if (output.is_relaxed)
-        cell = Relaxed(cell, output.value.is_float, format.kind == Format::Kind::kSint);
-      return EncodeComponent(cell, format, output.value);
+      if (output.location != location || output.component >= texel.size()) continue;
+      scalar = output.value;
+      Cell& cell = texel[output.component] = *lane[scalar];
+      if (output.is_relaxed) {
+        cell = Relaxed(cell, scalar.is_float, ChannelFormat(format, 0).kind == Format::Kind::kSint);
+      }
     }
-    return kPoisonCell;
+    return EncodeTexel(texel, format, scalar);
   }
 
   void DoubtPixel(Pixel pixel) {
-    ForEachComponent(pixel,
-                     [](Memory& memory, uint32_t offset, const Format& format, uint32_t, uint32_t) {
-                       const uint32_t size = ComponentSize(format);
-                       memory.Poke(offset, size, WithDoubts(memory.Peek(offset, size), kFragile));
-                     });
+    depth_.Doubt(pixel.x, pixel.y);
+    ForEachAttachment(pixel, [](Memory& memory, uint32_t texel, const Format& format, uint32_t) {
+      const uint32_t size = ComponentSize(format);
+      for (uint32_t offset = texel; offset < texel + format.size(); offset += size) {
+        memory.Poke(offset, size, WithDoubts(memory.Peek(offset, size), kFragile));
+      }
+    });
   }
 
   template <typename Visit>
-  void ForEachComponent(Pixel pixel, const Visit& visit) {
+  void ForEachAttachment(Pixel pixel, const Visit& visit) {
     for (const Draw::ColorAttachment& attachment : draw_.attachments) {
       const Resource& picture = machine_.test_case().resources[attachment.resource];
       const Format& format = *picture.format;
-      const uint32_t texel = (pixel.y * picture.width + pixel.x) * format.size();
-      for (uint32_t i = 0; i < format.components; ++i) {
-        visit(machine_.resource(attachment.resource), texel + ComponentOffset(format, i), format,
-              attachment.location, i);
-      }
+      visit(machine_.resource(attachment.resource),
+            (pixel.y * picture.width + pixel.x) * format.size(), format, attachment.location);
     }
   }
 
@@ -306,6 +342,7 @@ class FragmentStage {
   Machine& machine_;
   const bool is_drivers_rasterizer_ = machine_.setting().freedoms.rounds_in_rasterization;
   Stage stage_;
+  FragmentDepth depth_;
   std::array<Invocation, kQuadSize> quad_;
   // Where each fragment that has run lay.
   std::vector<Pixel> pixels_;

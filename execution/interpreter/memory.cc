@@ -250,7 +250,9 @@ Output Memory::Finish(const std::optional<Format>& format, const Origins* origin
           format && IsNormalised(*format) ? format->kind : Format::Kind::kFloat;
       output.tolerances.emplace_hint(
           output.tolerances.end(), offset,
-          Tolerance{{kind, 1, 8u * shadow->size}, cell.error, StepOf(cell)});
+          format && IsPacked(*format)
+              ? Tolerance{*format, cell.error}
+              : Tolerance{{kind, 1, 8u * shadow->size}, cell.error, StepOf(cell)});
       end_of_float = offset + shadow->size;
       continue;
     }

@@ -44,6 +44,8 @@ void AllowFor(const Output& other, std::string_view cause, Output& output) {
     const double distance = std::fabs(ComponentAt(output, offset, tolerance.format) -
                                       ComponentAt(other, offset, tolerance.format));
     if (!(distance <= tolerance.error + their_error)) continue;
+    // The distance between two packed words says nothing of their channels.
+    if (IsPacked(tolerance.format) && distance != 0) continue;
     tolerance.error = std::max(tolerance.error, distance + their_error);
     if (!has_theirs || theirs->second.step != tolerance.step) tolerance.step = 0;
     std::fill_n(is_tolerated.begin() + offset, tolerance.format.size(), true);

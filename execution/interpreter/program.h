@@ -18,6 +18,7 @@
 #include "core/semantics/table.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/halt.h"
+#include "execution/test_case.h"
 
 namespace morph::interpreter {
 
@@ -240,6 +241,12 @@ struct Program {
   uint32_t subgroup_user = 0;
   bool reconverges_maximally = false;
   bool has_quad_derivatives = false;
+  // From the execution modes of fragment shaders. The promise is of how the depth that it writes
+  // compares with the rasterizer's.
+  bool tests_early = false;
+  bool tests_early_and_late = false;
+  bool replaces_depth = false;
+  CompareOp depth_promise = CompareOp::kAlways;
   // From the execution modes of tessellation, geometry and mesh shaders.
   uint32_t output_vertices = 0;
   uint32_t output_primitives = 0;

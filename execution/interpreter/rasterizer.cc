@@ -59,7 +59,7 @@ std::array<double, 3> Triangle::Weights(double x, double y) const {
   return weights;
 }
 
-Coverage Triangle::Cover(uint32_t x, uint32_t y) const {
+Coverage Triangle::Cover(uint32_t x, uint32_t y, bool clips_depth) const {
   Coverage coverage = {.is_covered = true};
   const double orientation = area_ > 0 ? 1 : -1;
   for (size_t edge = 0; edge < corners_.size(); ++edge) {
@@ -78,7 +78,7 @@ Coverage Triangle::Cover(uint32_t x, uint32_t y) const {
     coverage.is_covered &= inside > 0 || (inside == 0 && is_top_or_left);
   }
   const auto is_in_depth = [](const Corner& c) { return c.z.lowest() >= 0 && c.z.highest() <= 1; };
-  if (std::ranges::all_of(corners_, is_in_depth)) return coverage;
+  if (!clips_depth || std::ranges::all_of(corners_, is_in_depth)) return coverage;
   // Where a plane cuts the triangle, the driver makes vertices and snaps them.
   const Real z = Depth(x, y);
   const double margin = z.error + 2 * kSubPixel *

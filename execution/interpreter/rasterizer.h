@@ -43,7 +43,7 @@ class Triangle {
   // The pixels that it may touch along an axis of that size: the first, and one past the last.
   std::array<uint32_t, 2> Span(double Corner::* axis, uint32_t size) const;
 
-  Coverage Cover(uint32_t x, uint32_t y) const;
+  Coverage Cover(uint32_t x, uint32_t y, bool clips_depth) const;
   // At the centre of a pixel, which may lie outside.
   Real Interpolate(const std::array<Real, 3>& values, uint32_t x, uint32_t y,
                    bool is_perspective) const;

@@ -4,6 +4,8 @@
 #include <cmath>
 #include <cstdint>
 
+#include "execution/interpreter/packed_texel.h"
+
 namespace morph::interpreter {
 namespace {
 
@@ -45,6 +47,17 @@ Cell Normalize(const Real& value, const Format& format) {
   return stored;
 }
 
+// Vulkan gives no precision for the transfer function, so one more step of the format is allowed.
+Real Transfer(const Real& x, double (*function)(double), double step_before, double step_after) {
+  const auto at = [&](double value) { return function(std::clamp(value, 0.0, 1.0)); };
+  const double value = at(x.value);
+  const double error =
+      std::max(value - at(x.lowest() - step_before), at(x.highest() + step_before) - value);
+  return {value, error + step_after, x.doubts};
+}
+
+constexpr double kSrgbStep = 1.0 / 255;
+
 Cell Decode(const Cell& stored, const Format& format, const Value& scalar) {
   if (IsInteger(format) == scalar.is_float) return kPoisonCell;
   if (IsInteger(format)) {
@@ -53,6 +66,7 @@ Cell Decode(const Cell& stored, const Format& format, const Value& scalar) {
   if (format.kind == Kind::kFloat) return ConvertFloat(stored, format.component_bits, scalar.width);
   const FloatRules rules = RulesOf(scalar.width);
   const Real x = {static_cast<double>(ValueOf(format, stored.bits)), stored.error, stored.doubts};
+  if (format.is_srgb) return rules.Store(rules.Round(Transfer(x, LinearFromSrgb, kSrgbStep, 0)));
   const bool is_exact = x.error == 0 && x.value == std::trunc(x.value);
   return rules.Store(is_exact ? x : rules.Approximate(x, 1));
 }
@@ -63,7 +77,8 @@ Cell Encode(const Cell& value, const Format& format, const Value& scalar) {
     return Resize(value, scalar.width, format.component_bits, format.kind == Kind::kSint);
   }
   if (format.kind == Kind::kFloat) return ConvertFloat(value, scalar.width, format.component_bits);
-  return Normalize(RulesOf(scalar.width).Load(value), format);
+  const Real x = RulesOf(scalar.width).Load(value);
+  return Normalize(format.is_srgb ? Transfer(x, SrgbFromLinear, 0, kSrgbStep / 2) : x, format);
 }
 
 }  // namespace
@@ -79,6 +94,26 @@ Cell EncodeComponent(const Cell& value, const Format& format, const Value& scala
 Cell DefaultComponent(uint32_t component, const Value& scalar) {
   if (component < 3) return {};
   return {scalar.is_float ? FloatToBits(1, scalar.width) : 1};
+}
+
+Texel DecodeTexel(const Texel& stored, const Format& format, const Value& scalar) {
+  Texel texel;
+  const uint32_t channels = ChannelCount(format);
+  for (uint32_t i = 0; i < texel.size(); ++i) {
+    texel[i] = i >= channels      ? DefaultComponent(i, scalar)
+               : IsPacked(format) ? UnpackChannel(stored[0], format, i, scalar)
+                                  : DecodeComponent(stored[i], ChannelFormat(format, i), scalar);
+  }
+  return texel;
+}
+
+Texel EncodeTexel(const Texel& texel, const Format& format, const Value& scalar) {
+  if (IsPacked(format)) return {Pack(texel, format, scalar)};
+  Texel stored;
+  for (uint32_t i = 0; i < format.components; ++i) {
+    stored[i] = EncodeComponent(texel[i], ChannelFormat(format, i), scalar);
+  }
+  return stored;
 }
 
 }  // namespace morph::interpreter

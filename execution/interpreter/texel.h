@@ -28,6 +28,11 @@ Cell EncodeComponent(const Cell& value, const Format& format, const Value& scala
 // For a component that the format lacks.
 Cell DefaultComponent(uint32_t component, const Value& scalar);
 
+// These take and give what is stored as the first `format.components` cells, in the order of
+// ComponentOffset. A packed texel is one cell, whose error is in steps of each channel's last bit.
+Texel DecodeTexel(const Texel& stored, const Format& format, const Value& scalar);
+Texel EncodeTexel(const Texel& texel, const Format& format, const Value& scalar);
+
 }  // namespace morph::interpreter
 
 #endif  // EXECUTION_INTERPRETER_TEXEL_H_

@@ -4,6 +4,7 @@
 #include <string_view>
 #include <utility>
 
+#include "absl/types/span.h"
 #include "execution/format.h"
 
 namespace morph::vulkan {
@@ -22,12 +23,24 @@ VkFormat VulkanFormat(const Format& format) {
       MORPH_FORMATS(64, UINT),      MORPH_FORMATS(64, SINT),      MORPH_FORMATS(64, SFLOAT),
       MORPH_FORMAT(B8G8R8A8_UNORM), MORPH_FORMAT(B8G8R8A8_SNORM), MORPH_FORMAT(B8G8R8A8_UINT),
       MORPH_FORMAT(B8G8R8A8_SINT),  MORPH_FORMAT(B8G8R8_UNORM),   MORPH_FORMAT(B8G8R8_SNORM),
-      MORPH_FORMAT(B8G8R8_UINT),    MORPH_FORMAT(B8G8R8_SINT),
+      MORPH_FORMAT(B8G8R8_UINT),    MORPH_FORMAT(B8G8R8_SINT),    MORPH_FORMATS(8, SRGB),
+      MORPH_FORMAT(B8G8R8A8_SRGB),  MORPH_FORMAT(B8G8R8_SRGB),    MORPH_FORMAT(D16_UNORM),
+      MORPH_FORMAT(D32_SFLOAT),
+  };
+  static constexpr std::pair<std::string_view, VkFormat> kPackedFormats[] = {
+      MORPH_FORMAT(B10G11R11_UFLOAT_PACK32),  MORPH_FORMAT(A2B10G10R10_UNORM_PACK32),
+      MORPH_FORMAT(A2B10G10R10_SNORM_PACK32), MORPH_FORMAT(A2B10G10R10_UINT_PACK32),
+      MORPH_FORMAT(A2B10G10R10_SINT_PACK32),  MORPH_FORMAT(A2R10G10B10_UNORM_PACK32),
+      MORPH_FORMAT(A2R10G10B10_SNORM_PACK32), MORPH_FORMAT(A2R10G10B10_UINT_PACK32),
+      MORPH_FORMAT(A2R10G10B10_SINT_PACK32),  MORPH_FORMAT(R5G6B5_UNORM_PACK16),
+      MORPH_FORMAT(B5G6R5_UNORM_PACK16),      MORPH_FORMAT(A1R5G5B5_UNORM_PACK16),
+      MORPH_FORMAT(X8_D24_UNORM_PACK32),      MORPH_FORMAT(D24_UNORM_S8_UINT),
   };
 #undef MORPH_FORMATS
 #undef MORPH_FORMAT
   const std::string wanted = NameOf(format);
-  for (const auto& [name, value] : kFormats) {
+  for (const auto& [name, value] :
+       IsPacked(format) ? absl::MakeSpan(kPackedFormats) : absl::MakeSpan(kFormats)) {
     if (name == wanted) return value;
   }
   return VK_FORMAT_UNDEFINED;

@@ -12,8 +12,10 @@
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/vulkan/attachments.h"
 #include "execution/vulkan/cooperative_matrices.h"
 #include "execution/vulkan/enums.h"
+#include "execution/vulkan/images.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/subgroup_control.h"
 
@@ -52,7 +54,8 @@ VkFormatFeatureFlags2 FormatFeatures(const PhysicalDevice& device, const Format&
   VkFormatFeatureFlags2 features =
       is_image ? properties.optimalTilingFeatures : properties.bufferFeatures;
   // The device's features then speak for all the formats that SPIR-V has names for.
-  const bool has_name = !format.is_bgra && format.components != 3 && format.component_bits <= 32;
+  const bool has_name =
+      IsPlain(format) && !format.is_bgra && format.components != 3 && format.component_bits <= 32;
   if (has_name && device.features.shaderStorageImageReadWithoutFormat) {
     features |= VK_FORMAT_FEATURE_2_STORAGE_READ_WITHOUT_FORMAT_BIT;
   }
@@ -96,7 +99,7 @@ bool MayBeFiltered(const Job& job, const Descriptor& image) {
   };
   if (image.kind == Kind::kCombinedImageSampler) return is_linear(image);
   const Format& format = *job.test_case.resources[image.resource].format;
-  return (format.kind == Format::Kind::kFloat || IsNormalised(format)) &&
+  return !HoldsIntegers(format) &&
          std::ranges::any_of(job.descriptors, [&](const Descriptor& other) {
            return other.kind == Kind::kSampler && is_linear(other);
          });
@@ -330,6 +333,7 @@ absl::Status CheckDispatch(const Job& job, const Dispatch& dispatch) {
 absl::Status CheckDraw(const Job& job, const Draw& draw) {
   const VkPhysicalDeviceLimits& limits = job.physical.properties.limits;
   if (!job.physical.can_draw) return Lacks("a graphics queue");
+  MORPH_RETURN_IF_ERROR(CheckAttachments(job));
   MORPH_REQUIRE_WITHIN(draw.width, maxFramebufferWidth);
   MORPH_REQUIRE_WITHIN(draw.height, maxFramebufferHeight);
   MORPH_REQUIRE_WITHIN(draw.attributes.size(), maxVertexInputBindings);
@@ -382,8 +386,10 @@ absl::Status CheckLimits(const Job& job) {
     MORPH_RETURN_IF_ERROR(CheckStage(job, job.interfaces[i], VulkanStage(shader.stage)));
     MORPH_RETURN_IF_ERROR(CheckSubgroupControl(job.physical, shader, job.interfaces[i]));
   }
-  return job.draw != nullptr ? CheckDraw(job, *job.draw)
-                             : CheckDispatch(job, std::get<Dispatch>(job.test_case.work));
+  MORPH_RETURN_IF_ERROR(job.draw != nullptr
+                            ? CheckDraw(job, *job.draw)
+                            : CheckDispatch(job, std::get<Dispatch>(job.test_case.work)));
+  return CheckImages(job);
 }
 
 }  // namespace morph::vulkan

@@ -5,7 +5,9 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "execution/vulkan/attachments.h"
 #include "execution/vulkan/enums.h"
+#include "execution/vulkan/images.h"
 #include "execution/vulkan/subgroup_control.h"
 
 namespace morph::vulkan {
@@ -79,20 +81,25 @@ std::vector<VkAttachmentReference> ColorReferences(const Draw& draw) {
 absl::Status CreateRenderPass(Job& job, const std::vector<VkAttachmentReference>& references,
                               VkRenderPass& made) {
   std::vector<VkAttachmentDescription> attachments;
-  attachments.reserve(job.draw->attachments.size());
-  for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
-    attachments.push_back(
-        {.format = VulkanFormat(*job.test_case.resources[attachment.resource].format),
-         .samples = VK_SAMPLE_COUNT_1_BIT,
-         .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
-         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-         .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
+  const Attachments all(job);
+  attachments.reserve(all.resources.size());
+  for (const uint32_t resource : all.resources) {
+    attachments.push_back({.format = VulkanFormat(*job.test_case.resources[resource].format),
+                           .samples = SampleCountOf(job, resource),
+                           .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                           .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                           .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
   }
   const VkSubpassDescription subpass = {
       .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+      .inputAttachmentCount = static_cast<uint32_t>(all.inputs.size()),
+      .pInputAttachments = all.inputs.data(),
       .colorAttachmentCount = static_cast<uint32_t>(references.size()),
-      .pColorAttachments = references.data()};
+      .pColorAttachments = references.data(),
+      .pDepthStencilAttachment = &all.depth};
   const VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                        .attachmentCount = static_cast<uint32_t>(attachments.size()),
                                        .pAttachments = attachments.data(),
@@ -124,8 +131,12 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_INPUT_ASSEMBLY_STATE_CREATE_INFO,
       .topology = VulkanTopology(draw.topology)};
 
-  const VkViewport viewport = {
-      0, 0, static_cast<float>(draw.width), static_cast<float>(draw.height), 0, 1};
+  const VkViewport viewport = {0,
+                               0,
+                               static_cast<float>(draw.width),
+                               static_cast<float>(draw.height),
+                               draw.depth.min_depth,
+                               draw.depth.max_depth};
   const VkRect2D scissor = {{0, 0}, {draw.width, draw.height}};
   const VkPipelineViewportStateCreateInfo view = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -135,8 +146,14 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pScissors = &scissor};
   const VkPipelineRasterizationStateCreateInfo rasterization = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .depthClampEnable = draw.depth.is_clamped,
       .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .depthBiasEnable = draw.depth.bias_constant != 0 || draw.depth.bias_slope != 0,
+      .depthBiasConstantFactor = draw.depth.bias_constant,
+      .depthBiasClamp = draw.depth.bias_clamp,
+      .depthBiasSlopeFactor = draw.depth.bias_slope,
       .lineWidth = 1};
+  const VkPipelineDepthStencilStateCreateInfo depth_test = DepthTestOf(draw.depth);
   const VkPipelineMultisampleStateCreateInfo multisample = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
@@ -161,6 +178,7 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pViewportState = &view,
       .pRasterizationState = &rasterization,
       .pMultisampleState = &multisample,
+      .pDepthStencilState = &depth_test,
       .pColorBlendState = &blend,
       .layout = pipeline.layout,
       .renderPass = pipeline.render_pass};

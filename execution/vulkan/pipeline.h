@@ -11,7 +11,7 @@ namespace morph::vulkan {
 
 struct Pipeline {
   VkPipelineLayout layout = VK_NULL_HANDLE;
-  // Of a draw. Its attachments are in the order of Draw::attachments.
+  // Of a draw. Its attachments are in the order of Attachments::resources.
   VkRenderPass render_pass = VK_NULL_HANDLE;
   VkPipeline handle = VK_NULL_HANDLE;
 };

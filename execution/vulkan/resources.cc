@@ -9,6 +9,7 @@
 
 #include "absl/status/status.h"
 #include "execution/vulkan/enums.h"
+#include "execution/vulkan/images.h"
 
 namespace morph::vulkan {
 namespace {
@@ -32,30 +33,10 @@ Usage UsageOf(Kind kind) {
       return {.buffer = VK_BUFFER_USAGE_STORAGE_TEXEL_BUFFER_BIT};
     case Kind::kSampledImage:
     case Kind::kCombinedImageSampler:
-      return {.image = VK_IMAGE_USAGE_SAMPLED_BIT};
     case Kind::kStorageImage:
-      return {.image = VK_IMAGE_USAGE_STORAGE_BIT};
     case Kind::kSampler:
       return {};
   }
-}
-
-absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
-                                        VkMemoryPropertyFlags flags) {
-  const VkPhysicalDeviceMemoryProperties& memory = job.physical.memory;
-  for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
-    if ((requirements.memoryTypeBits >> i & 1) == 0 ||
-        (memory.memoryTypes[i].propertyFlags & flags) != flags) {
-      continue;
-    }
-    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
-                                       requirements.size, i};
-    VkDeviceMemory allocation = VK_NULL_HANDLE;
-    MORPH_VK_CALL(vkAllocateMemory, job.device, &info, nullptr, &allocation);
-    job.Own(allocation, vkFreeMemory);
-    return allocation;
-  }
-  return absl::UnimplementedError("the device has no memory of a suitable type");
 }
 
 absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
@@ -82,78 +63,7 @@ absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage
   return absl::OkStatus();
 }
 
-VkImageViewType ViewType(const ImageShape& shape) {
-  switch (shape.dim) {
-    case spv::Dim::Dim1D:
-      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_1D_ARRAY : VK_IMAGE_VIEW_TYPE_1D;
-    case spv::Dim::Dim3D:
-      return VK_IMAGE_VIEW_TYPE_3D;
-    case spv::Dim::Cube:
-      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_CUBE_ARRAY : VK_IMAGE_VIEW_TYPE_CUBE;
-    default:
-      return shape.is_arrayed ? VK_IMAGE_VIEW_TYPE_2D_ARRAY : VK_IMAGE_VIEW_TYPE_2D;
-  }
-}
-
-absl::Status CreateImage(Job& job, uint32_t index, VkImageUsageFlags usage, DeviceResource& made) {
-  const Resource& resource = job.test_case.resources[index];
-  const ImageShape shape = job.ShapeOfResource(index);
-  const bool is_3d = shape.dim == spv::Dim::Dim3D;
-  made.whole = {.imageSubresource = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 0, is_3d ? 1 : resource.depth},
-                .imageExtent = {resource.width, resource.height, is_3d ? resource.depth : 1}};
-  const VkImageCreateInfo info = {
-      .sType = VK_STRUCTURE_TYPE_IMAGE_CREATE_INFO,
-      .flags = shape.dim == spv::Dim::Cube ? VK_IMAGE_CREATE_CUBE_COMPATIBLE_BIT : 0U,
-      .imageType = is_3d                          ? VK_IMAGE_TYPE_3D
-                   : shape.dim == spv::Dim::Dim1D ? VK_IMAGE_TYPE_1D
-                                                  : VK_IMAGE_TYPE_2D,
-      .format = VulkanFormat(*resource.format),
-      .extent = made.whole.imageExtent,
-      .mipLevels = 1,
-      .arrayLayers = made.whole.imageSubresource.layerCount,
-      .samples = VK_SAMPLE_COUNT_1_BIT,
-      .tiling = VK_IMAGE_TILING_OPTIMAL,
-      .usage = usage | VK_IMAGE_USAGE_TRANSFER_SRC_BIT | VK_IMAGE_USAGE_TRANSFER_DST_BIT};
-  MORPH_VK_CREATE(job, Image, info, made.image);
-  VkMemoryRequirements requirements;
-  vkGetImageMemoryRequirements(job.device, made.image, &requirements);
-  MORPH_ASSIGN_OR_RETURN(VkDeviceMemory memory, Allocate(job, requirements, 0));
-  MORPH_VK_CALL(vkBindImageMemory, job.device, made.image, memory, 0);
-  const VkImageViewCreateInfo view = {.sType = VK_STRUCTURE_TYPE_IMAGE_VIEW_CREATE_INFO,
-                                      .image = made.image,
-                                      .viewType = ViewType(shape),
-                                      .format = info.format,
-                                      .subresourceRange = kWholeImage};
-  MORPH_VK_CREATE(job, ImageView, view, made.view);
-  return absl::OkStatus();
-}
-
-VkSamplerAddressMode AddressMode(Sampler::Address address) {
-  switch (address) {
-    case Sampler::Address::kRepeat:
-      return VK_SAMPLER_ADDRESS_MODE_REPEAT;
-    case Sampler::Address::kMirroredRepeat:
-      return VK_SAMPLER_ADDRESS_MODE_MIRRORED_REPEAT;
-    case Sampler::Address::kClampToEdge:
-      return VK_SAMPLER_ADDRESS_MODE_CLAMP_TO_EDGE;
-  }
-}
-
-absl::Status CreateSampler(Job& job, const Sampler& sampler, VkSampler& made) {
-  const VkFilter filter =
-      sampler.filter == Sampler::Filter::kLinear ? VK_FILTER_LINEAR : VK_FILTER_NEAREST;
-  const VkSamplerCreateInfo info = {.sType = VK_STRUCTURE_TYPE_SAMPLER_CREATE_INFO,
-                                    .magFilter = filter,
-                                    .minFilter = filter,
-                                    .addressModeU = AddressMode(sampler.address_u),
-                                    .addressModeV = AddressMode(sampler.address_v),
-                                    .addressModeW = AddressMode(sampler.address_w),
-                                    .unnormalizedCoordinates = !sampler.normalized_coordinates};
-  MORPH_VK_CREATE(job, Sampler, info, made);
-  return absl::OkStatus();
-}
-
-absl::Status WriteDescriptor(Job& job, const Descriptor& descriptor, VkDescriptorSet set,
+absl::Status WriteDescriptor(Job& job, const Job::UsedDescriptor& descriptor, VkDescriptorSet set,
                              const std::vector<DeviceResource>& resources) {
   const Kind kind = descriptor.kind;
   const DeviceResource resource =
@@ -180,7 +90,7 @@ absl::Status WriteDescriptor(Job& job, const Descriptor& descriptor, VkDescripto
                                       .dstBinding = descriptor.binding,
                                       .dstArrayElement = descriptor.array_element,
                                       .descriptorCount = 1,
-                                      .descriptorType = VulkanDescriptorType(kind),
+                                      .descriptorType = DescriptorTypeOf(descriptor),
                                       .pImageInfo = &image,
                                       .pBufferInfo = &buffer,
                                       .pTexelBufferView = &texels};
@@ -197,8 +107,7 @@ absl::Status CreateSetLayout(Job& job, uint32_t set, VkDescriptorSetLayout& made
     if (found != bindings.end()) {
       ++found->descriptorCount;
     } else {
-      bindings.push_back(
-          {descriptor.binding, VulkanDescriptorType(descriptor.kind), 1, descriptor.stages});
+      bindings.push_back({descriptor.binding, DescriptorTypeOf(descriptor), 1, descriptor.stages});
     }
   }
   const VkDescriptorSetLayoutCreateInfo info = {
@@ -211,19 +120,40 @@ absl::Status CreateSetLayout(Job& job, uint32_t set, VkDescriptorSetLayout& made
 
 }  // namespace
 
+absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
+                                        VkMemoryPropertyFlags flags) {
+  const VkPhysicalDeviceMemoryProperties& memory = job.physical.memory;
+  for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
+    if ((requirements.memoryTypeBits >> i & 1) == 0 ||
+        (memory.memoryTypes[i].propertyFlags & flags) != flags) {
+      continue;
+    }
+    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+                                       requirements.size, i};
+    VkDeviceMemory allocation = VK_NULL_HANDLE;
+    MORPH_VK_CALL(vkAllocateMemory, job.device, &info, nullptr, &allocation);
+    job.Own(allocation, vkFreeMemory);
+    return allocation;
+  }
+  return absl::UnimplementedError("the device has no memory of a suitable type");
+}
+
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
   std::map<uint32_t, Usage> usages;
   for (const Descriptor& descriptor : job.descriptors) {
     if (descriptor.kind == Kind::kSampler) continue;
     usages[descriptor.resource].buffer |= UsageOf(descriptor.kind).buffer;
-    usages[descriptor.resource].image |= UsageOf(descriptor.kind).image;
   }
   if (job.draw != nullptr) {
     for (const Draw::Attribute& attribute : job.draw->attributes) {
       usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
     }
-    for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
-      usages[attachment.resource].image |= VK_IMAGE_USAGE_COLOR_ATTACHMENT_BIT;
+  }
+  for (const auto& [index, usage] : ImageUsages(job)) {
+    usages[index].image = usage;
+    // A shader moves the texels of a multisampled image.
+    if (job.ShapeOfResource(index).is_multisampled) {
+      usages[index].buffer |= VK_BUFFER_USAGE_STORAGE_BUFFER_BIT;
     }
   }
   std::vector<DeviceResource> made(job.test_case.resources.size());
@@ -254,8 +184,8 @@ absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
   made.sets.resize(count);
   std::vector<VkDescriptorPoolSize> sizes;
   sizes.reserve(job.descriptors.size());
-  for (const Descriptor& descriptor : job.descriptors) {
-    sizes.push_back({VulkanDescriptorType(descriptor.kind), 1});
+  for (const Job::UsedDescriptor& descriptor : job.descriptors) {
+    sizes.push_back({DescriptorTypeOf(descriptor), 1});
   }
   const VkDescriptorPoolCreateInfo pool_info = {
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,
@@ -267,7 +197,7 @@ absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
   const VkDescriptorSetAllocateInfo info = {VK_STRUCTURE_TYPE_DESCRIPTOR_SET_ALLOCATE_INFO, nullptr,
                                             pool, count, made.layouts.data()};
   MORPH_VK_CALL(vkAllocateDescriptorSets, job.device, &info, made.sets.data());
-  for (const Descriptor& descriptor : job.descriptors) {
+  for (const Job::UsedDescriptor& descriptor : job.descriptors) {
     MORPH_RETURN_IF_ERROR(WriteDescriptor(job, descriptor, made.sets[descriptor.set], resources));
   }
   return made;

@@ -16,11 +16,11 @@ struct DeviceResource {
   uint8_t* mapped = nullptr;
   VkImage image = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
-  VkBufferImageCopy whole = {};
 };
 
-inline constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
-                                                        VK_REMAINING_ARRAY_LAYERS};
+// Memory that lasts as long as the job.
+absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
+                                        VkMemoryPropertyFlags flags);
 
 // One for each of the case's resources, whose buffers hold their first contents.
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job);

@@ -1,10 +1,12 @@
-// Records a job's commands, and waits for them. Images stay in the general layout throughout.
+// Records a job's commands, and waits for them.
 
 #include <cstdint>
 #include <variant>
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "execution/vulkan/attachments.h"
+#include "execution/vulkan/images.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
 #include "execution/vulkan/resources.h"
@@ -24,32 +26,6 @@ void RecordBarrier(VkCommandBuffer commands) {
                        &barrier, 0, nullptr, 0, nullptr);
 }
 
-void RecordUploads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
-  for (const DeviceResource& resource : resources) {
-    if (resource.image == VK_NULL_HANDLE) continue;
-    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                          .dstAccessMask = kAnyAccess,
-                                          .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = resource.image,
-                                          .subresourceRange = kWholeImage};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
-    vkCmdCopyBufferToImage(commands, resource.buffer, resource.image, VK_IMAGE_LAYOUT_GENERAL, 1,
-                           &resource.whole);
-  }
-}
-
-void RecordDownloads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
-  for (const DeviceResource& resource : resources) {
-    if (resource.image == VK_NULL_HANDLE) continue;
-    vkCmdCopyImageToBuffer(commands, resource.image, VK_IMAGE_LAYOUT_GENERAL, resource.buffer, 1,
-                           &resource.whole);
-  }
-}
-
 absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_pass,
                         const std::vector<DeviceResource>& resources) {
   const Draw& draw = *job.draw;
@@ -58,10 +34,9 @@ absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_
     vkCmdBindVertexBuffers(commands, i, 1, &resources[draw.attributes[i].resource].buffer, &offset);
   }
   std::vector<VkImageView> views;
-  views.reserve(draw.attachments.size());
-  for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    views.push_back(resources[attachment.resource].view);
-  }
+  const Attachments attachments(job);
+  views.reserve(attachments.resources.size());
+  for (const uint32_t resource : attachments.resources) views.push_back(resources[resource].view);
   const VkFramebufferCreateInfo framebuffer = {
       .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
       .renderPass = render_pass,
@@ -126,11 +101,11 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
   MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
-  RecordUploads(commands, resources);
+  MORPH_RETURN_IF_ERROR(RecordUploads(commands, job, resources));
   RecordBarrier(commands);
   MORPH_RETURN_IF_ERROR(RecordWork(commands, job, pipeline, sets.sets, resources));
   RecordBarrier(commands);
-  RecordDownloads(commands, resources);
+  MORPH_RETURN_IF_ERROR(RecordDownloads(commands, job, resources));
   RecordBarrier(commands);
   MORPH_VK_CALL(vkEndCommandBuffer, commands);
 
@@ -149,6 +124,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
     const Bytes& before = job.test_case.resources[i].bytes;
     const uint8_t* after = resources[i].mapped != nullptr ? resources[i].mapped : before.data();
     results.emplace_back(after, after + before.size());
+    RestoreUnusedBits(job.test_case.resources[i], results.back());
   }
   return results;
 }

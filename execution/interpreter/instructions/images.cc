@@ -11,7 +11,7 @@
 #include "execution/interpreter/fragile_region.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/instructions/pointers.h"
-#include "execution/shader_interface.h"
+#include "execution/mip_levels.h"
 
 namespace morph::interpreter {
 namespace {
@@ -32,6 +32,12 @@ uint32_t AxisOf(uint32_t component, ImageShape shape) {
   return component < shape.dimensions ? component : 2;
 }
 
+// The level that the instruction addresses.
+Image LevelOf(const Instruction& op, const Value& lod, const Invocation& self) {
+  const Image image(*self[op.in[0]], op.image, self);
+  return lod.count == 0 || op.image.is_multisampled ? image : image.AtLevel(self[lod]->bits);
+}
+
 Address Locate(const Instruction& op, const Image& image, const Value& offset, const Value& lod,
                const Invocation& self) {
   Address address = {.doubts = self[op.in[0]]->doubts};
@@ -47,10 +53,11 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
     address.doubts |= coordinate.doubts | shift.doubts;
   }
   if (lod.count != 0) {
-    address.is_inside &= self[lod]->bits < (op.image.is_multisampled ? kSamples : 1);
+    address.is_inside &=
+        self[lod]->bits < (op.image.is_multisampled ? image.samples() : image.levels());
     if (op.image.is_multisampled) {
-      address.is_inside &= address.texel[2] < image.size[2] / kSamples;
-      address.texel[2] = address.texel[2] * kSamples + self[lod]->bits;
+      address.is_inside &= address.texel[2] < image.size[2] / image.samples();
+      address.texel[2] = address.texel[2] * image.samples() + self[lod]->bits;
     }
     address.doubts |= BitDoubts(self[lod]->doubts);
   }
@@ -71,7 +78,7 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
 
 // The literal of these two says whether the access is private.
 void Read(const Instruction& op, Invocation& self) {
-  const Image image(*self[op.in[0]], op.image, self);
+  const Image image = LevelOf(op, op.in[kLod], self);
   const Address address = Locate(op, image, op.in[kOffset], op.in[kLod], self);
   if (!address.is_inside) return self.Fill(op.result, ReadOutsideImage(self));
   const Texel texel = image.Read(address.texel, op.result, self, op.literal != 0);
@@ -81,16 +88,19 @@ void Read(const Instruction& op, Invocation& self) {
 
 void Write(const Instruction& op, Invocation& self) {
   if (self.is_helper) return;
-  const Image image(*self[op.in[0]], op.image, self);
+  const Image image = LevelOf(op, op.in[kLod], self);
   const Address address = Locate(op, image, {}, op.in[kLod], self);
   if (address.doubts != 0) MakeVariableFragile(VariableOf(*self[op.in[0]]), self);
   if (!address.is_inside) return;
-  const Value& texel = op.in[kTexel];
+  const Value& value = op.in[kTexel];
+  Texel texel;
+  for (uint32_t i = 0; i < texel.size(); ++i)
+    texel[i] = i < value.count ? self[value][i] : kPoisonCell;
+  const Texel stored = EncodeTexel(texel, image.format, value);
   for (uint32_t i = 0; i < image.format.components; ++i) {
     image.binding.memory->Store(
         image.binding.offset + image.OffsetOf(address.texel) + ComponentOffset(image.format, i),
-        ComponentSize(image.format),
-        i < texel.count ? EncodeComponent(self[texel][i], image.format, texel) : kPoisonCell,
+        ComponentSize(image.format), stored[i],
         op.literal != 0 ? self.agent.Private() : self.agent);
   }
   self.unfenced |= 1 << kImageMemory;
@@ -112,21 +122,25 @@ void TexelPointer(const Instruction& op, Invocation& self) {
 
 // The second operand is the level, if there is one.
 void QuerySize(const Instruction& op, Invocation& self) {
-  const Image image(*self[op.in[0]], op.image, self);
+  const Image image = LevelOf(op, op.in[1], self);
   const Cell lod = op.in[1].count != 0 ? *self[op.in[1]] : Cell{};
-  const Doubts doubts = self[op.in[0]]->doubts | BitDoubts(lod.doubts) | PoisonIf(lod.bits != 0);
+  const Doubts doubts =
+      self[op.in[0]]->doubts | BitDoubts(lod.doubts) | PoisonIf(lod.bits >= image.levels());
   for (uint32_t i = 0; i < op.result.count; ++i) {
     const uint32_t axis = AxisOf(i, op.image);
     const uint32_t per_layer = op.image.is_cube           ? kCubeFaces
-                               : op.image.is_multisampled ? kSamples
+                               : op.image.is_multisampled ? image.samples()
                                                           : 1;
     const uint32_t size = image.size[axis] / (axis == 2 ? per_layer : 1);
     self[op.result][i] = Result(size & Mask(op.result.width), doubts);
   }
 }
 
-void QueryLevels(const Instruction& op, Invocation& self) { *self[op.result] = {1}; }
-void QuerySamples(const Instruction& op, Invocation& self) { *self[op.result] = {kSamples}; }
+template <uint32_t (Image::*Count)() const>
+void QueryCount(const Instruction& op, Invocation& self) {
+  const Cell& handle = *self[op.in[0]];
+  *self[op.result] = Result((Image(handle, op.image, self).*Count)(), handle.doubts);
+}
 
 }  // namespace
 
@@ -135,6 +149,7 @@ Image::Image(const Cell& handle, ImageShape shape, const Invocation& self)
       format(*binding.resource->format),
       is_buffer(binding.descriptor->kind == Descriptor::Kind::kUniformTexelBuffer ||
                 binding.descriptor->kind == Descriptor::Kind::kStorageTexelBuffer),
+      is_volume(shape.dimensions == 3),
       size(is_buffer ? TexelIndex{binding.size / format.size(), 1, 1}
                      : TexelIndex{binding.resource->width, binding.resource->height,
                                   binding.resource->depth}) {
@@ -142,24 +157,30 @@ Image::Image(const Cell& handle, ImageShape shape, const Invocation& self)
   if (shape.is_cube && (size[0] != size[1] || size[2] % kCubeFaces != 0)) {
     BadCase(absl::StrCat(binding.memory->name(), " is not made of cubes"));
   }
-  if (shape.is_multisampled && size[2] % kSamples != 0) {
-    BadCase(absl::StrCat(binding.memory->name(), " does not have ", kSamples, " samples"));
+  if (shape.is_multisampled && size[2] % samples() != 0) {
+    BadCase(absl::StrCat(binding.memory->name(), " does not have ", samples(), " samples"));
   }
+}
+
+Image Image::AtLevel(uint64_t level) const {
+  const uint32_t chosen = std::min<uint64_t>(level, levels() - 1);
+  Image image = *this;
+  if (chosen == 0) return image;
+  for (uint32_t axis = 0; axis < (is_volume ? 3 : 2); ++axis) {
+    image.size[axis] = ExtentAt(size[axis], chosen);
+  }
+  image.first_texel = TexelsBefore(*binding.resource, chosen);
+  return image;
 }
 
 Texel Image::Read(const TexelIndex& at, const Value& scalar, const Invocation& self,
                   bool is_private) const {
-  Texel texel;
-  for (uint32_t i = 0; i < texel.size(); ++i) {
-    if (i >= format.components) {
-      texel[i] = DefaultComponent(i, scalar);
-      continue;
-    }
+  Texel stored;
+  for (uint32_t i = 0; i < format.components; ++i) {
     const uint32_t offset = binding.offset + OffsetOf(at) + ComponentOffset(format, i);
-    texel[i] = DecodeComponent(
-        ReadAs(self, *binding.memory, offset, ComponentSize(format), is_private), format, scalar);
+    stored[i] = ReadAs(self, *binding.memory, offset, ComponentSize(format), is_private);
   }
-  return texel;
+  return DecodeTexel(stored, format, scalar);
 }
 
 ImageShape ShapeOfImage(Inst operand) {
@@ -206,10 +227,14 @@ ImageOperands::ImageOperands(Decoder& decoder, const Operation& operation, uint3
         offsets = decoder.ValueOf(operation.operand(position++));
         break;
       case Shift::Grad:
-        position += 2;
+        for (Value& gradient : gradients) gradient = decoder.ValueOf(operation.operand(position++));
         break;
       case Shift::Bias:
+        bias = decoder.ValueOf(operation.operand(position++));
+        break;
       case Shift::MinLod:
+        min_lod = decoder.ValueOf(operation.operand(position++));
+        break;
       case Shift::MakeTexelAvailable:
       case Shift::MakeTexelVisible:
         ++position;
@@ -255,9 +280,10 @@ Handler DecodeImage(Decoder& decoder, const Operation& operation, Instruction& o
       return QuerySize;
     case Op::OpImageQueryLevels:
       op.image = ShapeOfImage(operation.operand(0));
-      return QueryLevels;
+      return QueryCount<&Image::levels>;
     case Op::OpImageQuerySamples:
-      return QuerySamples;
+      op.image = ShapeOfImage(operation.operand(0));
+      return QueryCount<&Image::samples>;
     default:
       return nullptr;
   }

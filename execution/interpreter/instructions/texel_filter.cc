@@ -28,14 +28,6 @@ struct Face {
 constexpr std::array<Face, kCubeFaces> kFaces = {
     {{2, -1, 1, -1}, {2, 1, 1, -1}, {0, 1, 2, 1}, {0, 1, 2, -1}, {0, 1, 1, -1}, {0, -1, 1, -1}}};
 
-uint32_t FaceTowards(const std::array<double, 3>& direction) {
-  uint32_t axis = 0;
-  for (uint32_t i = 1; i < direction.size(); ++i) {
-    if (std::fabs(direction[i]) >= std::fabs(direction[axis])) axis = i;
-  }
-  return 2 * axis + (direction[axis] < 0);
-}
-
 int64_t Floor(double x) { return static_cast<int64_t>(std::floor(x)); }
 
 uint32_t Wrap(int64_t i, int64_t size, Sampler::Address mode) {
@@ -78,8 +70,16 @@ Footprint Around(const std::array<Real, 3>& point, uint32_t dimensions, double r
 
 }  // namespace
 
+uint32_t FaceTowards(const std::array<double, 3>& direction) {
+  uint32_t axis = 0;
+  for (uint32_t i = 1; i < direction.size(); ++i) {
+    if (std::fabs(direction[i]) >= std::fabs(direction[axis])) axis = i;
+  }
+  return 2 * axis + (direction[axis] < 0);
+}
+
 TexelFilter::TexelFilter(const Instruction& op, const Invocation& self, const Image& image,
-                         const Sampler& sampler, std::array<Real, 4> coordinate)
+                         const Sampler& sampler, Coordinate coordinate)
     : op_(op), self_(self), image_(image), sampler_(sampler) {
   if (op.image.is_arrayed) ChooseLayer(coordinate[op.image.is_cube ? 3 : op.image.dimensions]);
   if (op.image.is_cube) ChooseFace(coordinate);
@@ -107,7 +107,7 @@ void TexelFilter::ChooseLayer(const Real& layer) {
 }
 
 // Replaces the direction with a coordinate on the face.
-void TexelFilter::ChooseFace(std::array<Real, 4>& coordinate) {
+void TexelFilter::ChooseFace(Coordinate& coordinate) {
   const FloatRules rules = {.is_relaxed = op_.floats.is_relaxed};
   face_ = FaceTowards({coordinate[0].value, coordinate[1].value, coordinate[2].value});
   const Real major = Abs(coordinate[face_ / 2]);
@@ -129,14 +129,33 @@ Texel TexelFilter::At(const Index& index, bool is_seamless) const {
   const std::array modes = {sampler_.address_u, sampler_.address_v, sampler_.address_w};
   TexelIndex texel = {0, 0, first_layer_ + face_};
   for (uint32_t axis = 0; axis < op_.image.dimensions; ++axis) {
-    texel[axis] = Wrap(index[axis] + offset_[axis], image_.size[axis],
-                       op_.image.is_cube ? Sampler::Address::kClampToEdge : modes[axis]);
+    const int64_t position = index[axis] + offset_[axis];
+    const auto mode = op_.image.is_cube ? Sampler::Address::kClampToEdge : modes[axis];
+    texel[axis] = Wrap(position, image_.size[axis], mode);
+    if (mode == Sampler::Address::kClampToBorder && texel[axis] != position) return Border();
   }
   if (op_.image.is_cube && is_seamless && (texel[0] != index[0] || texel[1] != index[1])) {
     // Past a corner there is no texel, and a driver makes one up from the three that meet.
     return WithDoubts(OverEdge(index), FragileIf(texel[0] != index[0] && texel[1] != index[1]));
   }
   return image_.Read(texel, op_.result, self_);
+}
+
+// It replaces only the channels that the format has.
+Texel TexelFilter::Border() const {
+  using enum Sampler::Border;
+  const Sampler::Border border = sampler_.border;
+  const bool is_integer =
+      border == kIntTransparentBlack || border == kIntOpaqueBlack || border == kIntOpaqueWhite;
+  const Cell one = DefaultComponent(3, op_.result);
+  Texel texel;
+  for (uint32_t i = 0; i < texel.size(); ++i) {
+    const bool is_one = border >= (i == 3 ? kFloatOpaqueBlack : kFloatOpaqueWhite);
+    texel[i] = i >= ChannelCount(image_.format) ? DefaultComponent(i, op_.result)
+               : is_one                         ? one
+                                                : Cell{};
+  }
+  return WithDoubts(texel, PoisonIf(is_integer != HoldsIntegers(image_.format)));
 }
 
 // The direction through a texel just past a face's edge meets the next face in the one beside it.
@@ -169,17 +188,20 @@ Texel TexelFilter::Nearest(const Point& point, bool is_seamless) const {
   for (uint32_t n = 0; box.count() > 1 && n < box.count(); ++n) {
     const Texel other = At(box.IndexOf(n), is_seamless);
     for (size_t i = 0; i < texel.size(); ++i) {
-      texel[i].doubts |= FragileIf(other[i].bits != texel[i].bits || (other[i].doubts & kFragile));
+      texel[i].doubts |= FragileIf(other[i].bits != texel[i].bits) | ValueDoubts(other[i].doubts);
     }
   }
   return texel;
 }
 
 // A driver may filter at the precision of the format, rounding once for each axis.
-double TexelFilter::FilterError(double value) const {
-  const Format& format = image_.format;
+double TexelFilter::FilterError(uint32_t channel, double value) const {
+  const Format format = ChannelFormat(image_.format, channel);
+  const uint32_t bits = format.component_bits;
   const double unit = format.kind == Format::Kind::kFloat
-                          ? std::fabs(value) * (format.component_bits == 16 ? 0x1p-10 : 0x1p-22)
+                          ? std::fabs(value) * (bits < 16    ? 0x1p-5
+                                                : bits == 16 ? 0x1p-10
+                                                             : 0x1p-22)
                           : 1 / static_cast<double>(UnitOf(format));
   return op_.image.dimensions * unit;
 }
@@ -187,6 +209,7 @@ double TexelFilter::FilterError(double value) const {
 // The error in each coordinate counts for as much as the steepest step along its axis.
 Texel TexelFilter::Linear() const {
   const uint32_t dimensions = op_.image.dimensions;
+  const uint32_t channels = ChannelCount(image_.format);
   const Footprint box = Around(point_, dimensions, 0.5);
   std::array<std::array<double, 4>, 27> values;
   std::array<std::array<double, 3>, 4> steepest = {};
@@ -199,11 +222,11 @@ Texel TexelFilter::Linear() const {
       weight *=
           std::max(0.0, 1 - std::fabs(static_cast<double>(index[axis]) + 0.5 - point_[axis].value));
     }
-    for (uint32_t i = 0; i < image_.format.components; ++i) {
+    for (uint32_t i = 0; i < channels; ++i) {
       const Real x = op_.floats.Load(texel[i]);
       values[n][i] = x.value;
       sum[i].value += weight * x.value;
-      sum[i].error = std::max(sum[i].error, x.error + FilterError(x.value));
+      sum[i].error = std::max(sum[i].error, x.error + FilterError(i, x.value));
       sum[i].doubts |= x.doubts;
       for (uint32_t axis = 0; axis < dimensions; ++axis) {
         if (box.Along(axis, n) == 0) continue;
@@ -216,8 +239,8 @@ Texel TexelFilter::Linear() const {
   for (uint32_t i = 0; i < result.size(); ++i) {
     for (uint32_t axis = 0; axis < dimensions; ++axis)
       sum[i].error += steepest[i][axis] * point_[axis].error;
-    result[i] = i < image_.format.components ? op_.floats.Store(op_.floats.Round(sum[i]))
-                                             : DefaultComponent(i, op_.result);
+    result[i] =
+        i < channels ? op_.floats.Store(op_.floats.Round(sum[i])) : DefaultComponent(i, op_.result);
   }
   return result;
 }

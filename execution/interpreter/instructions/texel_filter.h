@@ -11,11 +11,17 @@
 
 namespace morph::interpreter {
 
+// After any projection. A layer follows the dimensions, or a cube's direction.
+using Coordinate = std::array<Real, 4>;
+
+// The face of a cube. Its own axis is half of this.
+uint32_t FaceTowards(const std::array<double, 3>& direction);
+
 class TexelFilter {
  public:
   // The instruction gives the image's shape and the type of the result.
   TexelFilter(const Instruction& op, const Invocation& self, const Image& image,
-              const Sampler& sampler, std::array<Real, 4> coordinate);
+              const Sampler& sampler, Coordinate coordinate);
 
   void SetOffset(uint32_t axis, int64_t texels, Doubts doubts);
 
@@ -28,14 +34,15 @@ class TexelFilter {
   // Before the offset and the address modes are applied.
   using Index = std::array<int64_t, 3>;
 
-  void ChooseFace(std::array<Real, 4>& coordinate);
+  void ChooseFace(Coordinate& coordinate);
   void ChooseLayer(const Real& layer);
 
   Texel At(const Index& index, bool is_seamless) const;
+  Texel Border() const;
   Texel OverEdge(const Index& index) const;
   Texel Nearest(const Point& point, bool is_seamless) const;
   Texel Linear() const;
-  double FilterError(double value) const;
+  double FilterError(uint32_t channel, double value) const;
 
   const Instruction& op_;
   const Invocation& self_;
