@@ -110,5 +110,16 @@ TEST(Compare, NamesATexelAndCountsItsToleranceInSteps) {
       "colour attachment 3, offset 10 (picture[0, 1].r): expected 0 to within 3, but got 4\n");
 }
 
+TEST(Compare, AllowsEachChannelOfAPackedTexelItsSteps) {
+  const auto agree = [](const char* format, uint32_t expected, uint32_t actual) {
+    const Output reference = {BytesOf<uint32_t>({expected}), {}, {{0, {*ParseFormat(format), 1}}}};
+    return CompareBytes(reference, {BytesOf<uint32_t>({actual})})[0] == Agreement::kSame;
+  };
+  EXPECT_TRUE(agree("A2B10G10R10_UNORM_PACK32", 5 << 20 | 7, 6 << 20 | 6));
+  EXPECT_FALSE(agree("A2B10G10R10_UNORM_PACK32", 5 << 20, 7 << 20));
+  EXPECT_FALSE(agree("A2B10G10R10_UNORM_PACK32", 1023, 1024));
+  EXPECT_TRUE(agree("A2B10G10R10_SNORM_PACK32", 1023, 0));
+}
+
 }  // namespace
 }  // namespace morph

@@ -14,7 +14,10 @@ TEST(Format, HasVulkansNames) {
   EXPECT_EQ(ParseFormat("R16G16_SNORM"), (Format{Kind::kSnorm, 2, 16}));
   EXPECT_EQ(ParseFormat("B8G8R8A8_UNORM"), (Format{Kind::kUnorm, 4, 8, true}));
   EXPECT_EQ(NameOf(Format{Kind::kFloat, 3, 32}), "R32G32B32_SFLOAT");
-  for (const char* name : {"R8_SFLOAT", "R32_UNORM", "R8G16_UINT", "R8G8B8A8_SRGB", ""}) {
+  for (const char* name : {"B8G8R8A8_SRGB", "D16_UNORM", "D32_SFLOAT", "A2R10G10B10_SINT_PACK32"}) {
+    EXPECT_EQ(NameOf(ParseFormat(name).value()), name);
+  }
+  for (const char* name : {"R8_SFLOAT", "R32_UNORM", "R8G16_UINT", "R16_SRGB", "D32_UNORM", ""}) {
     EXPECT_EQ(ParseFormat(name), std::nullopt) << name;
   }
 }

@@ -9,6 +9,7 @@
 #include "core/io/module_file.h"
 #include "core/ir/assembly.h"
 #include "execution/inputs/generator.h"
+#include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "reducer/planted_faults.h"
@@ -48,6 +49,18 @@ TEST(TestCaseReducer, ReducesAWrongResultInAFragmentShader) {
   const TestCase small = Reduced(Example("sdf_shapes"), Mistaking(Op::OpFSub, Op::OpFAdd));
   EXPECT_EQ(std::get<Draw>(small.work).width, 1);
   EXPECT_EQ(std::get<Draw>(small.work).height, 1);
+}
+
+TEST(TestCaseReducer, DropsMipLevelsAndCropsDepths) {
+  const std::vector<uint32_t> words = FragmentModule(R"(
+      layout(binding = 0) uniform sampler2D t;
+      void main() { gl_FragDepth = texelFetch(t, ivec2(0), 1).r - 0.001; })");
+  const TestCase test_case = GenerateTestCase(words, {}, 1, {.picture_size = 4}).value();
+  const TestCase small =
+      ReduceInputs(test_case, ShowsWrongResult(test_case, Mistaking(Op::OpFSub, Op::OpFAdd)), {})
+          .test_case;
+  EXPECT_EQ(small.resources[std::get<Draw>(small.work).depth.attachment.value()].width, 1);
+  EXPECT_EQ(small.resources[small.descriptors[0].resource].levels, 2);
 }
 
 TEST(TestCaseReducer, ReducesAWrongResultInALoneStage) {

@@ -250,7 +250,7 @@ TEST_F(Stages, AnInputAttachmentIsReadAtTheFragmentsPixel) {
                                     {"subpassInput", "texture2D"},
                                     {"subpassLoad(t)", "texelFetch(t, ivec2(gl_FragCoord), 0)"}});
   EXPECT_THAT(Changing(source_, as_texture, "--size=4"), Agrees());
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "an input attachment"));
+  EXPECT_THAT(Alone("--on=vulkan"), Exits(0, "agrees with the interpreter"));
 }
 
 }  // namespace

@@ -506,5 +506,93 @@ TEST_P(OnEitherExecutor, DrawsVertexDataToSeveralAttachments) {
             "");
 }
 
+void ExpectToPassOnBoth(std::string_view text) {
+  EXPECT_EQ(Interpreted(text), "");
+  EXPECT_EQ(Faults(text, *VulkanExecutor::Create().value()), "");
+}
+
+TEST(Depth, IsClearedTestedBiasedAndKeptBetweenDraws) {
+  for (const char* format : {"D16_UNORM", "D24_UNORM_S8_UINT", "D32_SFLOAT"}) {
+    SCOPED_TRACE(format);
+    ExpectToPassOnBoth(absl::StrCat("BUFFER depths FORMAT ", format, R"(
+      SHADER vertex v GLSL
+      #version 450
+      layout(location = 0) in vec2 corner;
+      void main() { gl_Position = vec4(corner, 0.5 + corner.x / 2, 1); }
+      END
+      SHADER fragment f GLSL
+      #version 450
+      layout(constant_id = 0) const int tag = 1;
+      layout(location = 0) out int c;
+      void main() { c = tag; }
+      END
+      IMAGE tags DATA_TYPE int32 WIDTH 4 HEIGHT 1
+      PIPELINE graphics p
+        ATTACH v
+        ATTACH f
+        FRAMEBUFFER_SIZE 4 1
+        VIEWPORT 0 0 SIZE 4 1 MAX_DEPTH 0.5
+        BIND BUFFER tags AS color LOCATION 0
+        BIND BUFFER depths AS depth_stencil
+        DEPTH
+          TEST on
+          WRITE on
+          COMPARE_OP less
+        END
+      END
+      DERIVE_PIPELINE nearer FROM p
+        ATTACH f SPECIALIZE 0 AS int32 2
+        DEPTH
+          BIAS constant -2 clamp 0 slope -1
+        END
+      END
+      CLEAR_DEPTH p 0.25
+      CLEAR p
+      RUN p DRAW_RECT POS 0 0 SIZE 4 1
+      EXPECT tags IDX 0 EQ 1 1 0 0
+      RUN nearer DRAW_RECT POS 1 0 SIZE 3 1
+      RUN p DRAW_RECT POS 0 0 SIZE 4 1
+      EXPECT tags IDX 0 EQ 1 2 2 0)"));
+  }
+}
+
+TEST(MipLevels, AllStartAtTheBuffersFirstByte) {
+  ExpectToPassOnBoth(R"(SHADER compute c GLSL
+      #version 450
+      layout(binding = 0) uniform usampler2D t;
+      layout(binding = 1) buffer B { uint o[3]; };
+      void main() {
+        o = uint[](texelFetch(t, ivec2(0, 1), 0).r, textureLod(t, vec2(0.75), 7).r,
+                   textureQueryLevels(t));
+      }
+      END
+      IMAGE t FORMAT R32_UINT MIP_LEVELS 4 WIDTH 8 HEIGHT 8 SERIES_FROM 0 INC_BY 1
+      BUFFER o DATA_TYPE uint32 SIZE 3 FILL 0
+      SAMPLER s
+      PIPELINE compute p
+        ATTACH c
+        BIND BUFFER t AS combined_image_sampler SAMPLER s DESCRIPTOR_SET 0 BINDING 0 BASE_MIP_LEVEL 1
+        BIND BUFFER o AS storage DESCRIPTOR_SET 0 BINDING 1
+      END
+      RUN p 1 1 1
+      # A sampler's MAX_LOD is 1 unless it is given.
+      EXPECT o IDX 0 EQ 4 3 3)");
+}
+
+TEST(Clear, EncodesSrgbAndPackedTexels) {
+  EXPECT_EQ(Interpreted(R"(BUFFER srgb FORMAT R8G8B8A8_SRGB
+      BUFFER packed FORMAT R5G6B5_UNORM_PACK16
+      PIPELINE graphics p
+        FRAMEBUFFER_SIZE 1 1
+        BIND BUFFER srgb AS color LOCATION 0
+        BIND BUFFER packed AS color LOCATION 1
+      END
+      CLEAR_COLOR p 255 0 51 51
+      CLEAR p
+      EXPECT srgb IDX 0 EQ 255 0 124 51
+      EXPECT packed IDX 0 EQ 0xF806)"),
+            "");
+}
+
 }  // namespace
 }  // namespace morph::amber

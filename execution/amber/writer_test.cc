@@ -4,9 +4,11 @@
 #include <cstdint>
 #include <string>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/status/status.h"
+#include "absl/strings/str_cat.h"
 #include "execution/amber/reader.h"
 #include "execution/amber/runner.h"
 #include "execution/format.h"
@@ -163,14 +165,42 @@ TEST(Writer, AsksForTheFeaturesThatTheModuleNeeds) {
   EXPECT_THAT(text, HasSubstr("DEVICE_EXTENSION VK_KHR_8bit_storage\n"));
 }
 
+TEST(Writer, KeepsDepthsComparisonsAndPackedTexels) {
+  TestCase test_case = GenerateTestCase(FragmentModule(R"(
+      layout(binding = 0) uniform sampler2DShadow t;
+      layout(binding = 1, rgb10_a2) uniform readonly image2D packed;
+      layout(location = 0) in vec3 p;
+      void main() { gl_FragDepth = texture(t, p) * imageLoad(packed, ivec2(gl_FragCoord)).g; })"),
+                                        {}, 0, {.picture_size = 4})
+                           .value();
+  DepthState& depth = std::get<Draw>(test_case.work).depth;
+  depth.bias_slope = -1.5;
+  depth.max_depth = 0.9F;
+  Interpreter interpreter;
+  const Outcome expected = interpreter.Run(test_case);
+  const ScriptResult result = RunScript(Written(test_case, &expected), interpreter);
+  EXPECT_TRUE(result.passed()) << result.outcome.message;
+  EXPECT_GT(result.values_compared, 0);
+  DepthState read = std::get<Draw>(result.last_case->work).depth;
+  read.attachment = depth.attachment;
+  EXPECT_EQ(read, depth);
+  EXPECT_EQ(result.last_case->descriptors[0].sampler.compare, CompareOp::kLessOrEqual);
+}
+
 TEST(Writer, RefusesWhatAmberLacks) {
-  const TestCase test_case = GenerateTestCase(FragmentModule(R"(
-      layout(binding = 0) uniform samplerCube sky;
-      layout(location = 0) out vec4 colour;
-      void main() { colour = texture(sky, vec3(1, 0, 0)); })"),
-                                              {}, 0)
-                                 .value();
-  EXPECT_TRUE(absl::IsUnimplemented(WriteScript(test_case).status()));
+  const std::pair<std::string, std::string> cases[] = {
+      {"layout(binding = 0) uniform samplerCube t;", "texture(t, vec3(1, 0, 0))"},
+      {"layout(binding = 0) uniform sampler2D t;", "texelFetch(t, ivec2(0), 1)"},
+      {"layout(binding = 0) uniform sampler2DMS t;", "texelFetch(t, ivec2(0), 1)"},
+      {"layout(binding = 0, input_attachment_index = 0) uniform subpassInput t;", "subpassLoad(t)"},
+  };
+  for (const auto& [declaration, colour] : cases) {
+    const std::vector<uint32_t> words = FragmentModule(absl::StrCat(
+        declaration, "layout(location = 0) out vec4 c; void main() { c = ", colour, "; }"));
+    const absl::Status status = WriteScript(GenerateTestCase(words, {}, 0).value()).status();
+    EXPECT_TRUE(absl::IsUnimplemented(status)) << declaration;
+    EXPECT_THAT(status.message(), HasSubstr("which Amber"));
+  }
 }
 
 }  // namespace

@@ -191,9 +191,6 @@ TEST(Generator, NamesWhatItCannotSupply) {
     return absl::IsUnimplemented(status) ? std::string(status.message()) : "";
   };
   EXPECT_EQ(obstacle(ComputeModule(
-                "layout(binding = 0, rgb10_a2) uniform image2D t; void main() { imageSize(t); }")),
-            "the image format Rgb10A2");
-  EXPECT_EQ(obstacle(ComputeModule(
                 "layout(binding = 0) buffer B { int x[100000000]; }; void main() { x[0] = 1; }")),
             "resources of more than 64 MiB");
   EXPECT_EQ(

@@ -86,7 +86,7 @@ std::string WhyFragile(Inst inst) {
     case OpcodeClass::kDerivative:
       return "a derivative in control flow that is not uniform over its primitive";
     case OpcodeClass::kImage:
-      return "a coordinate or a texel that a driver may round another way";
+      return "a coordinate, a level or a texel that a driver may round another way";
     case OpcodeClass::kMemory:
       return "an input or a value that drivers may give differently";
     default:

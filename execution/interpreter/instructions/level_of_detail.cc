@@ -38,21 +38,35 @@ Coordinate OnFace(const Coordinate& at, const Coordinate& gradient) {
   return result;
 }
 
-// How many texels one step along x or y covers. It should be the gradient's length, but may be
-// anything from its largest component to the root of 2 times their sum.
-Estimate ScaleFactor(const Image& image, ImageShape shape, const Coordinate& at,
-                     const Coordinate& gradient) {
-  const Coordinate step = shape.is_cube ? OnFace(at, gradient) : gradient;
+// How many texels a step covers. It should be the step's length, but may be anything from its
+// largest component to the root of 2 times their sum.
+Estimate LengthInTexels(const Coordinate& step, uint32_t dimensions, const TexelIndex& size) {
   Estimate scale;
-  for (uint32_t axis = 0; axis < shape.dimensions; ++axis) {
+  for (uint32_t axis = 0; axis < dimensions; ++axis) {
     const Estimate part = Estimate::Of(Abs(step[axis]));
-    const double size = image.size[axis];
-    scale.value = std::hypot(scale.value, part.value * size);
-    scale.low = std::max(scale.low, part.low * size);
-    scale.high += std::numbers::sqrt2 * part.high * size;
+    scale.value = std::hypot(scale.value, part.value * size[axis]);
+    scale.low = std::max(scale.low, part.low * size[axis]);
+    scale.high += std::numbers::sqrt2 * part.high * size[axis];
     scale.doubts |= part.doubts;
   }
   return scale;
+}
+
+// The first, where a driver may have the second.
+Estimate Spanning(const Estimate& ours, const Estimate& other) {
+  return {ours.value, std::min(ours.low, other.low), std::max(ours.high, other.high),
+          static_cast<Doubts>(ours.doubts | other.doubts)};
+}
+
+Estimate ScaleFactor(const Image& image, ImageShape shape, const Coordinate& at,
+                     const Coordinate& gradient) {
+  if (!shape.is_cube) return LengthInTexels(gradient, shape.dimensions, image.size);
+  // Conformant drivers, such as SwiftShader, may only scale the gradient to the face.
+  const Real divisor = kRules.Multiply(at[FaceOf(at) / 2], {2});
+  Coordinate scaled;
+  for (uint32_t i = 0; i < 3; ++i) scaled[i] = kRules.Divide(gradient[i], divisor);
+  const TexelIndex size = {image.size[0], image.size[0], image.size[0]};
+  return Spanning(LengthInTexels(OnFace(at, gradient), 2, size), LengthInTexels(scaled, 3, size));
 }
 
 Estimate Greater(const Estimate& a, const Estimate& b) {
@@ -98,10 +112,7 @@ Estimate LodInQuad(const Image& image, ImageShape shape, const std::array<Coordi
   Estimate lod = seen_from(lane);
   for (uint32_t other = 0; other < quad.size(); ++other) {
     if (other == lane) continue;
-    const Estimate theirs = seen_from(other);
-    lod.low = std::min(lod.low, theirs.low);
-    lod.high = std::max(lod.high, theirs.high);
-    lod.doubts |= theirs.doubts;
+    lod = Spanning(lod, seen_from(other));
     // Some drivers subtract coordinates on faces, which means nothing between two of them.
     if (shape.is_cube && FaceOf(quad[other]) != FaceOf(quad[lane])) lod = lod.Unbounded();
   }

@@ -1,7 +1,10 @@
 #include <cstdint>
 #include <string>
+#include <utility>
+#include <variant>
 #include <vector>
 
+#include "execution/format.h"
 #include "execution/interpreter/tests/harness.h"
 
 namespace morph {
@@ -136,6 +139,47 @@ TEST(Derivatives, AreNeededForAnImplicitLevelOfDetail) {
   EXPECT_EQ(sample("colour = texture(t, clip.xy).r;"), "7 7 7 7");
   EXPECT_EQ(sample("colour = 1; if (p.y == 0) colour = texture(t, clip.xy).r;"), "_ _ 1 1");
   EXPECT_EQ(sample("colour = 1; if (p.y == 0) colour = textureLod(t, clip.xy, 0).r;"), "7 7 1 1");
+}
+
+// One pixel, whose depth is 0.25 where the attachment has 0.5. It gives the colour, the depth and
+// how often the shader counted.
+std::string DepthTested(const std::string& body, const std::string& globals = "",
+                        CompareOp compare = CompareOp::kLess) {
+  TestCase test_case =
+      DrawCase("colour = 1; ++count;" + body,
+               {.size = 1,
+                .positions = {-1, -1, 0.25, 1, -1, 5, 0.25, 1, 5, -1, 0.25, 1},
+                .globals = globals + "layout(binding = 0) buffer B { float count; };"});
+  test_case.resources.push_back({"depths", BytesOf<float>({0.5}), ParseFormat("D32_SFLOAT"), 1, 1});
+  std::get<Draw>(test_case.work).depth = {2, true, compare, true};
+  Bind(test_case, 0, Descriptor::Kind::kStorageBuffer, {"count", Bytes(4)});
+  Outcome outcome = Interpreter().Run(test_case);
+  std::string text = Spell(outcome, kFloats);
+  for (size_t i = 2; i < outcome.outputs.size(); ++i) {
+    std::swap(outcome.outputs[0], outcome.outputs[i]);
+    text += " " + Spell(outcome, kFloats);
+  }
+  return text;
+}
+
+TEST(DepthTest, FollowsTheShaderUnlessItAsksOtherwise) {
+  const std::string early = "layout(early_fragment_tests) in;";
+  EXPECT_EQ(DepthTested(""), "1 0.25~ 1");
+  EXPECT_EQ(DepthTested("", "", CompareOp::kGreater), "0 0.5 1");
+  EXPECT_EQ(DepthTested("", early, CompareOp::kGreater), "0 0.5 0");
+  EXPECT_EQ(DepthTested("discard;"), "0 0.5 1");
+  EXPECT_EQ(DepthTested("discard;", early), "0 0.25~ 1");
+  EXPECT_EQ(DepthTested("gl_FragDepth = 0.125;"), "1 0.125 1");
+  EXPECT_EQ(DepthTested("gl_FragDepth = 0.75;"), "0 0.5 1");
+}
+
+TEST(DepthTest, DoubtsWhatADriverMayDecideAnotherWay) {
+  EXPECT_EQ(DepthTested("gl_FragDepth = gl_FragCoord.z * 2;"), "0? 0.5? 1");
+  const std::string greater = "layout(depth_greater) out float gl_FragDepth;";
+  EXPECT_EQ(DepthTested("gl_FragDepth = 0.375;", greater), "1 0.375 1");
+  EXPECT_EQ(DepthTested("gl_FragDepth = 0.125;", greater), "1? 0.125? 1");
+  EXPECT_EQ(DepthTested("gl_FragDepth = -1;"), "1? _ 1");
+  EXPECT_EQ(DepthTested("if (p.x > 0) gl_FragDepth = 0;", "", CompareOp::kAlways), "1 _ 1");
 }
 
 }  // namespace
