@@ -144,10 +144,8 @@ absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
     if (descriptor.kind == Kind::kSampler) continue;
     usages[descriptor.resource].buffer |= UsageOf(descriptor.kind).buffer;
   }
-  if (job.draw != nullptr) {
-    for (const Draw::Attribute& attribute : job.draw->attributes) {
-      usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
-    }
+  for (const Draw::Attribute& attribute : job.attributes) {
+    usages[attribute.resource].buffer |= VK_BUFFER_USAGE_VERTEX_BUFFER_BIT;
   }
   for (const auto& [index, usage] : ImageUsages(job)) {
     usages[index].image = usage;
