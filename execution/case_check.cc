@@ -176,7 +176,6 @@ absl::Status CheckForDriver(const ShaderInterface& interface) {
   for (const Binding& binding : interface.bindings) {
     if (!binding.is_used) continue;
     if (!binding.kind) return Unsupported(binding.obstacle);
-    if (!binding.driver_obstacle.empty()) return Unsupported(binding.driver_obstacle);
   }
   const Module& module = *interface.module;
   for (Inst inst : module.instructions()) {

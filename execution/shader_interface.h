@@ -32,8 +32,6 @@ struct Binding {
   bool is_array = false;
   // By a function that the entry point can reach.
   bool is_used = false;
-  // What it is, if only the interpreter can be given one.
-  std::string_view driver_obstacle = {};
 };
 
 // What an OpTypeImage says of its image's shape.

@@ -215,11 +215,8 @@ class Generator {
     for (const bool is_used : {true, false}) {
       for (const Binding& binding : interface_.bindings) {
         if (binding.is_used != is_used) continue;
-        // The first needs no descriptor, and the second would keep the case from drivers.
-        if (binding.type.Is(Op::OpTypeAccelerationStructureKHR) ||
-            (!is_used && !binding.driver_obstacle.empty())) {
-          continue;
-        }
+        // It needs no descriptor.
+        if (binding.type.Is(Op::OpTypeAccelerationStructureKHR)) continue;
         const absl::Status status = Bind(binding);
         if (is_used) MORPH_RETURN_IF_ERROR(status);
       }
