@@ -356,7 +356,7 @@ class Generator {
   }
 
   // For a sampler, the image that shares its binding. Otherwise the variable itself.
-  const Binding& ImageAt(const Binding& binding) const {
+  const Binding& ImageAt(const Binding& binding [[clang::lifetimebound]]) const {
     for (const Binding& other : interface_.bindings) {
       if (binding.kind == Kind::kSampler && other.is_used && other.set == binding.set &&
           other.binding == binding.binding && other.type.Is(Op::OpTypeImage)) {

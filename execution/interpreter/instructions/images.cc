@@ -57,7 +57,7 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
         self[lod]->bits < (op.image.is_multisampled ? image.samples() : image.levels());
     if (op.image.is_multisampled) {
       address.is_inside &= address.texel[2] < image.size[2] / image.samples();
-      address.texel[2] = address.texel[2] * image.samples() + self[lod]->bits;
+      address.texel[2] = uint64_t{address.texel[2]} * image.samples() + self[lod]->bits;
     }
     address.doubts |= BitDoubts(self[lod]->doubts);
   }
