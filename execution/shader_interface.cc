@@ -152,9 +152,6 @@ void ClassifyOpaque(Binding& binding) {
   binding.obstacle = image.Is(Op::OpTypeImage) ? std::string(ImageObstacle(image))
                                                : absl::StrCat("an ", OpToString(image.opcode()));
   if (!binding.obstacle.empty()) return;
-  const bool is_attachment = ShapeOf(image).dim == spv::Dim::SubpassData;
-  if (ShapeOf(image).is_multisampled) binding.driver_obstacle = "a multisampled image";
-  if (is_attachment) binding.driver_obstacle = "an input attachment";
   binding.kind = KindOfImage(image, is_combined);
 }
 

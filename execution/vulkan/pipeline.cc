@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "execution/vulkan/attachments.h"
 #include "execution/vulkan/bare_pipeline.h"
 #include "execution/vulkan/enums.h"
+#include "execution/vulkan/images.h"
 #include "execution/vulkan/subgroup_control.h"
 
 namespace morph::vulkan {
@@ -80,20 +82,25 @@ std::vector<VkAttachmentReference> ColorReferences(const Draw& draw) {
 absl::Status CreateRenderPass(Job& job, const std::vector<VkAttachmentReference>& references,
                               VkRenderPass& made) {
   std::vector<VkAttachmentDescription> attachments;
-  attachments.reserve(job.draw->attachments.size());
-  for (const Draw::ColorAttachment& attachment : job.draw->attachments) {
-    attachments.push_back(
-        {.format = VulkanFormat(*job.test_case.resources[attachment.resource].format),
-         .samples = VK_SAMPLE_COUNT_1_BIT,
-         .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
-         .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
-         .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
-         .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
+  const Attachments all(job);
+  attachments.reserve(all.resources.size());
+  for (const uint32_t resource : all.resources) {
+    attachments.push_back({.format = VulkanFormat(*job.test_case.resources[resource].format),
+                           .samples = SampleCountOf(job, resource),
+                           .loadOp = VK_ATTACHMENT_LOAD_OP_LOAD,
+                           .storeOp = VK_ATTACHMENT_STORE_OP_STORE,
+                           .stencilLoadOp = VK_ATTACHMENT_LOAD_OP_DONT_CARE,
+                           .stencilStoreOp = VK_ATTACHMENT_STORE_OP_DONT_CARE,
+                           .initialLayout = VK_IMAGE_LAYOUT_GENERAL,
+                           .finalLayout = VK_IMAGE_LAYOUT_GENERAL});
   }
   const VkSubpassDescription subpass = {
       .pipelineBindPoint = VK_PIPELINE_BIND_POINT_GRAPHICS,
+      .inputAttachmentCount = static_cast<uint32_t>(all.inputs.size()),
+      .pInputAttachments = all.inputs.data(),
       .colorAttachmentCount = static_cast<uint32_t>(references.size()),
-      .pColorAttachments = references.data()};
+      .pColorAttachments = references.data(),
+      .pDepthStencilAttachment = &all.depth};
   const VkRenderPassCreateInfo info = {.sType = VK_STRUCTURE_TYPE_RENDER_PASS_CREATE_INFO,
                                        .attachmentCount = static_cast<uint32_t>(attachments.size()),
                                        .pAttachments = attachments.data(),
@@ -111,6 +118,7 @@ absl::Status CreateDrawPipeline(Job& job,
   MORPH_RETURN_IF_ERROR(CreateRenderPass(job, references, pipeline.render_pass));
   GraphicsState state = {VulkanTopology(draw.topology), draw.width, draw.height,
                          static_cast<uint32_t>(references.size())};
+  state.depth = draw.depth;
   for (const Draw::Attribute& attribute : draw.attributes) state.Add(attribute);
   return CreateGraphicsPipeline(job, stages, state, pipeline);
 }
@@ -141,8 +149,13 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .sType = VK_STRUCTURE_TYPE_PIPELINE_TESSELLATION_STATE_CREATE_INFO,
       .patchControlPoints = state.patch_size};
 
-  const VkViewport viewport = {
-      0, 0, static_cast<float>(state.width), static_cast<float>(state.height), 0, 1};
+  const DepthState& depth = state.depth;
+  const VkViewport viewport = {0,
+                               0,
+                               static_cast<float>(state.width),
+                               static_cast<float>(state.height),
+                               depth.min_depth,
+                               depth.max_depth};
   const VkRect2D scissor = {{0, 0}, {state.width, state.height}};
   const VkPipelineViewportStateCreateInfo view = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_VIEWPORT_STATE_CREATE_INFO,
@@ -152,9 +165,15 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pScissors = &scissor};
   const VkPipelineRasterizationStateCreateInfo rasterization = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_RASTERIZATION_STATE_CREATE_INFO,
+      .depthClampEnable = depth.is_clamped,
       .rasterizerDiscardEnable = state.discards,
       .frontFace = VK_FRONT_FACE_COUNTER_CLOCKWISE,
+      .depthBiasEnable = depth.bias_constant != 0 || depth.bias_slope != 0,
+      .depthBiasConstantFactor = depth.bias_constant,
+      .depthBiasClamp = depth.bias_clamp,
+      .depthBiasSlopeFactor = depth.bias_slope,
       .lineWidth = 1};
+  const VkPipelineDepthStencilStateCreateInfo depth_test = DepthTestOf(depth);
   const VkPipelineMultisampleStateCreateInfo multisample = {
       .sType = VK_STRUCTURE_TYPE_PIPELINE_MULTISAMPLE_STATE_CREATE_INFO,
       .rasterizationSamples = VK_SAMPLE_COUNT_1_BIT};
@@ -178,6 +197,7 @@ absl::Status CreateGraphicsPipeline(Job& job,
       .pViewportState = &view,
       .pRasterizationState = &rasterization,
       .pMultisampleState = &multisample,
+      .pDepthStencilState = &depth_test,
       .pColorBlendState = &blend,
       .layout = pipeline.layout,
       .renderPass = pipeline.render_pass};
