@@ -10,6 +10,7 @@
 #include <utility>
 #include <vector>
 
+#include "absl/strings/ascii.h"
 #include "absl/strings/match.h"
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
@@ -131,6 +132,7 @@ void ReadProperties(PhysicalDevice& device) {
     const auto driver = device.Properties<VkPhysicalDeviceDriverProperties>(
         VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_DRIVER_PROPERTIES);
     device.driver = absl::StrCat(driver.driverName, " ", driver.driverInfo);
+    absl::StripTrailingAsciiWhitespace(&device.driver);
   }
 }
 
