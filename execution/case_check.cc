@@ -18,6 +18,7 @@
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
+#include "execution/device_addresses.h"
 #include "execution/format.h"
 #include "execution/ports.h"
 
@@ -70,6 +71,9 @@ absl::Status CheckResources(const TestCase& test_case) {
     const auto [entry, is_new] = roles.emplace(index, role);
     if (!is_new && (entry->second != role || role == Role::kAttachment)) {
       return Unsupported("'", resource.name, "' has two roles among buffer, image and attachment");
+    }
+    if (resource.device_address != 0) {
+      return Unsupported("'", resource.name, "' has a device address, and is bound too");
     }
     if (resource.bytes.empty()) return Misfit("'", resource.name, "' is empty");
     return role == Role::kBuffer ? absl::OkStatus() : CheckImage(resource);
@@ -157,7 +161,7 @@ absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
 // `shapes` holds, by resource, the shapes that earlier bindings have declared.
 absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
                           std::map<uint32_t, ImageShape>& shapes) {
-  // The interpreter answers for it, so it takes no descriptor.
+  // It always holds the same scene, so it takes no descriptor.
   if (binding.type.Is(Op::OpTypeAccelerationStructureKHR)) return absl::OkStatus();
   if (!binding.kind) return Unsupported(binding.obstacle);
   std::set<uint32_t> elements;
@@ -190,15 +194,15 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
 // Names the first thing that the shader uses and a driver cannot be given.
 absl::Status CheckForDriver(const ShaderInterface& interface) {
   for (const Binding& binding : interface.bindings) {
-    if (!binding.is_used) continue;
+    if (!binding.is_used || binding.type.Is(Op::OpTypeAccelerationStructureKHR)) continue;
     if (!binding.kind) return Unsupported(binding.obstacle);
     if (!binding.driver_obstacle.empty()) return Unsupported(binding.driver_obstacle);
   }
   const Module& module = *interface.module;
   for (Inst inst : module.instructions()) {
     if (!interface.reachable[inst.function().index()]) continue;
-    if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
-      return Unsupported("a PhysicalStorageBuffer pointer");
+    if (inst.Is(Op::OpConvertUToAccelerationStructureKHR)) {
+      return Unsupported("an acceleration structure that is given by its address");
     }
     if (ClassOf(inst.opcode()) == OpcodeClass::kImage &&
         std::string_view(OpToString(inst.opcode())).find("Dref") != std::string_view::npos) {
@@ -320,9 +324,6 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     }
     MORPH_RETURN_IF_ERROR(CheckInputPorts(*stage, interfaces[0]));
   }
-  if (is_for_driver && std::ranges::any_of(test_case.resources, &Resource::device_address)) {
-    return Unsupported("a buffer with a device address");
-  }
   return interfaces;
 }
 
@@ -330,6 +331,25 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
 
 absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case) {
   return Check(test_case, /*is_for_driver=*/true);
+}
+
+absl::StatusOr<std::vector<ShaderInterface>> CheckScriptCase(const TestCase& test_case) {
+  MORPH_ASSIGN_OR_RETURN(std::vector<ShaderInterface> interfaces, CheckCase(test_case));
+  for (const ShaderInterface& interface : interfaces) {
+    for (Inst inst : interface.module->instructions()) {
+      if (!interface.reachable[inst.function().index()]) continue;
+      if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
+        return Unsupported("a PhysicalStorageBuffer pointer in a script");
+      }
+      if (inst.type().Is(Op::OpTypeAccelerationStructureKHR)) {
+        return Unsupported("an acceleration structure in a script");
+      }
+    }
+  }
+  if (std::ranges::any_of(test_case.resources, &Resource::device_address)) {
+    return Unsupported("a buffer with a device address in a script");
+  }
+  return interfaces;
 }
 
 absl::StatusOr<std::vector<ShaderInterface>> CheckInterpreterCase(const TestCase& test_case) {

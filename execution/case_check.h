@@ -20,8 +20,11 @@ namespace morph {
 // only the interpreter can run this one.
 absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case);
 
-// The same, but it also takes what only the interpreter runs: lone stages, device addresses,
-// acceleration structures, input attachments, multisampled images and depth comparison.
+// The same, but without what a script cannot say: device addresses and acceleration structures.
+absl::StatusOr<std::vector<ShaderInterface>> CheckScriptCase(const TestCase& test_case);
+
+// As CheckCase, but it also takes what only the interpreter runs: lone stages, input attachments,
+// multisampled images and depth comparison.
 absl::StatusOr<std::vector<ShaderInterface>> CheckInterpreterCase(const TestCase& test_case);
 
 // kUnsupported for an Unimplemented status, and otherwise kBadCase.

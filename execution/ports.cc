@@ -129,18 +129,4 @@ absl::Status CheckPorts(const TestCase& test_case, const LoneStage& stage) {
   return absl::OkStatus();
 }
 
-absl::Status CheckDeviceAddresses(const TestCase& test_case) {
-  std::set<uint64_t> taken;
-  for (const Resource& resource : test_case.resources) {
-    const uint64_t address = resource.device_address;
-    if (address == 0) continue;
-    if (address % kDeviceAddressStep != 0 || address / kDeviceAddressStep > kMostDeviceBuffers ||
-        !taken.insert(address).second) {
-      return absl::InvalidArgumentError(
-          absl::StrCat("'", resource.name, "' has no valid device address of its own"));
-    }
-  }
-  return absl::OkStatus();
-}
-
 }  // namespace morph

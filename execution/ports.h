@@ -41,8 +41,6 @@ std::string_view NameOfInstance(spv::ExecutionModel stage);
 
 // Whether the case has one shader of a suitable stage, and each port has room for its table.
 absl::Status CheckPorts(const TestCase& test_case, const LoneStage& stage);
-// Whether its device addresses are distinct, and of the form that Resource asks for.
-absl::Status CheckDeviceAddresses(const TestCase& test_case);
 
 }  // namespace morph
 

@@ -66,12 +66,15 @@ void Store(const Resource& resource, Stored::Resource& stored) {
   stored.set_height(resource.height);
   stored.set_depth(resource.depth);
   stored.set_device_address(resource.device_address);
+  stored.mutable_address_offsets()->Add(resource.address_offsets.begin(),
+                                        resource.address_offsets.end());
 }
 
 Resource Load(const Stored::Resource& stored) {
   Resource resource = {
       stored.name(),  BytesIn(stored.contents()), {}, stored.width(), stored.height(),
       stored.depth(), stored.device_address()};
+  resource.address_offsets.insert(stored.address_offsets().begin(), stored.address_offsets().end());
   if (stored.has_format()) resource.format = Load(stored.format());
   return resource;
 }
@@ -180,6 +183,9 @@ std::string SerializeCase(const TestCase& test_case) {
   for (const Descriptor& descriptor : test_case.descriptors)
     Store(descriptor, *stored.add_bindings());
   stored.set_push_constants(Text(test_case.push_constants));
+  for (uint32_t offset : test_case.push_constant_address_offsets) {
+    stored.add_push_constant_address_offsets(offset);
+  }
   std::visit([&](const auto& work) { Store(work, stored); }, test_case.work);
   return stored.SerializeAsString();
 }
@@ -194,6 +200,9 @@ absl::StatusOr<TestCase> DecodeCase(std::string_view bytes) {
   for (const auto& resource : stored.resources()) test_case.resources.push_back(Load(resource));
   for (const auto& binding : stored.bindings()) test_case.descriptors.push_back(Load(binding));
   test_case.push_constants = BytesIn(stored.push_constants());
+  for (uint32_t offset : stored.push_constant_address_offsets()) {
+    test_case.push_constant_address_offsets.insert(offset);
+  }
   test_case.work = Dispatch{{stored.dispatch().x(), stored.dispatch().y(), stored.dispatch().z()}};
   if (stored.has_draw()) test_case.work = Load(stored.draw());
   if (stored.has_lone_stage()) test_case.work = Load(stored.lone_stage());

@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -68,6 +69,9 @@ struct Resource {
   uint32_t depth = 1;
   // Unless it is 0, a PhysicalStorageBuffer pointer of this value points to the buffer's start.
   uint64_t device_address = 0;
+  // Where its bytes hold a device address, or null. Only there does a driver get an address of its
+  // own, and only there is the case's put back afterwards.
+  std::set<uint32_t> address_offsets = {};
 };
 
 // A device address is this times a number from 1 to kMostDeviceBuffers.
@@ -192,6 +196,8 @@ struct TestCase {
   std::vector<Descriptor> descriptors;
   Bytes push_constants;
   std::variant<Dispatch, Draw, LoneStage> work;
+  // As Resource::address_offsets.
+  std::set<uint32_t> push_constant_address_offsets = {};
 };
 
 }  // namespace morph

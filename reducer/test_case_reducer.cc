@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 #include <functional>
+#include <set>
 #include <utility>
 #include <variant>
 #include <vector>
@@ -11,6 +12,8 @@
 #include "absl/strings/str_cat.h"
 #include "core/io/status_macros.h"
 #include "execution/case_check.h"
+#include "execution/device_addresses.h"
+#include "execution/format.h"
 #include "execution/ports.h"
 
 namespace morph {
@@ -45,6 +48,23 @@ void DropUnboundResources(TestCase& test_case) {
   }
   ForEachResourceIndex(test_case, [&](uint32_t& index) { index = new_index[index]; });
   test_case.resources = std::move(bound);
+}
+
+// What pointed to them becomes null.
+void DropBuffersAt(absl::Span<const uint64_t> addresses, TestCase& test_case) {
+  for (Resource& resource : test_case.resources) {
+    if (std::ranges::count(addresses, resource.device_address) != 0) resource.device_address = 0;
+  }
+  DropUnboundResources(test_case);
+  const auto clear = [&](const std::set<uint32_t>& offsets, Bytes& bytes) {
+    for (uint32_t offset : offsets) {
+      if (BufferAtAddress(test_case, LoadComponent(kAddressFormat, bytes, offset)) == nullptr) {
+        StoreComponent(kAddressFormat, 0, bytes, offset);
+      }
+    }
+  };
+  for (Resource& resource : test_case.resources) clear(resource.address_offsets, resource.bytes);
+  clear(test_case.push_constant_address_offsets, test_case.push_constants);
 }
 
 // Keeps the top left corner of each attachment. The triangles shrink with the picture.
@@ -125,6 +145,7 @@ class InputReducer {
 
   void ReduceResources() {
     DropUnusedBindings();
+    DropDeviceBuffers();
     for (size_t i = 0; i < best().resources.size(); ++i) {
       const auto is_of_it = [&](const Descriptor& descriptor) {
         return descriptor.kind != Descriptor::Kind::kSampler && descriptor.resource == i;
@@ -132,10 +153,15 @@ class InputReducer {
       // Vertices and a picture's background show where the shader ran.
       const Port* port = PortOf(best(), i);
       const bool is_input = port != nullptr && !IsWritable(*port, best().shaders[0].stage);
-      if (!is_input && std::ranges::none_of(best().descriptors, is_of_it)) continue;
+      if (!is_input && best().resources[i].device_address == 0 &&
+          std::ranges::none_of(best().descriptors, is_of_it)) {
+        continue;
+      }
       if (!is_input && !best().resources[i].format) {
         Lower(best().resources[i].bytes.size() / kWord, 1, [&](TestCase& smaller, uint32_t words) {
           smaller.resources[i].bytes.resize(words * kWord);
+          std::erase_if(smaller.resources[i].address_offsets,
+                        [&](uint32_t offset) { return offset + sizeof(uint64_t) > words * kWord; });
         });
       }
       ZeroWords([i](TestCase& test_case) -> Bytes& { return test_case.resources[i].bytes; });
@@ -183,10 +209,32 @@ class InputReducer {
         DropUnboundResources(smaller);
       });
     }
-    if (!best().push_constants.empty()) Try([](TestCase& smaller) { smaller.push_constants = {}; });
+    if (!best().push_constants.empty()) {
+      Try([](TestCase& smaller) {
+        smaller.push_constants = {};
+        smaller.push_constant_address_offsets = {};
+      });
+    }
     for (size_t i = 0; i < best().shaders.size(); ++i) {
       if (best().shaders[i].specialization.empty()) continue;
       Try([&](TestCase& smaller) { smaller.shaders[i].specialization.clear(); });
+    }
+  }
+
+  // There may be hundreds, so it halves each range of them that cannot go.
+  void DropDeviceBuffers() {
+    std::vector<uint64_t> addresses;
+    for (const Resource& resource : best().resources) {
+      if (resource.device_address != 0) addresses.push_back(resource.device_address);
+    }
+    std::vector<absl::Span<const uint64_t>> ranges = {addresses};
+    while (!addresses.empty() && !ranges.empty() && !is_over()) {
+      const absl::Span<const uint64_t> range = ranges.back();
+      ranges.pop_back();
+      if (Try([&](TestCase& smaller) { DropBuffersAt(range, smaller); }) || range.size() == 1) {
+        continue;
+      }
+      ranges.insert(ranges.end(), {range.first(range.size() / 2), range.subspan(range.size() / 2)});
     }
   }
 

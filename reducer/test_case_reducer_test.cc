@@ -9,6 +9,7 @@
 #include "core/io/module_file.h"
 #include "core/ir/assembly.h"
 #include "execution/inputs/generator.h"
+#include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
 #include "reducer/planted_faults.h"
@@ -48,6 +49,24 @@ TEST(TestCaseReducer, ReducesAWrongResultInAFragmentShader) {
   const TestCase small = Reduced(Example("sdf_shapes"), Mistaking(Op::OpFSub, Op::OpFAdd));
   EXPECT_EQ(std::get<Draw>(small.work).width, 1);
   EXPECT_EQ(std::get<Draw>(small.work).height, 1);
+}
+
+TEST(TestCaseReducer, DropsTheDeviceBuffersThatDoNotMatter) {
+  const TestCase large = GenerateTestCase(ComputeModule(R"(
+      #extension GL_EXT_buffer_reference : require
+      layout(buffer_reference) buffer Row { uint v[]; };
+      layout(binding = 0) buffer B { Row rows[]; };
+      void main() { rows[2].v[1] ^= 0xFFFF; })"),
+                                          {}, 1)
+                             .value();
+  ASSERT_GT(large.resources.size(), 100);
+  const TestCaseTest test = ShowsWrongResult(large, Mistaking(Op::OpBitwiseXor, Op::OpBitwiseOr));
+  const ReducedTestCase small = ReduceInputs(large, test, {});
+  EXPECT_TRUE(test(small.test_case).value());
+  ASSERT_EQ(small.test_case.resources.size(), 2);
+  EXPECT_THAT(small.test_case.resources[0].address_offsets, testing::ElementsAre(0, 8, 16, 24));
+  EXPECT_EQ(small.test_case.resources[1].bytes.size(), 8);
+  EXPECT_LE(small.calls, 60);
 }
 
 TEST(TestCaseReducer, ReducesAWrongResultInALoneStage) {

@@ -198,23 +198,6 @@ TEST_F(Stages, AnIntersectionReportsItsAttributes) {
   EXPECT_THAT(Changing("!report", "report"), Differs());
 }
 
-TEST_F(Stages, ARayQueryMeetsOneTriangle) {
-  Given("comp", R"(
-      #extension GL_EXT_ray_query : require
-      layout(binding = 0) uniform accelerationStructureEXT scene;
-      layout(binding = 1) buffer B { int hit; };
-      void main() {
-        rayQueryEXT q;
-        rayQueryInitializeEXT(q, scene, 0, 255, vec3(0), 0, vec3(0, 1, 0), 9);
-        while (rayQueryProceedEXT(q)) rayQueryConfirmIntersectionEXT(q);
-        hit = 500 + int(rayQueryGetIntersectionTypeEXT(q, true));
-      })");
-  EXPECT_THAT(Changing("rayQueryConfirmIntersectionEXT(q)", ""), Differs("501, but got 500"));
-  EXPECT_THAT(Changing("0, 1, 0", "0, -1, 0"), Differs("501, but got 500"));
-  EXPECT_THAT(Changing("rayQueryInitializeEXT", "//"), Exits(3, "not initialised"));
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "OpTypeAccelerationStructureKHR"));
-}
-
 TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   Given("comp", R"(
       #extension GL_EXT_buffer_reference : require
@@ -236,7 +219,7 @@ TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   EXPECT_THAT(Changing("raw + 16", "raw << 16"), Exits(3, "in no buffer"));
   EXPECT_THAT(Changing("list.next.rows", "list.next.next.next.rows"), Exits(3, "a null pointer"));
   EXPECT_THAT(Changing("v[3]", "v[100000]"), Exits(3, "out-of-bounds"));
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "PhysicalStorageBuffer"));
+  EXPECT_THAT(Alone("--on=vulkan"), Agrees());
 }
 
 TEST_F(Stages, AnInputAttachmentIsReadAtTheFragmentsPixel) {

@@ -129,7 +129,7 @@ class Runner {
       return std::ranges::count(buffers_, &earlier, &BufferState::last_case) == 0;
     });
     const TestCase& test_case = cases_.emplace_back(std::move(made));
-    if (fits.ok()) fits = CheckCase(test_case).status();
+    if (fits.ok()) fits = CheckScriptCase(test_case).status();
     result_.outcome = fits.ok() ? executor_.Run(test_case) : OutcomeOf(fits);
     for (uint32_t i = 0; i < holders_.size() && i < result_.outcome.outputs.size(); ++i) {
       BufferState& buffer = buffers_[holders_[i]];

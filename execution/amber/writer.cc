@@ -121,7 +121,7 @@ class Writer {
       : case_(test_case), options_(options) {}
 
   absl::StatusOr<std::string> Write(const Outcome* expected) {
-    MORPH_ASSIGN_OR_RETURN(const std::vector<ShaderInterface> interfaces, CheckCase(case_));
+    MORPH_ASSIGN_OR_RETURN(const std::vector<ShaderInterface> interfaces, CheckScriptCase(case_));
     std::string shaders;
     for (const Shader& shader : case_.shaders) {
       const bool is_last = &shader == &case_.shaders.back();

@@ -13,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
+#include "execution/device_addresses.h"
 #include "execution/format.h"
 #include "execution/ports.h"
 
@@ -101,7 +102,16 @@ class BufferMaker {
     holder.offset += part.offset();
     holder.is_integer = !IsDeviceAddress(part.type());
     if (holder.offset + sizeof(uint64_t) > BytesOf(holder).size()) return;
-    StoreComponent(kAddress, 0, BytesOf(holder), holder.offset);
+    // Blocks that share a binding may have addresses in the same place, or astride one another.
+    std::set<uint32_t>& offsets = holder.resource
+                                      ? case_.resources[*holder.resource].address_offsets
+                                      : case_.push_constant_address_offsets;
+    if (holder.offset % 4 != 0 || offsets.contains(holder.offset - 4) ||
+        offsets.contains(holder.offset + 4)) {
+      return;
+    }
+    offsets.insert(holder.offset);
+    StoreComponent(kAddressFormat, 0, BytesOf(holder), holder.offset);
     if (std::ranges::count(holder.pointers, pointer) >= kMostLinks) return;
     holder.pointers.push_back(pointer);
     const uint64_t remoteness = holder.remoteness;
@@ -167,7 +177,7 @@ class BufferMaker {
         StoreComponent(format, values.Next(format), buffer.bytes, i * stride + scalar.offset());
       });
     }
-    StoreComponent(kAddress, address, BytesOf(holder), holder.offset);
+    StoreComponent(kAddressFormat, address, BytesOf(holder), holder.offset);
     const uint32_t index = case_.resources.size();
     case_.resources.push_back(std::move(buffer));
     for (uint32_t i = 0; i < std::min(count, kMostBuffers); ++i) {
@@ -175,8 +185,6 @@ class BufferMaker {
       if (!Find(element, {index, i * stride, name, holder.remoteness + i, holder.pointers})) break;
     }
   }
-
-  static constexpr Format kAddress = ScalarFormat(Format::Kind::kUint, 64);
 
   const DeviceBufferOptions& options_;
   TestCase& case_;

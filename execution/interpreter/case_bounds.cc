@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "execution/device_addresses.h"
 #include "execution/format.h"
 #include "execution/interpreter/halt.h"
 #include "execution/ports.h"

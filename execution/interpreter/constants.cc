@@ -9,6 +9,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "execution/interpreter/decoder.h"
+#include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 
 namespace morph::interpreter {
@@ -19,6 +20,9 @@ void Decoder::DeclareGlobals() {
       const std::optional<uint64_t> length = ConstantBits(inst.operand(at::OpTypeArray::kLength));
       // An array of unknown length is as far out of reach as a huge one.
       types_.Declare(inst, length.value_or(kMaxCells));
+    } else if (inst.Is(Op::OpTypeCooperativeMatrixKHR)) {
+      program_.has_cooperative_matrices = true;
+      types_.Declare(inst, ElementsOfMatrix(*this, inst.AsType()));
     } else if (inst.AsType() || inst.Is(Op::OpTypeForwardPointer)) {
       types_.Declare(inst, 0);
     } else if (inst.IsValue() && !inst.IsVariable() && !inst.Is(Op::OpUndef, Op::OpPoisonKHR)) {

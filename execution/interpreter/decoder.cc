@@ -68,7 +68,8 @@ Decoder::Decoder(const DecoderInput& input, Budget& budget)
       types_(module_),
       entry_point_(module_.none()),
       has_relaxed_precision_(HasRelaxedPrecision(module_)),
-      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform)),
+      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform) ||
+                    module_.Has(spv::Capability::CooperativeMatrixKHR)),
       counts_blocks_(input.counts_blocks) {
   program_.device_buffers = input.device_buffers;
   program_.variables.resize(1 + input.device_buffers, {spv::StorageClass::PhysicalStorageBuffer});
@@ -296,6 +297,8 @@ void Decoder::DecodeOrDefer(Inst inst) {
                                  semantics::Opcode::Of(inst).function};
     const Instruction op = DecodeOperation(operation);
     if (op.run != IsDoneInDecoding) Emit(op);
+    EmitAddressArithmetic(*this, inst, op);
+    EmitElementChecks(*this, inst);
     if (tracks_paths_) TrackPathAfter(inst);
     if (has_relaxed_precision_) EmitRelaxation(*this, operation, op);
   } catch (Halt& halt) {

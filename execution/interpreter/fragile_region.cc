@@ -79,7 +79,8 @@ Inst TargetOf(Inst inst) {
     }
   }
   const bool writes =
-      inst.Is(Op::OpStore, Op::OpCopyMemory, Op::OpCopyMemorySized, Op::OpImageWrite) ||
+      inst.Is(Op::OpStore, Op::OpCopyMemory, Op::OpCopyMemorySized, Op::OpImageWrite,
+              Op::OpCooperativeMatrixStoreKHR) ||
       inst.Is(Op::OpRayQueryInitializeKHR, Op::OpRayQueryProceedKHR, Op::OpRayQueryTerminateKHR,
               Op::OpRayQueryConfirmIntersectionKHR) ||
       (ClassOf(inst.opcode()) == OpcodeClass::kAtomic && !inst.Is(Op::OpAtomicLoad));

@@ -85,8 +85,10 @@ class Runs {
     }
     const Budget after_decoding = budget_;
     if (std::holds_alternative<Dispatch>(case_.work)) {
-      setting_.freedoms =
-          WithSubgroupControl(options_.freedoms, case_.shaders[0].subgroups, programs_[0]);
+      subgroups_ = case_.shaders[0].subgroups;
+      // Vulkan has cooperative matrices only in full subgroups.
+      subgroups_.is_full |= IsDriver(options_.freedoms) && programs_[0].has_cooperative_matrices;
+      setting_.freedoms = WithSubgroupControl(options_.freedoms, subgroups_, programs_[0]);
     }
     const Choices usual = {std::clamp(options_.subgroup_size, setting_.freedoms.smallest_subgroup,
                                       setting_.freedoms.largest_subgroup)};
@@ -139,7 +141,7 @@ class Runs {
         absl::StrCat("how a driver forms subgroups, at ",
                      DescribeInstruction(Inst(*program.module, program.subgroup_user)));
     for (const Choices& choices :
-         SubgroupArrangements(program, setting_.freedoms, case_.shaders[0].subgroups.is_full)) {
+         SubgroupArrangements(program, setting_.freedoms, subgroups_.is_full)) {
       try {
         if (choices != usual) RunAndAllowFor(choices, budget, cause, outputs);
       } catch (Halt& halt) {
@@ -187,6 +189,7 @@ class Runs {
   Setting setting_;
   Budget budget_;
   std::vector<Program> programs_;
+  SubgroupControl subgroups_;
   bool has_ordered_atomics_ = false;
 };
 

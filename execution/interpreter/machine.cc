@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <set>
 #include <string>
 #include <utility>
 #include <variant>
@@ -9,6 +10,8 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
+#include "execution/device_addresses.h"
+#include "execution/interpreter/address_bits.h"
 #include "execution/ports.h"
 
 namespace morph::interpreter {
@@ -21,6 +24,28 @@ bool HasDescriptor(const Variable& variable) {
   return variable.storage == StorageClass::Uniform ||
          variable.storage == StorageClass::StorageBuffer ||
          variable.storage == StorageClass::UniformConstant;
+}
+
+// A driver gets its own addresses in these places.
+void MarkAddresses(const TestCase& test_case, const std::set<uint32_t>& offsets, Memory& memory) {
+  for (uint32_t offset : offsets) {
+    const Cell given = memory.Peek(offset, sizeof(uint64_t));
+    if (BufferAtAddress(test_case, given.bits) == nullptr) continue;
+    const AddressMark mark = {AddressMark::kWhole, static_cast<uint16_t>(VariableOf(given))};
+    memory.Poke(offset, sizeof(uint64_t), Marked(given.bits, mark, 0));
+  }
+}
+
+// Ours are put back there. Any other number but null might be taken for one of the driver's.
+void SettleAddresses(const std::set<uint32_t>& offsets, Memory& memory) {
+  for (uint32_t offset : offsets) {
+    Cell last = memory.Peek(offset, sizeof(uint64_t));
+    const AddressMark mark = MarkOf(last);
+    if (ValueDoubts(last.doubts) != 0 || (last.bits == 0 && last.doubts == 0)) continue;
+    const bool is_put_back = mark.part == AddressMark::kWhole && !mark.is_outside;
+    last = is_put_back ? Cell{last.bits} : Marked(last.bits, {AddressMark::kWhole}, 0);
+    memory.Poke(offset, sizeof(uint64_t), last);
+  }
 }
 
 }  // namespace
@@ -54,6 +79,11 @@ Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, 
   const uint32_t index = memories_.size();
   memories_.emplace_back(Memory::Description{"the push constants", index, kBufferMemory, false, 4},
                          test_case.push_constants, budget_, ordering_);
+  if (!IsDriver(setting.freedoms)) return;
+  for (uint32_t i = 0; i < index; ++i) {
+    MarkAddresses(test_case, test_case.resources[i].address_offsets, memories_[i]);
+  }
+  MarkAddresses(test_case, test_case.push_constant_address_offsets, push_constants());
 }
 
 Memory& Machine::AddWorkgroupMemory(std::string name, uint32_t size, uint32_t grain) {
@@ -69,6 +99,9 @@ std::vector<Output> Machine::Finish() && {
   outputs.reserve(test_case_.resources.size());
   const Origins* origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
   for (size_t i = 0; i < test_case_.resources.size(); ++i) {
+    if (IsDriver(setting_.freedoms)) {
+      SettleAddresses(test_case_.resources[i].address_offsets, memories_[i]);
+    }
     outputs.push_back(std::move(memories_[i]).Finish(test_case_.resources[i].format, origins));
   }
   return outputs;

@@ -10,6 +10,7 @@
 #include "absl/container/flat_hash_set.h"
 #include "absl/strings/str_cat.h"
 #include "execution/format.h"
+#include "execution/interpreter/address_bits.h"
 #include "execution/interpreter/halt.h"
 
 namespace morph::interpreter {
@@ -57,6 +58,9 @@ Cell Memory::Peek(uint32_t offset, uint32_t size) const {
     cell.doubts |= shadow->doubts;
   }
   if (cell.doubts == 0) return is_as_written ? cell : Cell{cell.bits};
+  if (!is_as_written && size == 8 && (cell.doubts & kAddressBits) && description_.grain <= 4) {
+    return JoinHalves(Peek(offset, 4), Peek(offset + 4, 4));
+  }
   // Part of a float is not within any error of anything.
   if (!is_as_written) cell = WithOrigin(Result(cell.bits, BitDoubts(cell.doubts)), OriginOf(cell));
   return cell.doubts & kUndefined ? cell : WithOrigin(cell, fragile_origin_);
@@ -72,6 +76,12 @@ void Memory::Poke(uint32_t offset, uint32_t size, const Cell& value) {
   if (value.doubts == 0 && value.expression.reach == 0 && unwritten_doubts_ == 0 &&
       shadows_.empty()) {
     return;
+  }
+  // A shader may read an address as two words.
+  if (size == 8 && MarkOf(value).part == AddressMark::kWhole && description_.grain <= 4) {
+    const auto [low, high] = HalvesOf(value);
+    Poke(offset, 4, low);
+    return Poke(offset + 4, 4, high);
   }
   const semantics::Expression expression = WithOrigin(value, ordering_->cause).expression;
   const uint32_t first = FirstGrain(offset);
@@ -118,6 +128,14 @@ Cell Memory::Load(uint32_t offset, uint32_t size, const Agent& agent) {
     history.reads.Add(agent, description_.kind);
   }
   return Peek(offset, size);
+}
+
+void Memory::RequireWritesBefore(uint32_t offset, uint32_t size, const Agent& agent) {
+  for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
+    if (const History* history = histories_.Find(grain)) {
+      RequireBefore(history->writes, "a write", agent, offset);
+    }
+  }
 }
 
 void Memory::Store(uint32_t offset, uint32_t size, const Cell& value, const Agent& agent) {
@@ -229,9 +247,10 @@ void Memory::Reset(Doubts doubts) {
 
 Output Memory::Finish(const std::optional<Format>& format, const Origins* origins) && {
   Output output;
-  absl::flat_hash_set<std::pair<Origin, bool>> explained;
+  absl::flat_hash_set<std::pair<Origin, int>> explained;
   const auto explain = [&](uint32_t offset, const Cell& cell) {
-    if (origins != nullptr && explained.emplace(OriginOf(cell), cell.doubts & kUndefined).second) {
+    const int kind = cell.doubts & (kUndefined | kAddressBits);
+    if (origins != nullptr && explained.emplace(OriginOf(cell), kind).second) {
       output.causes[offset] = origins->Explain(cell);
     }
   };
@@ -245,7 +264,7 @@ Output Memory::Finish(const std::optional<Format>& format, const Origins* origin
     if (shadow == nullptr || shadow->doubts == 0 || offset < end_of_float) continue;
     const uint32_t grain = std::min(description_.grain, size() - offset);
     const Cell cell = Peek(offset, shadow->size != 0 ? shadow->size : grain);
-    if (ValueDoubts(cell.doubts) == 0) {
+    if (ValueDoubts(cell.doubts) == 0 && !(cell.doubts & kAddressBits)) {
       const Format::Kind kind =
           format && IsNormalised(*format) ? format->kind : Format::Kind::kFloat;
       output.tolerances.emplace_hint(

@@ -96,6 +96,8 @@ class Memory {
   // These report races.
   Cell Load(uint32_t offset, uint32_t size, const Agent& agent);
   void Store(uint32_t offset, uint32_t size, const Cell& value, const Agent& agent);
+  // As a load by the agent would, but it leaves no trace.
+  void RequireWritesBefore(uint32_t offset, uint32_t size, const Agent& agent);
   // Whether another order of invocations could have an atomic find something else there.
   bool ObserveAtomically(uint32_t offset, uint32_t size, const Agent& agent, Reach reach,
                          bool is_result_used);

@@ -4,11 +4,13 @@
 #include <cstdint>
 #include <limits>
 #include <string>
+#include <string_view>
 
 #include "absl/strings/escaping.h"
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "core/semantics/table.h"
+#include "execution/interpreter/address_bits.h"
 #include "execution/interpreter/decoder.h"
 #include "spirv/unified1/NonSemanticShaderDebugInfo100.h"
 
@@ -74,9 +76,27 @@ std::string WhyUndefined(Inst inst) {
   }
 }
 
+bool TakesMatrix(Inst inst) {
+  const Type first = inst.operand(0).type();
+  return first.Is(Op::OpTypeCooperativeMatrixKHR) ||
+         inst.type().Is(Op::OpTypeCooperativeMatrixKHR) ||
+         first.pointee().Is(Op::OpTypeCooperativeMatrixKHR);
+}
+
 std::string WhyFragile(Inst inst) {
   if (HasDecoration(inst, spv::Decoration::RelaxedPrecision) || inst.Is(Op::OpStore)) {
     return "a value that relaxed precision, or another order of invocations, may change";
+  }
+  if (std::string_view(spv::OpToString(inst.opcode())).starts_with("OpRayQuery")) {
+    return "a ray near an edge or an end, or the order in which a driver meets triangles";
+  }
+  if (inst.Is(Op::OpCooperativeMatrixLengthKHR) || TakesMatrix(inst)) {
+    return "how a driver shares out or computes a cooperative matrix";
+  }
+  const bool is_on_integers =
+      inst.operand(0).type().scalar().is_int() && RowOf(semantics::Opcode::Of(inst)) != nullptr;
+  if (is_on_integers && inst.module().Has(spv::Capability::PhysicalStorageBufferAddresses)) {
+    return "the bits of a device address, or of a float that a driver may round another way";
   }
   switch (ClassOf(inst.opcode())) {
     case OpcodeClass::kAtomic:
@@ -108,6 +128,7 @@ Origin Origins::Number(Inst inst) {
 std::string Origins::Explain(const Cell& cell) const {
   const bool is_undefined = cell.doubts & kUndefined;
   if (OriginOf(cell) == 0) {
+    if (cell.doubts & kAddressBits) return "where a driver places its buffers";
     return is_undefined ? "an output that is not written, or not of its format's type"
                         : "which pixels a driver shades, or how it stores them";
   }

@@ -187,6 +187,25 @@ struct Payload {
   std::vector<Value> scalars = {};
 };
 
+// How a cooperative matrix lies in memory. A line is a row or a column.
+struct MatrixAccess {
+  uint32_t lines;
+  uint32_t line_length;
+  bool is_column_major;
+  bool is_private;
+  // In bytes, as the shader sees them: what a stride counts, and what is moved at a time.
+  uint32_t pointee_size;
+  uint32_t unit_size;
+  // How far apart units lie in our memory.
+  uint32_t unit_step;
+  // Of the array that it lies in, if that is known.
+  uint32_t array_length = 0;
+};
+
+// Only a driver arranges subgroups. It also places buffers, traverses scenes in its own order and
+// shares out cooperative matrices.
+constexpr bool IsDriver(const Freedoms& freedoms) { return freedoms.arranges_subgroups; }
+
 // A Workgroup variable with no explicit layout takes this many bytes for each cell.
 inline constexpr uint32_t kBytesPerWorkgroupCell = 8;
 
@@ -226,6 +245,7 @@ struct Program {
   std::vector<Loop> loops{1};
   std::vector<Index> indices;
   std::vector<Field> fields;
+  std::vector<MatrixAccess> matrix_accesses;
   // For instructions that have more than four.
   std::vector<Value> operands;
   std::vector<semantics::Domain> domains;
@@ -236,6 +256,7 @@ struct Program {
   uint32_t smallest_scalar = 4;
   bool has_workgroup_blocks = false;
   bool has_group_instructions = false;
+  bool has_cooperative_matrices = false;
   // Inst::index() of the first instruction or input that depends on how subgroups are arranged.
   uint32_t subgroup_user = 0;
   bool reconverges_maximally = false;

@@ -51,6 +51,9 @@ Shape Types::ShapeOf(Type type, uint64_t length) const {
     case Op::OpTypeArray:
     case Op::OpTypeRuntimeArray:
       return RepeatedShape(type, length);
+    case Op::OpTypeCooperativeMatrixKHR:
+      if (length == 0) return {.unsupported = "cooperative matrices but a compute subgroup's"};
+      return RepeatedShape(type, length);
     case Op::OpTypeStruct:
       return StructShape(type);
     case Op::OpTypePointer:

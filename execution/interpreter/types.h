@@ -16,7 +16,7 @@ namespace morph::interpreter {
 // Sizes stop growing here. No value may be this large.
 inline constexpr uint32_t kMaxCells = 1 << 24;
 
-inline constexpr uint32_t kRayQueryCells = 11;
+inline constexpr uint32_t kRayQueryCells = 14;
 
 struct Member : MemberLayout {
   uint32_t first_cell = 0;
@@ -44,12 +44,15 @@ class Types {
  public:
   explicit Types(const Module& module) : index_(module.id_bound()) {}
 
-  // Types come in the module's order. `length` is that of an array.
+  // Types come in the module's order. `length` is that of an array or a cooperative matrix.
   void Declare(Inst type, uint64_t length);
   const Shape& operator[](Inst type) const { return shapes_[index_[type.id()]]; }
 
   // The type of a part, whatever the length of an array.
   static Type Part(Type composite, uint32_t index) {
+    if (composite.Is(Op::OpTypeCooperativeMatrixKHR)) {
+      return composite.operand(at::OpTypeCooperativeMatrixKHR::kComponentType).AsType();
+    }
     return composite.component(composite.is_struct() ? index : 0);
   }
   uint32_t FirstCell(Type composite, uint32_t index) const;

@@ -9,6 +9,7 @@
 #include "core/ir/decorations.h"
 #include "execution/interpreter/decoder.h"
 #include "execution/ports.h"
+#include "execution/scene.h"
 #include "execution/shader_interface.h"
 
 namespace morph::interpreter {
@@ -203,6 +204,10 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
           descriptor.binding == variable.binding) {
         elements = std::max(elements, uint64_t{descriptor.array_element} + 1);
       }
+    }
+    if (type.Is(Op::OpTypeRuntimeArray) &&
+        Types::Part(type, 0).Is(Op::OpTypeAccelerationStructureKHR)) {
+      elements = scene::kRuntimeArrayLength;
     }
     type = Types::Part(type, 0);
   }

@@ -95,6 +95,13 @@ absl::StatusOr<std::vector<Properties>> PropertiesOf(const PhysicalDevice& devic
   return ways;
 }
 
+bool HasMatrices(const Module& module) {
+  for (Inst inst : module.globals()) {
+    if (inst.Is(Op::OpTypeCooperativeMatrixKHR)) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 absl::Status CheckCooperativeMatrices(const PhysicalDevice& device,
@@ -123,7 +130,15 @@ absl::Status CheckCooperativeMatrices(const PhysicalDevice& device,
                    Matrix(inst.operand(1).type()).Describe());
     }
   }
+  if (device.version < VK_API_VERSION_1_3 && HasMatrices(module)) {
+    return lacks("Vulkan 1.3, for the full subgroups of cooperative matrices");
+  }
   return absl::OkStatus();
+}
+
+bool MustAskForFullSubgroups(const Job& job, const Shader& shader) {
+  const Module& module = *job.interfaces[&shader - job.test_case.shaders.data()].module;
+  return module.version() < Version(1, 6) && HasMatrices(module);
 }
 
 }  // namespace morph::vulkan

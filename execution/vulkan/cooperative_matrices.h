@@ -3,6 +3,7 @@
 
 #include "absl/status/status.h"
 #include "execution/shader_interface.h"
+#include "execution/vulkan/job.h"
 #include "execution/vulkan/physical_device.h"
 
 namespace morph::vulkan {
@@ -11,6 +12,10 @@ namespace morph::vulkan {
 // has. The error is Unimplemented.
 absl::Status CheckCooperativeMatrices(const PhysicalDevice& device,
                                       const ShaderInterface& interface);
+
+// Cooperative matrices need full subgroups, which SPIR-V 1.6 has without asking. The shader is one
+// of the job's.
+bool MustAskForFullSubgroups(const Job& job, const Shader& shader);
 
 }  // namespace morph::vulkan
 

@@ -12,6 +12,7 @@
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
 #include "execution/format.h"
+#include "execution/vulkan/acceleration_structures.h"
 #include "execution/vulkan/cooperative_matrices.h"
 #include "execution/vulkan/enums.h"
 #include "execution/vulkan/job.h"
@@ -377,6 +378,7 @@ absl::Status CheckLimits(const Job& job) {
   for (const Job::UsedDescriptor& descriptor : job.descriptors) {
     MORPH_RETURN_IF_ERROR(CheckDescriptor(job, descriptor));
   }
+  MORPH_RETURN_IF_ERROR(CheckSceneBindings(job));
   for (size_t i = 0; i < job.interfaces.size(); ++i) {
     const Shader& shader = job.test_case.shaders[i];
     MORPH_RETURN_IF_ERROR(CheckStage(job, job.interfaces[i], VulkanStage(shader.stage)));

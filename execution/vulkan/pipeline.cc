@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "execution/vulkan/cooperative_matrices.h"
 #include "execution/vulkan/enums.h"
 #include "execution/vulkan/subgroup_control.h"
 
@@ -34,7 +35,7 @@ absl::StatusOr<VkPipelineShaderStageCreateInfo> CreateStage(Job& job, const Shad
       .stage = VulkanStage(shader.stage),
       .pName = shader.entry_point.c_str(),
       .pSpecializationInfo = &info};
-  if (shader.subgroups.is_full) {
+  if (shader.subgroups.is_full || MustAskForFullSubgroups(job, shader)) {
     stage.flags |= VK_PIPELINE_SHADER_STAGE_CREATE_REQUIRE_FULL_SUBGROUPS_BIT;
   }
   if (shader.subgroups.has_varying_size) {

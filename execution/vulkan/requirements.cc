@@ -43,14 +43,18 @@ std::set<spv::Capability> StorageCapabilitiesOf(const Module& module) {
                        Op::OpTypeRuntimeArray)) {
       holds[inst.id()] = holds[inst.word(0)];
     }
-    if (!inst.Is(Op::OpVariable)) continue;
-    const uint8_t contents = holds[inst.type().word(at::OpTypePointer::kType)];
+    const bool is_address =
+        inst.Is(Op::OpTypePointer) &&
+        inst.AsType().storage_class() == spv::StorageClass::PhysicalStorageBuffer;
+    if (!inst.Is(Op::OpVariable) && !is_address) continue;
+    const Type pointer = is_address ? inst.AsType() : inst.type();
+    const uint8_t contents = holds[pointer.word(at::OpTypePointer::kType)];
     const auto need = [&](uint8_t width, Capability capability) {
       if ((contents & width) != 0) needed.insert(capability);
     };
-    const spv::StorageClass storage = inst.type().storage_class();
+    const spv::StorageClass storage = pointer.storage_class();
     const bool is_uniform = storage == spv::StorageClass::Uniform;
-    if (storage == spv::StorageClass::StorageBuffer ||
+    if (storage == spv::StorageClass::StorageBuffer || is_address ||
         (is_uniform && (contents & kBufferBlock) != 0)) {
       need(k8Bits, Capability::StorageBuffer8BitAccess);
       need(k16Bits, Capability::StorageBuffer16BitAccess);

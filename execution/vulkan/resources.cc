@@ -8,6 +8,8 @@
 #include <vector>
 
 #include "absl/status/status.h"
+#include "execution/vulkan/acceleration_structures.h"
+#include "execution/vulkan/device_buffers.h"
 #include "execution/vulkan/enums.h"
 
 namespace morph::vulkan {
@@ -41,14 +43,14 @@ Usage UsageOf(Kind kind) {
 }
 
 absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
-                                        VkMemoryPropertyFlags flags) {
+                                        VkMemoryPropertyFlags flags, const void* next = nullptr) {
   const VkPhysicalDeviceMemoryProperties& memory = job.physical.memory;
   for (uint32_t i = 0; i < memory.memoryTypeCount; ++i) {
     if ((requirements.memoryTypeBits >> i & 1) == 0 ||
         (memory.memoryTypes[i].propertyFlags & flags) != flags) {
       continue;
     }
-    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, nullptr,
+    const VkMemoryAllocateInfo info = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_INFO, next,
                                        requirements.size, i};
     VkDeviceMemory allocation = VK_NULL_HANDLE;
     MORPH_VK_CALL(vkAllocateMemory, job.device, &info, nullptr, &allocation);
@@ -56,30 +58,6 @@ absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& re
     return allocation;
   }
   return absl::UnimplementedError("the device has no memory of a suitable type");
-}
-
-absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
-                          DeviceResource& made) {
-  const VkBufferCreateInfo info = {
-      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
-      .size = bytes.size(),
-      .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
-  MORPH_VK_CREATE(job, Buffer, info, made.buffer);
-  VkMemoryRequirements requirements;
-  vkGetBufferMemoryRequirements(job.device, made.buffer, &requirements);
-  MORPH_ASSIGN_OR_RETURN(VkDeviceMemory memory, Allocate(job, requirements,
-                                                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
-                                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT));
-  MORPH_VK_CALL(vkBindBufferMemory, job.device, made.buffer, memory, 0);
-  void* mapped = nullptr;
-  MORPH_VK_CALL(vkMapMemory, job.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
-  // Lavapipe reports success when it is out of memory.
-  if (mapped == nullptr || mapped == MAP_FAILED) {
-    return StatusOf(VK_ERROR_OUT_OF_HOST_MEMORY, "vkMapMemory");
-  }
-  made.mapped = static_cast<uint8_t*>(mapped);
-  std::ranges::copy(bytes, made.mapped);
-  return absl::OkStatus();
 }
 
 VkImageViewType ViewType(const ImageShape& shape) {
@@ -201,6 +179,9 @@ absl::Status CreateSetLayout(Job& job, uint32_t set, VkDescriptorSetLayout& made
           {descriptor.binding, VulkanDescriptorType(descriptor.kind), 1, descriptor.stages});
     }
   }
+  for (const SceneBinding& scene : SceneBindings(job)) {
+    if (scene.set == set) bindings.push_back(scene.layout);
+  }
   const VkDescriptorSetLayoutCreateInfo info = {
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_SET_LAYOUT_CREATE_INFO,
       .bindingCount = static_cast<uint32_t>(bindings.size()),
@@ -210,6 +191,34 @@ absl::Status CreateSetLayout(Job& job, uint32_t set, VkDescriptorSetLayout& made
 }
 
 }  // namespace
+
+absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
+                          DeviceResource& made) {
+  const VkBufferCreateInfo info = {
+      .sType = VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO,
+      .size = bytes.size(),
+      .usage = usage | VK_BUFFER_USAGE_TRANSFER_SRC_BIT | VK_BUFFER_USAGE_TRANSFER_DST_BIT};
+  MORPH_VK_CREATE(job, Buffer, info, made.buffer);
+  VkMemoryRequirements requirements;
+  vkGetBufferMemoryRequirements(job.device, made.buffer, &requirements);
+  const VkMemoryAllocateFlagsInfo with_address = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
+                                                  nullptr, VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
+  const bool has_address = usage & VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT;
+  MORPH_ASSIGN_OR_RETURN(VkDeviceMemory memory, Allocate(job, requirements,
+                                                         VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT |
+                                                             VK_MEMORY_PROPERTY_HOST_COHERENT_BIT,
+                                                         has_address ? &with_address : nullptr));
+  MORPH_VK_CALL(vkBindBufferMemory, job.device, made.buffer, memory, 0);
+  void* mapped = nullptr;
+  MORPH_VK_CALL(vkMapMemory, job.device, memory, 0, VK_WHOLE_SIZE, 0, &mapped);
+  // Lavapipe reports success when it is out of memory.
+  if (mapped == nullptr || mapped == MAP_FAILED) {
+    return StatusOf(VK_ERROR_OUT_OF_HOST_MEMORY, "vkMapMemory");
+  }
+  made.mapped = static_cast<uint8_t*>(mapped);
+  std::ranges::copy(bytes, made.mapped);
+  return absl::OkStatus();
+}
 
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
   std::map<uint32_t, Usage> usages;
@@ -232,13 +241,15 @@ absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job) {
     MORPH_RETURN_IF_ERROR(CreateBuffer(job, resource.bytes, usage.buffer, made[index]));
     if (usage.image != 0) MORPH_RETURN_IF_ERROR(CreateImage(job, index, usage.image, made[index]));
   }
+  MORPH_RETURN_IF_ERROR(PlaceDeviceBuffers(job, made));
   return made;
 }
 
 absl::StatusOr<std::vector<VkDescriptorSetLayout>> CreateSetLayouts(Job& job) {
-  std::vector<VkDescriptorSetLayout> layouts;
-  if (job.descriptors.empty()) return layouts;
-  layouts.resize(std::ranges::max(job.descriptors, {}, &Descriptor::set).set + 1);
+  uint32_t count = 0;
+  for (const Descriptor& descriptor : job.descriptors) count = std::max(count, descriptor.set + 1);
+  for (const SceneBinding& scene : SceneBindings(job)) count = std::max(count, scene.set + 1);
+  std::vector<VkDescriptorSetLayout> layouts(count);
   for (uint32_t set = 0; set < layouts.size(); ++set) {
     MORPH_RETURN_IF_ERROR(CreateSetLayout(job, set, layouts[set]));
   }
@@ -256,6 +267,9 @@ absl::StatusOr<DescriptorSets> CreateDescriptorSets(Job& job,
   sizes.reserve(job.descriptors.size());
   for (const Descriptor& descriptor : job.descriptors) {
     sizes.push_back({VulkanDescriptorType(descriptor.kind), 1});
+  }
+  for (const SceneBinding& scene : SceneBindings(job)) {
+    sizes.push_back({scene.layout.descriptorType, scene.layout.descriptorCount});
   }
   const VkDescriptorPoolCreateInfo pool_info = {
       .sType = VK_STRUCTURE_TYPE_DESCRIPTOR_POOL_CREATE_INFO,

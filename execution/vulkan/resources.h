@@ -17,10 +17,16 @@ struct DeviceResource {
   VkImage image = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
   VkBufferImageCopy whole = {};
+  // Of a device buffer, which lies inside a VkBuffer that it shares with the others.
+  VkDeviceAddress address = 0;
 };
 
 inline constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
                                                         VK_REMAINING_ARRAY_LAYERS};
+
+// It is mapped, and holds the bytes.
+absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
+                          DeviceResource& made);
 
 // One for each of the case's resources, whose buffers hold their first contents.
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job);

@@ -5,6 +5,8 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "execution/vulkan/acceleration_structures.h"
+#include "execution/vulkan/device_buffers.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
 #include "execution/vulkan/resources.h"
@@ -126,6 +128,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
   MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
+  MORPH_RETURN_IF_ERROR(AddScene(commands, job, sets.sets));
   RecordUploads(commands, resources);
   RecordBarrier(commands);
   MORPH_RETURN_IF_ERROR(RecordWork(commands, job, pipeline, sets.sets, resources));
@@ -150,6 +153,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
     const uint8_t* after = resources[i].mapped != nullptr ? resources[i].mapped : before.data();
     results.emplace_back(after, after + before.size());
   }
+  RestoreAddresses(job, resources, results);
   return results;
 }
 

@@ -40,21 +40,6 @@ void ComputeMany(const Instruction& op, Invocation& self) {
   UndefinedBehaviour(domain.violation);
 }
 
-// The details are the domains that it may leave.
-void ComputeWithinDomains(const Instruction& op, Invocation& self) {
-  Compute(op, self);
-  for (const Domain& domain : op.details.In(self.program->domains)) {
-    const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
-    // A constant is computed before there is a stage.
-    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
-    if (enforcement.is_undefined_behaviour &&
-        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
-      ReportLeaving(domain, op, self);
-    }
-    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
-  }
-}
-
 Handler DecodeRow(Decoder& decoder, const semantics::Row& row, Inst inst, Instruction& op) {
   Program& program = decoder.program();
   op.evaluate = row.evaluate;
@@ -98,6 +83,21 @@ void Freeze(const Instruction& op, Invocation& self) {
 }
 
 }  // namespace
+
+// The details are the domains that it may leave.
+void ComputeWithinDomains(const Instruction& op, Invocation& self) {
+  Compute(op, self);
+  for (const Domain& domain : op.details.In(self.program->domains)) {
+    const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
+    // A constant is computed before there is a stage.
+    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
+    if (enforcement.is_undefined_behaviour &&
+        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
+      ReportLeaving(domain, op, self);
+    }
+    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
+  }
+}
 
 Handler DecodeComputation(Decoder& decoder, const Operation& operation, Instruction& op) {
   if (const semantics::Row* row = RowOf(operation.key())) {

@@ -1,6 +1,8 @@
 // PhysicalStorageBuffer pointers. A shader can make one from any number, so each is checked before
 // it is followed. From there on it is a pointer like any other.
 
+#include "execution/device_addresses.h"
+
 #include <cstdint>
 
 #include "absl/strings/str_cat.h"
@@ -22,8 +24,14 @@ void RequireAddress(const Instruction& op, Invocation& self) {
     UndefinedBehaviour(
         absl::StrCat("an access to device address 0x", absl::Hex(pointer.bits), ", in no buffer"));
   }
+  if ((pointer.doubts & kNoAddress) == kNoAddress) {
+    UndefinedBehaviour("an access through a number that is in no buffer on a driver");
+  }
   if (pointer.doubts & kOutOfBounds) ReportBadPointer(pointer, 0, self);
-  if (pointer.doubts & kInexact) Unsupported("a device address that is made of a float");
+  if (pointer.doubts & kInexact) Unsupported("a device address that is computed in this way");
+  if (op.literal > kDeviceBufferAlignment && IsDriver(self.stage->machine().setting().freedoms)) {
+    UndefinedBehaviour(absl::StrCat("a device address that may not be aligned to ", op.literal));
+  }
   if (op.literal != 0 && pointer.bits % op.literal != 0) {
     UndefinedBehaviour(absl::StrCat("a device address that is not aligned to ", op.literal));
   }
@@ -65,6 +73,12 @@ void EmitAddressChecks(Decoder& decoder, Inst inst) {
     EmitCheck(decoder, first, false, AlignmentAt(inst, at::OpLoad::kMemoryAccess));
   } else if (inst.Is(Op::OpStore)) {
     EmitCheck(decoder, first, true, AlignmentAt(inst, at::OpStore::kMemoryAccess));
+  } else if (inst.Is(Op::OpCooperativeMatrixLoadKHR)) {
+    EmitCheck(decoder, first, false,
+              AlignmentAt(inst, at::OpCooperativeMatrixLoadKHR::kStride + 1));
+  } else if (inst.Is(Op::OpCooperativeMatrixStoreKHR)) {
+    EmitCheck(decoder, first, true,
+              AlignmentAt(inst, at::OpCooperativeMatrixStoreKHR::kStride + 1));
   } else if (inst.Is(Op::OpCopyMemory)) {
     EmitCheck(decoder, first, true, 0);
     EmitCheck(decoder, inst.operand(at::OpCopyMemory::kSource), false, 0);

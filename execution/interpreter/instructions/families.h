@@ -29,11 +29,14 @@ Handler DecodeDeviceAddress(Decoder& decoder, const Operation& operation, Instru
 Handler DecodePrimitive(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeRayTracing(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeRayQuery(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeCooperativeMatrix(Decoder& decoder, const Operation& operation, Instruction& op);
 
+// Cooperative matrices come first, since they take over other families' opcodes.
 inline constexpr Family kFamilies[] = {
-    DecodeComputation,     DecodeMemoryAccess, DecodePointer,    DecodeControlFlow, DecodeComposite,
-    DecodeSynchronization, DecodeImage,        DecodeSampling,   DecodeDerivative,  DecodeSubgroup,
-    DecodeDeviceAddress,   DecodePrimitive,    DecodeRayTracing, DecodeRayQuery,
+    DecodeCooperativeMatrix, DecodeComputation, DecodeMemoryAccess,    DecodePointer,
+    DecodeControlFlow,       DecodeComposite,   DecodeSynchronization, DecodeImage,
+    DecodeSampling,          DecodeDerivative,  DecodeSubgroup,        DecodeDeviceAddress,
+    DecodePrimitive,         DecodeRayTracing,  DecodeRayQuery,
 };
 
 // The handler of an instruction that is left out, since its result is already in the registers.
@@ -65,6 +68,20 @@ void EmitUniformityChecks(Decoder& decoder, Inst inst);
 
 // Before an access through a device address, emits a check that a buffer has that address.
 void EmitAddressChecks(Decoder& decoder, Inst inst);
+
+// These follow device addresses for a driver: after an instruction, after a load that is a step of
+// one, and before a store, for which they give the value to store.
+void EmitAddressArithmetic(Decoder& decoder, Inst inst, const Instruction& op);
+void EmitLoadedAddresses(Decoder& decoder, Inst pointer, Type type, Value loaded);
+Value WithStoredAddresses(Decoder& decoder, Inst pointer, Type type, Value object);
+
+// Runs the row that DecodeComputation has chosen.
+void ComputeWithinDomains(const Instruction& op, Invocation& self);
+
+// 0 for a cooperative matrix that we cannot hold.
+uint64_t ElementsOfMatrix(Decoder& decoder, Type matrix);
+// After an instruction that picks an element of a cooperative matrix, emits the doubts about that.
+void EmitElementChecks(Decoder& decoder, Inst inst);
 
 }  // namespace morph::interpreter
 

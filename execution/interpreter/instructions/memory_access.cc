@@ -127,7 +127,7 @@ Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, uint32_t operands,
 
 Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, uint32_t operands,
                     Instruction& op) {
-  object = RelaxedCopy(decoder, pointer, type, object);
+  object = WithStoredAddresses(decoder, pointer, type, RelaxedCopy(decoder, pointer, type, object));
   op.in[0] = decoder.ValueOf(pointer);
   op.in[1] = object;
   if (AddressingOf(pointer, decoder.program()) != Addressing::kRegisters) {
@@ -163,6 +163,7 @@ Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instructi
       decoder, source, source_type,
       second_mask < operation.word_count() ? operation.word(second_mask) : target_operands, load);
   decoder.Emit(load);
+  EmitLoadedAddresses(decoder, source, source_type, load.result);
   return DecodeStore(decoder, target, target_type,
                      RelaxedCopy(decoder, source, source_type, load.result), target_operands, op);
 }

@@ -28,6 +28,9 @@ inline bool IsDeviceAddress(Inst pointer) {
   return pointer.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer;
 }
 
+// The doubts of a pointer that was made of a number which is no address on a driver.
+inline constexpr Doubts kNoAddress = kOutOfBounds | kInexact;
+
 // What a read or an atomic gives there, unless the target may fault.
 inline Cell ReadOutsideImage(const Invocation& self) {
   if (self.stage->machine().setting().freedoms.may_fault_outside_images && !self.is_helper) {
