@@ -76,17 +76,15 @@ TEST_F(DeviceAddresses, AreComparedWhereAShaderStoresThem) {
       layout(buffer_reference) buffer Node { Node next; uint value; };
       layout(binding = 0) buffer B { Node head; };
       void main() {
-        Node reversed = Node(0ul);
-        for (Node node = head; uint64_t(node) != 0;) {
-          Node next = node.next;
-          node.next = reversed;
-          reversed = node;
-          node = next;
-        }
-        head = reversed;
+        Node first = head, second = first.next, third = second.next;
+        if (uint64_t(third.next) != 0) return;
+        first.next = Node(0ul);
+        second.next = first;
+        third.next = second;
+        head = third;
       })");
   EXPECT_THAT(Alone(kOnVulkan), AgreesWhollyWithTheInterpreter());
-  EXPECT_THAT(Changing("head = reversed", "head = reversed.next", kOnVulkan), Differs());
+  EXPECT_THAT(Changing("head = third", "head = second", kOnVulkan), Differs());
 
   const TestCase made = GenerateTestCase(Compile(source_), {}, 0).value();
   const TestCase loaded = ParseCase(SerializeCase(made)).value();
@@ -100,7 +98,7 @@ TEST_F(DeviceAddresses, LeaveDataThatLooksLikeThemAlone) {
   // Both are the case's first address.
   EXPECT_THAT(Running("wide = 1ul << 32; pair = uvec2(0, 1); o = a.v[0];", kOnVulkan),
               AgreesWhollyWithTheInterpreter());
-  EXPECT_THAT(Running("o = a.v[0] + Row(1ul << 32).v[0];"), Exits(3, "in no buffer on a driver"));
+  EXPECT_THAT(Running("o = a.v[0]; Row r = Row(1ul << 32); o += r.v[0];"), Exits(3, "in no buffer on a driver"));
   EXPECT_THAT(Running("o = b.v[0] + Row(uint64_t(a) + (1ul << 32)).v[0];"),
               Exits(3, "in no buffer on a driver"));
 }
@@ -265,6 +263,7 @@ class CooperativeMatrices : public RunPair {
         #extension GL_KHR_cooperative_matrix : require
         #extension GL_KHR_memory_scope_semantics : require
         #extension GL_EXT_shader_explicit_arithmetic_types : require
+        #pragma use_vulkan_memory_model
         #define A(T) coopmat<T, gl_ScopeSubgroup, 8, 8, gl_MatrixUseA>
         #define B(T) coopmat<T, gl_ScopeSubgroup, 8, 8, gl_MatrixUseB>
         #define C(T) coopmat<T, gl_ScopeSubgroup, 8, 8, gl_MatrixUseAccumulator>

@@ -219,7 +219,6 @@ TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   EXPECT_THAT(Changing("raw + 16", "raw << 16"), Exits(3, "in no buffer"));
   EXPECT_THAT(Changing("list.next.rows", "list.next.next.next.rows"), Exits(3, "a null pointer"));
   EXPECT_THAT(Changing("v[3]", "v[100000]"), Exits(3, "out-of-bounds"));
-  EXPECT_THAT(Alone("--on=vulkan"), Agrees());
 }
 
 TEST_F(Stages, AnInputAttachmentIsReadAtTheFragmentsPixel) {

@@ -1,5 +1,6 @@
 #include "execution/vulkan/server.h"
 
+#include <array>
 #include <string>
 #include <utility>
 #include <vector>
@@ -31,16 +32,17 @@ class Driver {
     }
     Job job(physical_, test_case, interfaces);
     MORPH_RETURN_IF_ERROR(CheckLimits(job));
-    if (device_ == VK_NULL_HANDLE || needed != extensions_) {
-      vkDestroyDevice(std::exchange(device_, VK_NULL_HANDLE), nullptr);
+    auto& [kept, extensions] = devices_[needed.contains(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)];
+    if (kept == VK_NULL_HANDLE || needed != extensions) {
+      vkDestroyDevice(std::exchange(kept, VK_NULL_HANDLE), nullptr);
       const absl::StatusOr<VkDevice> device = physical_.CreateDevice(needed);
       is_gone_ = absl::IsAborted(device.status());
       // No shader is involved yet, so no compiler is to blame.
       if (!device.ok()) return absl::UnimplementedError(device.status().message());
-      device_ = *device;
-      extensions_ = needed;
+      kept = *device;
+      extensions = needed;
     }
-    job.device = device_;
+    job.device = kept;
     if (!compiles_only_) return Submit(job);
     MORPH_RETURN_IF_ERROR(Compile(job));
     return std::vector<Bytes>();
@@ -53,8 +55,8 @@ class Driver {
   const PhysicalDevice& physical_;
   const bool compiles_only_;
   bool is_gone_ = false;
-  VkDevice device_ = VK_NULL_HANDLE;
-  Extensions extensions_;
+  // The second is for acceleration structures, since building a device's first may take seconds.
+  std::array<std::pair<VkDevice, Extensions>, 2> devices_ = {};
 };
 
 proto::DriverReply ReplyTo(const TestCase& test_case, Driver& driver) {

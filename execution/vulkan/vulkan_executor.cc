@@ -31,6 +31,16 @@ bool IsIntact(const proto::DriverReply& reply, const TestCase& test_case, bool c
                             });
 }
 
+// To build its first scene, a driver compiles shaders of its own, which must not look like a hang.
+Limits WithTimeForScene(Limits limits, const TestCase& test_case) {
+  const auto has_scene = [](const Shader& shader) {
+    constexpr uint32_t kType = 2 << 16 | static_cast<uint32_t>(Op::OpTypeAccelerationStructureKHR);
+    return std::ranges::count(shader.words, kType) != 0;
+  };
+  if (std::ranges::any_of(test_case.shaders, has_scene)) limits.time += absl::Seconds(60);
+  return limits;
+}
+
 }  // namespace
 
 VulkanExecutor::VulkanExecutor(VulkanOptions options) : options_(std::move(options)) {}
@@ -119,7 +129,7 @@ Outcome VulkanExecutor::RunOnce(const TestCase& test_case) {
   };
   process_has_run_a_case_ = true;
   const absl::StatusOr<vulkan::Answer> answer =
-      host_->Ask(SerializeCase(test_case), options_.limits);
+      host_->Ask(SerializeCase(test_case), WithTimeForScene(options_.limits, test_case));
   if (!answer.ok()) {
     const std::string message(answer.status().message());
     if (absl::IsDeadlineExceeded(answer.status())) return {Kind::kTimedOut, message};
