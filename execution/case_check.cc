@@ -165,14 +165,12 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
   if (binding.type.Is(Op::OpTypeAccelerationStructureKHR)) return absl::OkStatus();
   if (!binding.kind) return Unsupported(binding.obstacle);
   std::set<uint32_t> elements;
+  std::optional<Kind> other_kind;
   for (const Descriptor& descriptor : test_case.descriptors) {
     if (descriptor.set != binding.set || descriptor.binding != binding.binding) continue;
-    const bool is_half_of_combined =
-        descriptor.kind == Kind::kCombinedImageSampler &&
-        (binding.kind == Kind::kSampler || binding.kind == Kind::kSampledImage);
-    if (descriptor.kind != binding.kind && !is_half_of_combined) {
-      return Misfit("it is a ", NameOf(*binding.kind), ", but a ", NameOf(descriptor.kind),
-                    " is bound");
+    if (!Serves(descriptor.kind, *binding.kind)) {
+      other_kind = descriptor.kind;
+      continue;
     }
     if (!elements.insert(descriptor.array_element).second) return Misfit("it is bound twice");
     if (binding.type.Is(Op::OpTypeImage)) {
@@ -183,6 +181,9 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
       MORPH_RETURN_IF_ERROR(
           CheckTexels(binding, descriptor, test_case.resources[descriptor.resource]));
     }
+  }
+  if (elements.empty() && other_kind) {
+    return Misfit("it is a ", NameOf(*binding.kind), ", but a ", NameOf(*other_kind), " is bound");
   }
   if (elements.empty()) return Misfit("nothing is bound to it");
   if (elements.size() < binding.count || *elements.rbegin() >= elements.size()) {
@@ -207,6 +208,20 @@ absl::Status CheckForDriver(const ShaderInterface& interface) {
     if (ClassOf(inst.opcode()) == OpcodeClass::kImage &&
         std::string_view(OpToString(inst.opcode())).find("Dref") != std::string_view::npos) {
       return Unsupported("depth comparison (", OpToString(inst.opcode()), ")");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Front ends leave bindings that collide for a later tool to sort out. No driver takes those.
+absl::Status CheckOneKindForEachBinding(const TestCase& test_case) {
+  std::map<std::pair<uint32_t, uint32_t>, Kind> kinds;
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    const Kind first =
+        kinds.try_emplace({descriptor.set, descriptor.binding}, descriptor.kind).first->second;
+    if (first != descriptor.kind) {
+      return Unsupported("both a ", NameOf(first), " and a ", NameOf(descriptor.kind), " at set ",
+                         descriptor.set, ", binding ", descriptor.binding);
     }
   }
   return absl::OkStatus();
@@ -324,6 +339,7 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     }
     MORPH_RETURN_IF_ERROR(CheckInputPorts(*stage, interfaces[0]));
   }
+  if (is_for_driver) MORPH_RETURN_IF_ERROR(CheckOneKindForEachBinding(test_case));
   return interfaces;
 }
 

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -24,6 +25,11 @@ constexpr size_t kMostEqualitiesTriedAlone = 8;
 // More pixels of the same code seldom show more.
 constexpr uint32_t kLargestPicture = 16;
 constexpr uint32_t kMostRandomStyles = 40;
+// These bound the last resorts.
+constexpr uint32_t kMostLastResorts = 32;
+constexpr uint32_t kMostGrowths = 6;
+constexpr uint64_t kLargestGrownBuffer = 4 << 20;
+constexpr uint64_t kEffortsForLastResorts = 4;
 // What making an input costs, in steps of the interpreter.
 constexpr uint64_t kStepsPerWordOfModule = 40;
 constexpr uint64_t kStepsPerByteOfInput = 2;
@@ -109,7 +115,13 @@ class Search {
         Interpreter({.max_steps = max_steps, .freedoms = options_.freedoms, .counts_blocks = true})
             .Run(input.test_case);
     spent_ += std::min(outcome.steps, options_.other_steps);
+    overrun_ = outcome.overrun;
     if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
+    for (uint32_t i = 0; i < outcome.outputs.size(); ++i) {
+      if (outcome.outputs[i].bytes != input.test_case.resources[i].bytes) {
+        changed_.insert({Feature::Kind::kOutput, i});
+      }
+    }
     Features features = FeaturesOf(input.test_case, outcome);
     if (wish != Wish::kNo || Gain(features, seen_) != 0) {
       seen_.insert(features.begin(), features.end());
@@ -123,6 +135,7 @@ class Search {
       if (inst.Is(Op::OpLabel) && interface.reachable[inst.function().index()] &&
           !inst.block().terminator().Is(Op::OpUnreachable)) {
         goals_.insert({Feature::Kind::kBlock, inst.id(), 1});
+        blocks_.insert({Feature::Kind::kBlock, inst.id()});
       }
     }
     const bool has_floats_in_words = std::ranges::any_of(
@@ -137,6 +150,30 @@ class Search {
     constants.insert(constants.end(), comparisons.bounds.begin(), comparisons.bounds.end());
     for (uint32_t i = 0; i < kMostRandomStyles && !HasReachedAll(); ++i) {
       Try("mixed values", RandomStyle(constants));
+    }
+  }
+
+  // For a shader that has shown nothing so far, or that changes some resource only in doubt. These
+  // inputs are slow to make, or do little.
+  void TryLastResorts() {
+    const auto has_shown_nothing = [&] {
+      return std::ranges::count(seen_, Feature::Kind::kOutput, &Feature::kind) == 0;
+    };
+    if (!has_shown_nothing() && Gain(changed_, seen_) == 0) return;
+    spent_ = 0;
+    Try("little work", {.has_plain_images = true, .is_single = true});
+    // It runs to its end, and has nothing to write to.
+    if (Gain(blocks_, seen_) == 0) return;
+    effort_ *= kEffortsForLastResorts;
+    for (uint32_t i = 0; i < kMostLastResorts && has_shown_nothing(); ++i) {
+      constexpr Values kParameters[] = {Values::kTame, Values::kSparseBits, Values::kZeroOrOne,
+                                        Values::kSparseBits};
+      constexpr Values kData[] = {Values::kSmall, Values::kTame, Values::kZeroOrOne};
+      TryGrowing({.parameters = kParameters[i % std::size(kParameters)],
+                  .data = kData[i % std::size(kData)],
+                  .has_plain_images = true,
+                  .is_single = true,
+                  .has_many_descriptors = i == 0});
     }
   }
 
@@ -158,8 +195,22 @@ class Search {
  private:
   bool HasReachedAll() const { return Gain(goals_, seen_) == 0; }
 
+  // Lengthens each buffer that the shader runs past, and tries the same values again.
+  void TryGrowing(InputStyle style) {
+    const Random before = random_;
+    for (uint32_t growths = 0; growths <= kMostGrowths; ++growths) {
+      random_ = before;
+      overrun_.reset();
+      Try("little work and long buffers", style);
+      if (!overrun_ || overrun_->size > kLargestGrownBuffer) return;
+      uint64_t& least = style.least_sizes[overrun_->resource];
+      if (least >= overrun_->size) return;
+      least = overrun_->size;
+    }
+  }
+
   void Try(std::string description, InputStyle style, Wish wish = Wish::kNo) {
-    if (spent_ > options_.effort) return;
+    if (spent_ > effort_) return;
     GenerationOptions generation = options_.generation;
     generation.entry_point = shader_.entry_point;
     generation.stage = shader_.stage;
@@ -234,6 +285,12 @@ class Search {
   Random random_;
   const SearchOptions& options_;
   uint64_t spent_ = 0;
+  uint64_t effort_ = options_.effort;
+  // Of the last run.
+  std::optional<Overrun> overrun_;
+  Features blocks_;
+  // The outputs that have changed, certainly or not.
+  Features changed_;
   Features goals_;
   Features seen_;
   std::vector<Candidate> candidates_;
@@ -249,7 +306,10 @@ std::vector<FoundInput> SearchInputs(TestCase first, const proto::FactSequence& 
   const bool is_supported =
       search.Consider({first}, options.first_steps, Wish::kAlways) != Outcome::Kind::kUnsupported;
   const absl::StatusOr<ShaderInterface> interface = Reflect(shader);
-  if (is_supported && interface.ok()) search.TryStyles(*interface);
+  if (is_supported && interface.ok()) {
+    search.TryStyles(*interface);
+    search.TryLastResorts();
+  }
   std::vector<FoundInput> inputs = std::move(search).Choose();
   if (inputs.empty()) inputs.push_back({std::move(first)});
   return inputs;

@@ -26,7 +26,8 @@ struct SearchOptions {
   // The steps that the first input may take, and those that any other may.
   uint64_t first_steps = 100'000'000;
   uint64_t other_steps = 4'000'000;
-  // For all the others together. Making an input counts as steps too.
+  // For all the others together. Making an input counts as steps too. A shader that shows nothing
+  // on those gets four times as much again.
   uint64_t effort = 20'000'000;
   // Applied to each input that the search makes.
   std::function<void(TestCase&)> adapt = {};

@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,6 +42,12 @@ struct Output {
   std::map<uint32_t, std::string> causes;
 };
 
+struct Overrun {
+  uint32_t resource;
+  // How many bytes it would have needed.
+  uint64_t size;
+};
+
 struct Outcome {
   enum class Kind {
     kFinished,
@@ -71,6 +78,8 @@ struct Outcome {
   bool took_fragile_branch = false;
   // Whether the undefined behaviour is a data race.
   bool is_data_race = false;
+  // If it is an access past the end of a buffer.
+  std::optional<Overrun> overrun;
   // If they are asked for: by id, the first bits of each scalar or vector that the compute or
   // fragment shader had.
   std::map<uint32_t, std::vector<uint64_t>> values;

@@ -315,6 +315,13 @@ ImageShape ShapeOf(Type image) {
           image.word(at::OpTypeImage::kArrayed) != 0, image.word(at::OpTypeImage::kMS) != 0};
 }
 
+std::optional<Kind> DescriptorKindOf(Inst variable) { return ReflectBinding(variable, true).kind; }
+
+bool Serves(Kind given, Kind wanted) {
+  return given == wanted || (given == Kind::kCombinedImageSampler &&
+                             (wanted == Kind::kSampler || wanted == Kind::kSampledImage));
+}
+
 Type ContentsOf(Inst variable) {
   return variable.Is(Op::OpVariable)
              ? variable.type().pointee()

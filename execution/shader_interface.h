@@ -88,6 +88,13 @@ struct ShaderInterface {
 // The shader must be valid. The error is Unimplemented if a size that matters cannot be worked out.
 absl::StatusOr<ShaderInterface> Reflect(const Shader& shader);
 
+// Of a variable that descriptors are bound to. Nothing if none can fill it.
+std::optional<Descriptor::Kind> DescriptorKindOf(Inst variable);
+
+// Whether a descriptor of the kind `given` can stand where a variable wants one of the kind
+// `wanted`.
+bool Serves(Descriptor::Kind given, Descriptor::Kind wanted);
+
 // The type of what a variable holds. Null if an untyped variable does not say.
 Type ContentsOf(Inst variable);
 

@@ -98,7 +98,8 @@ TEST_F(DeviceAddresses, LeaveDataThatLooksLikeThemAlone) {
   // Both are the case's first address.
   EXPECT_THAT(Running("wide = 1ul << 32; pair = uvec2(0, 1); o = a.v[0];", kOnVulkan),
               AgreesWhollyWithTheInterpreter());
-  EXPECT_THAT(Running("o = a.v[0]; Row r = Row(1ul << 32); o += r.v[0];"), Exits(3, "in no buffer on a driver"));
+  EXPECT_THAT(Running("o = a.v[0]; Row r = Row(1ul << 32); o += r.v[0];"),
+              Exits(3, "in no buffer on a driver"));
   EXPECT_THAT(Running("o = b.v[0] + Row(uint64_t(a) + (1ul << 32)).v[0];"),
               Exits(3, "in no buffer on a driver"));
 }
@@ -252,8 +253,9 @@ TEST_F(RayQueries, HaveUndefinedBehaviour) {
   EXPECT_THAT(Running("Start(0, vec3(1), 0); Finish(); Finish();"), Exits(3, "after it has ended"));
   EXPECT_THAT(Running("Start(0, vec3(1), 0); rayQueryConfirmIntersectionEXT(q);"),
               Exits(3, "no candidate"));
-  EXPECT_THAT(Running("Start(0, vec3(1), 0); Finish(); o = int(rayQueryGetIntersectionTEXT(q, true));"),
-              Exits(3, "no committed intersection"));
+  EXPECT_THAT(
+      Running("Start(0, vec3(1), 0); Finish(); o = int(rayQueryGetIntersectionTEXT(q, true));"),
+      Exits(3, "no committed intersection"));
 }
 
 class CooperativeMatrices : public RunPair {

@@ -253,9 +253,11 @@ class Generator {
   }
 
   // Bytes that are already there stay as they are.
-  absl::Status FillBlock(Type type, TameValues& values, Bytes& bytes) {
+  absl::Status FillBlock(Type type, TameValues& values, Bytes& bytes, uint64_t least_size = 0) {
     if (!type) return absl::UnimplementedError("an untyped buffer with no data type");
-    const BlockPart block(type, RuntimeLength());
+    uint32_t length = RuntimeLength();
+    while (length < least_size && BlockPart(type, length).End() < least_size) length *= 2;
+    const BlockPart block(type, length);
     const size_t kept = bytes.size();
     const uint64_t size = std::max<uint64_t>((block.End() + 15) / 16 * 16, 16);
     if (size <= kept) return absl::OkStatus();
@@ -302,7 +304,9 @@ class Generator {
     Resource resource = {VariableName(binding.variable)};
     TameValues values = ValuesFor(binding, descriptor);
     if (descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer) {
-      MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes));
+      const auto least = style_.least_sizes.find(case_.resources.size());
+      MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes,
+                                      least != style_.least_sizes.end() ? least->second : 0));
       return resource;
     }
     MORPH_ASSIGN_OR_RETURN(const Format format, TexelFormat(binding));
@@ -336,7 +340,9 @@ class Generator {
     }
     // The whole array becomes one of combined image samplers.
     for (Descriptor& element : case_.descriptors) {
-      if (element.set != binding.set || element.binding != binding.binding) continue;
+      if (element.set != binding.set || element.binding != binding.binding ||
+          !Samples(element.kind))
+        continue;
       if (std::exchange(element.kind, Kind::kCombinedImageSampler) == Kind::kSampler) {
         MORPH_ASSIGN_OR_RETURN(Resource image, MakeResource(binding, element));
         element.resource = Add(std::move(image));
@@ -356,14 +362,27 @@ class Generator {
     return binding;
   }
 
+  // 0, unless the variable is used and its binding already holds something of another kind.
+  uint32_t LayerOf(const Binding& binding) const {
+    const auto first = slots_.find({binding.set, binding.binding, 0, 0});
+    if (!binding.is_used || first == slots_.end()) return 0;
+    const auto family = [](Kind kind) { return Samples(kind) ? Kind::kSampler : kind; };
+    const Kind own = family(*binding.kind);
+    return own == family(case_.descriptors[first->second].kind) ? 0
+                                                                : 1 + static_cast<uint32_t>(own);
+  }
+
   absl::Status Bind(const Binding& binding) {
     if (!binding.kind) return absl::UnimplementedError(binding.obstacle);
     if (binding.count > kMaxDescriptorsInArray) {
       return absl::UnimplementedError(absl::StrCat("an array of ", binding.count, " descriptors"));
     }
-    const uint32_t count = binding.count != 0 ? binding.count : kRuntimeDescriptorCount;
+    const uint32_t count = binding.count != 0
+                               ? binding.count
+                               : kRuntimeDescriptorCount * (style_.has_many_descriptors ? 8 : 1);
+    const uint32_t layer = LayerOf(binding);
     for (uint32_t element = 0; element < count; ++element) {
-      const std::array<uint32_t, 3> slot = {binding.set, binding.binding, element};
+      const Place slot = {binding.set, binding.binding, element, layer};
       if (const auto taken = slots_.find(slot); taken != slots_.end()) {
         MORPH_RETURN_IF_ERROR(Share(binding, case_.descriptors[taken->second]));
         continue;
@@ -371,7 +390,7 @@ class Generator {
       Descriptor descriptor = {*binding.kind, binding.set, binding.binding, element};
       // The elements of an array are all of one kind.
       if (element != 0) {
-        descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind;
+        descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0, layer})].kind;
         const bool is_half =
             descriptor.kind == Kind::kCombinedImageSampler && Samples(*binding.kind);
         if (descriptor.kind != binding.kind && !(is_half && binding.is_used)) break;
@@ -394,8 +413,9 @@ class Generator {
   TestCase& case_;
   // How many invocations there are along each axis.
   std::array<uint32_t, 3> grid_ = {1, 1, 1};
-  // From set, binding and array element to descriptor.
-  std::map<std::array<uint32_t, 3>, size_t> slots_;
+  // From set, binding, array element and layer to descriptor.
+  using Place = std::array<uint32_t, 4>;
+  std::map<Place, size_t> slots_;
   uint64_t reserved_ = 0;
 };
 

@@ -4,6 +4,7 @@
 #define EXECUTION_INPUTS_STYLE_H_
 
 #include <cstdint>
+#include <map>
 #include <vector>
 
 namespace morph {
@@ -36,6 +37,8 @@ struct InputStyle {
     kAscending,
     // Half are such as 0, -1 and the least and greatest of their type.
     kEdges,
+    // One bit in eight of each integer is set, for shaders that unpack small fields from words.
+    kSparseBits,
   };
   // Which of a resource's scalars get a compared constant. The even or odd ones all get the first
   // constant, and the scalars between them avoid every one.
@@ -57,6 +60,10 @@ struct InputStyle {
   bool is_roomy = false;
   // A workgroup whose width is a specialization constant of 1 is 8 wide.
   bool widens_workgroups = false;
+  // Runtime arrays of descriptors are 8 times as long.
+  bool has_many_descriptors = false;
+  // By resource, the bytes that a buffer with a runtime array is to have at least.
+  std::map<uint32_t, uint64_t> least_sizes = {};
 };
 
 }  // namespace morph

@@ -94,6 +94,9 @@ uint64_t TameValues::InStyle(InputStyle::Values values, const Format& format) {
     case kAscending:
       if (!is_float) return (scalars_ - 1) & AllBits(format);
       break;
+    case kSparseBits:
+      if (is_float) break;
+      return random_.Bits() & random_.Bits() & random_.Bits() & AllBits(format);
     case kEdges:
       if (random_.Coin()) return Edge(format);
       break;

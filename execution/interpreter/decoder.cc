@@ -38,7 +38,8 @@ bool DoesNothingItself(Inst inst) {
     return set.starts_with("NonSemantic.") || set.find("DebugInfo") != std::string::npos;
   }
   return inst.Is(Op::OpNop, Op::OpLine, Op::OpNoLine, Op::OpSelectionMerge, Op::OpLoopMerge,
-                 Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR);
+                 Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR, Op::OpBeginInvocationInterlockEXT,
+                 Op::OpEndInvocationInterlockEXT);
 }
 
 // The literal is the label. Counting costs no step, so that it does not change how a run ends.
@@ -135,6 +136,11 @@ void Decoder::ReadExecutionModes() {
       case ExecutionMode::OutputPoints:
         program_.emits_points = true;
         break;
+      // An interlock orders only the fragments of one pixel. We report a race between those too.
+      case ExecutionMode::PixelInterlockOrderedEXT:
+      case ExecutionMode::PixelInterlockUnorderedEXT:
+      case ExecutionMode::SampleInterlockOrderedEXT:
+      case ExecutionMode::SampleInterlockUnorderedEXT:
       // These concern the fixed stages before and after a lone one.
       case ExecutionMode::SpacingEqual:
       case ExecutionMode::SpacingFractionalEven:

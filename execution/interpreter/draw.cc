@@ -118,6 +118,14 @@ Cell BuiltInAt(const Primitive& primitive, Pixel pixel, BuiltIn kind, uint32_t c
       return {component == 0 && !is_helper};
     case BuiltIn::SamplePosition:
       return kSingleRules.Store({0.5});
+    case BuiltIn::BaryCoordKHR:
+    case BuiltIn::BaryCoordNoPerspKHR: {
+      std::array<Real, 3> corners = {};
+      corners[component % 3].value = 1;
+      return kSingleRules.Store(kSingleRules.Round(
+          triangle.Interpolate(corners, pixel.x, pixel.y, kind == BuiltIn::BaryCoordKHR)));
+    }
+    case BuiltIn::ShadingRateKHR:
     case BuiltIn::SampleId:
     case BuiltIn::Layer:
     case BuiltIn::ViewportIndex:

@@ -130,7 +130,9 @@ void FragileRegions::AddEffects(Inst inst, Effects& effects) {
       inst.Is(Op::OpEmitVertex, Op::OpEndPrimitive, Op::OpEmitStreamVertex,
               Op::OpEndStreamPrimitive, Op::OpSetMeshOutputsEXT, Op::OpEmitMeshTasksEXT) ||
       inst.Is(Op::OpTraceRayKHR, Op::OpExecuteCallableKHR, Op::OpReportIntersectionKHR,
-              Op::OpIgnoreIntersectionKHR, Op::OpTerminateRayKHR);
+              Op::OpIgnoreIntersectionKHR, Op::OpTerminateRayKHR) ||
+      inst.Is(Op::OpTraceNV, Op::OpExecuteCallableNV, Op::OpIgnoreIntersectionNV,
+              Op::OpTerminateRayNV);
   if (!inst.Is(Op::OpFunctionCall)) return;
 
   const Function callee = inst.operand(at::OpFunctionCall::kFunction).function();

@@ -19,6 +19,7 @@ struct Halt {
   // The undefined value that is to blame, if one is.
   std::optional<Cell> culprit;
   bool is_data_race = false;
+  std::optional<Overrun> overrun;
 };
 
 [[noreturn]] inline void UndefinedBehaviour(std::string_view what) {

@@ -48,6 +48,7 @@ class Runs {
     } catch (Halt& halt) {
       outcome = {halt.kind, std::move(halt.message)};
       outcome.is_data_race = halt.is_data_race;
+      outcome.overrun = halt.overrun;
       lacks_origin = halt.culprit && setting_.tracer == nullptr;
       if (halt.culprit && !lacks_origin && OriginOf(*halt.culprit) != 0) {
         absl::StrAppend(&outcome.message, "; that value comes from ",

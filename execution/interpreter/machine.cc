@@ -13,6 +13,7 @@
 #include "execution/device_addresses.h"
 #include "execution/interpreter/address_bits.h"
 #include "execution/ports.h"
+#include "execution/shader_interface.h"
 
 namespace morph::interpreter {
 namespace {
@@ -133,7 +134,12 @@ Stage::Stage(const Program& program, Machine& machine)
       const bool is_buffer =
           descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer;
       if (is_buffer == (variable.storage == StorageClass::UniformConstant)) continue;
-      BindDescriptor(descriptor, bindings_[i + descriptor.array_element]);
+      Binding& binding = bindings_[i + descriptor.array_element];
+      // One binding may hold descriptors of several kinds.
+      if (binding.descriptor == nullptr ||
+          (variable.kind && Serves(descriptor.kind, *variable.kind))) {
+        BindDescriptor(descriptor, binding = {});
+      }
     }
   }
   for (uint32_t i = 0; i < machine.test_case().resources.size(); ++i) {

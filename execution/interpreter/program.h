@@ -18,6 +18,7 @@
 #include "core/semantics/table.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/halt.h"
+#include "execution/test_case.h"
 
 namespace morph::interpreter {
 
@@ -147,6 +148,7 @@ struct Variable {
   uint32_t binding = 0;
   uint32_t element = 0;
   uint32_t elements = 1;
+  std::optional<Descriptor::Kind> kind = {};
 };
 
 // A scalar of an Input or Output variable that has a location.

@@ -196,6 +196,7 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
   }
   variable.set = FindDecoration(inst, spv::Decoration::DescriptorSet).value_or(0);
   variable.binding = FindDecoration(inst, spv::Decoration::Binding).value_or(0);
+  variable.kind = DescriptorKindOf(inst);
   uint64_t elements = 1;
   if (type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) {
     elements = std::max(types_[type].length, 1u);

@@ -32,7 +32,8 @@ class Driver {
     }
     Job job(physical_, test_case, interfaces);
     MORPH_RETURN_IF_ERROR(CheckLimits(job));
-    auto& [kept, extensions] = devices_[needed.contains(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)];
+    auto& [kept, extensions] =
+        devices_[needed.contains(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)];
     if (kept == VK_NULL_HANDLE || needed != extensions) {
       vkDestroyDevice(std::exchange(kept, VK_NULL_HANDLE), nullptr);
       const absl::StatusOr<VkDevice> device = physical_.CreateDevice(needed);

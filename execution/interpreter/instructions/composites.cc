@@ -89,6 +89,7 @@ Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instructio
       return CopyObject;
     case Op::OpCopyLogical:
     case Op::OpExpectKHR:
+    case Op::OpArithmeticFenceEXT:
     case Op::OpImage:
       return CopyObject;
     case Op::OpCompositeExtract:

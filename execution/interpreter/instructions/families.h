@@ -29,6 +29,7 @@ Handler DecodeDeviceAddress(Decoder& decoder, const Operation& operation, Instru
 Handler DecodePrimitive(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeRayTracing(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeRayQuery(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeSparseImage(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeCooperativeMatrix(Decoder& decoder, const Operation& operation, Instruction& op);
 
 // Cooperative matrices come first, since they take over other families' opcodes.
@@ -36,7 +37,7 @@ inline constexpr Family kFamilies[] = {
     DecodeCooperativeMatrix, DecodeComputation, DecodeMemoryAccess,    DecodePointer,
     DecodeControlFlow,       DecodeComposite,   DecodeSynchronization, DecodeImage,
     DecodeSampling,          DecodeDerivative,  DecodeSubgroup,        DecodeDeviceAddress,
-    DecodePrimitive,         DecodeRayTracing,  DecodeRayQuery,
+    DecodePrimitive,         DecodeRayTracing,  DecodeRayQuery,        DecodeSparseImage,
 };
 
 // The handler of an instruction that is left out, since its result is already in the registers.

@@ -210,9 +210,11 @@ void ReportBadPointer(const Cell& pointer, uint64_t extent, const Invocation& se
     Unsupported("a shader record that the case does not give");
   }
   if (binding.memory == nullptr) BadCase(absl::StrCat("nothing that suits it is bound to ", name));
-  UndefinedBehaviour(absl::StrCat("an out-of-bounds access to bytes ", OffsetOf(pointer), " to ",
-                                  OffsetOf(pointer) + extent - 1, " of ", name, ", which has ",
-                                  binding.size));
+  const uint64_t end = OffsetOf(pointer) + extent;
+  throw Halt{.kind = Outcome::Kind::kUndefinedBehaviour,
+             .message = absl::StrCat("an out-of-bounds access to bytes ", OffsetOf(pointer), " to ",
+                                     end - 1, " of ", name, ", which has ", binding.size),
+             .overrun = Overrun{binding.memory->index(), end}};
 }
 
 Handler DecodePointer(Decoder& decoder, const Operation& operation, Instruction& op) {

@@ -4,8 +4,10 @@
 
 #include <algorithm>
 #include <cstdint>
+#include <optional>
 #include <vector>
 
+#include "core/ir/decorations.h"
 #include "execution/interpreter/instance.h"
 #include "execution/interpreter/instructions/families.h"
 
@@ -128,16 +130,38 @@ void EndAnyHit(const Instruction& op, Invocation& self) {
   self.next = nullptr;
 }
 
+// SPV_NV_ray_tracing names a payload by its location.
+Inst PayloadOfNvCall(Decoder& decoder, Inst call) {
+  using enum spv::StorageClass;
+  const std::optional<uint64_t> location =
+      decoder.ConstantBits(call.operand(call.word_count() - 1));
+  for (Inst variable : call.module().globals()) {
+    const spv::StorageClass storage = variable.type().storage_class();
+    const bool suits = call.Is(Op::OpTraceNV)
+                           ? storage == RayPayloadKHR || storage == IncomingRayPayloadKHR
+                           : storage == CallableDataKHR || storage == IncomingCallableDataKHR;
+    if (variable.IsVariable() && suits && location &&
+        FindDecoration(variable, spv::Decoration::Location) == location) {
+      return variable;
+    }
+  }
+  Unsupported("a payload that its location does not name");
+}
+
 Handler HandlerOf(Op opcode) {
   switch (opcode) {
     case Op::OpTraceRayKHR:
+    case Op::OpTraceNV:
       return TraceRay;
     case Op::OpExecuteCallableKHR:
+    case Op::OpExecuteCallableNV:
       return ExecuteCallable;
     case Op::OpReportIntersectionKHR:
       return ReportIntersection;
     case Op::OpIgnoreIntersectionKHR:
     case Op::OpTerminateRayKHR:
+    case Op::OpIgnoreIntersectionNV:
+    case Op::OpTerminateRayNV:
       return EndAnyHit;
     default:
       return nullptr;
@@ -152,6 +176,9 @@ Handler DecodeRayTracing(Decoder& decoder, const Operation& operation, Instructi
   std::vector<Value> operands(operation.word_count());
   for (uint32_t i = 0; i < operands.size(); ++i)
     operands[i] = decoder.ValueOf(operation.operand(i));
+  if (operation.inst.Is(Op::OpTraceNV, Op::OpExecuteCallableNV)) {
+    operands.back() = decoder.ValueOf(PayloadOfNvCall(decoder, operation.inst));
+  }
   op.details = Append(decoder.program().operands, operands);
   return handler;
 }

@@ -9,6 +9,7 @@
 
 #include "core/semantics/componentwise.h"
 #include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
 namespace {
@@ -43,8 +44,9 @@ void ForEachLane(const Instruction& op, const Group& group) {
     if (self == nullptr) continue;
     Function({op, group, i, *self});
     // Who is active under divergence, and who shares a subgroup in a draw, is up to the driver.
-    const bool is_compute = self->program->stage == spv::ExecutionModel::GLCompute;
-    const bool is_certain = group.is_converged && (is_compute || IsWithinQuad);
+    const bool knows_subgroup = self->program->stage == spv::ExecutionModel::GLCompute ||
+                                !IsDriver(self->stage->machine().setting().freedoms);
+    const bool is_certain = group.is_converged && (knows_subgroup || IsWithinQuad);
     self->AddDoubts(op.result, group.doubts | FragileIf(!is_certain));
     self->budget->Work(group.lanes.size());
   }

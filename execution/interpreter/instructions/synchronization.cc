@@ -131,8 +131,9 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   // A driver may run a vertex, a patch or a primitive more than once.
   using enum spv::ExecutionModel;
   const spv::ExecutionModel stage = self.program->stage;
-  if (pointer.doubts != 0 || stage == Vertex || stage == TessellationControl ||
-      stage == TessellationEvaluation || stage == Geometry) {
+  const bool may_repeat = stage == Vertex || stage == TessellationControl ||
+                          stage == TessellationEvaluation || stage == Geometry;
+  if (pointer.doubts != 0 || (may_repeat && IsDriver(self.stage->machine().setting().freedoms))) {
     MakeVariableFragile(VariableOf(pointer), self);
   }
 }
