@@ -44,7 +44,7 @@ class Driver {
       extensions = needed;
     }
     job.device = kept;
-    if (!compiles_only_) return Submit(job);
+    if (!compiles_only_ && !job.is_only_compiled()) return Submit(job);
     MORPH_RETURN_IF_ERROR(Compile(job));
     return std::vector<Bytes>();
   }
