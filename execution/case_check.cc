@@ -18,6 +18,7 @@
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
+#include "execution/descriptor_heaps.h"
 #include "execution/device_addresses.h"
 #include "execution/format.h"
 #include "execution/ports.h"
@@ -199,6 +200,9 @@ absl::Status CheckForDriver(const ShaderInterface& interface) {
     if (!binding.kind) return Unsupported(binding.obstacle);
     if (!binding.driver_obstacle.empty()) return Unsupported(binding.driver_obstacle);
   }
+  for (const Slot& output : interface.outputs) {
+    if (LocationShift(output.variable) != 0) return Unsupported("dual-source blending");
+  }
   const Module& module = *interface.module;
   for (Inst inst : module.instructions()) {
     if (!interface.reachable[inst.function().index()]) continue;
@@ -280,11 +284,9 @@ absl::Status CheckLocations(const TestCase& test_case, const Draw& draw,
   }
   for (const Slot& output : fragment.outputs) {
     const auto attachment =
-        std::ranges::find(draw.attachments, output.location, &Draw::ColorAttachment::location);
+        std::ranges::find(draw.attachments, output.location + LocationShift(output.variable),
+                          &Draw::ColorAttachment::location);
     if (attachment == draw.attachments.end()) continue;
-    if (FindDecoration(output.variable, spv::Decoration::Index).value_or(0) != 0) {
-      return Unsupported("dual-source blending");
-    }
     const Format& format = *test_case.resources[attachment->resource].format;
     if (!Suits(format, output.type.scalar())) {
       return Misfit("the fragment output at location ", output.location, " cannot write ",
@@ -318,6 +320,9 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     MORPH_ASSIGN_OR_RETURN(ShaderInterface interface, Reflect(shader));
     if (std::ranges::count(interface.workgroup_size, 0) != 0) {
       return Misfit("the workgroup has a size of 0");
+    }
+    if (is_for_driver && std::ranges::count(interface.bindings, kHeapSet, &Binding::set) != 0) {
+      return Unsupported("a descriptor heap, which only the interpreter is given");
     }
     if (bare != nullptr && !bare->is_run) {
       interfaces.push_back(std::move(interface));

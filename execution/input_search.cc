@@ -26,7 +26,8 @@ constexpr size_t kMostEqualitiesTriedAlone = 8;
 constexpr uint32_t kLargestPicture = 16;
 constexpr uint32_t kMostRandomStyles = 40;
 // These bound the last resorts.
-constexpr uint32_t kMostLastResorts = 32;
+constexpr uint32_t kPlainLastResorts = 8;
+constexpr uint32_t kMostLastResorts = 64;
 constexpr uint32_t kMostGrowths = 6;
 constexpr uint64_t kLargestGrownBuffer = 4 << 20;
 constexpr uint64_t kEffortsForLastResorts = 4;
@@ -172,10 +173,11 @@ class Search {
     if (Gain(blocks_, seen_) == 0) return;
     effort_ *= kEffortsForLastResorts;
     for (uint32_t i = 0; i < kMostLastResorts && has_shown_nothing(); ++i) {
-      constexpr Values kParameters[] = {Values::kTame, Values::kSparseBits, Values::kZeroOrOne,
-                                        Values::kSparseBits};
-      constexpr Values kData[] = {Values::kSmall, Values::kTame, Values::kZeroOrOne};
-      TryGrowing({.parameters = kParameters[i % std::size(kParameters)],
+      constexpr Values kParameters[] = {Values::kTame, Values::kOnes, Values::kZeroOrOne};
+      constexpr Values kData[] = {Values::kSmall, Values::kOnes, Values::kTame, Values::kOnes,
+                                  Values::kZeroOrOne};
+      TryGrowing({.parameters = i < kPlainLastResorts ? kParameters[i % std::size(kParameters)]
+                                                      : Values::kSparseBits,
                   .data = kData[i % std::size(kData)],
                   .has_plain_images = true,
                   .is_single = true,

@@ -17,6 +17,7 @@
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "core/semantics/specialization.h"
+#include "execution/descriptor_heaps.h"
 
 namespace morph {
 namespace {
@@ -291,7 +292,7 @@ bool ShaderInterface::UsesBuiltIn(spv::BuiltIn built_in) const {
 }
 
 absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
-  MORPH_ASSIGN_OR_RETURN(Module parsed, Module::Parse(shader.words));
+  MORPH_ASSIGN_OR_RETURN(Module parsed, ParseWithHeapsAsArrays(shader.words));
   if (!FindEntryPoint(parsed, shader)) {
     return absl::InvalidArgumentError(absl::StrCat("the module has no ",
                                                    ExecutionModelToString(shader.stage),
@@ -373,6 +374,10 @@ Kind KindOfImage(Type image, bool is_combined) {
   }
   if (is_combined) return Kind::kCombinedImageSampler;
   return is_storage ? Kind::kStorageImage : Kind::kSampledImage;
+}
+
+uint32_t LocationShift(Inst output) {
+  return FindDecoration(output, spv::Decoration::Index) == 1 ? 1000 : 0;
 }
 
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind) {

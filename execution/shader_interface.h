@@ -111,6 +111,10 @@ bool HasOnlyWords(Type type);
 // Of the descriptor that an OpTypeImage needs, with a sampler or without.
 Descriptor::Kind KindOfImage(Type image, bool is_combined);
 
+// What is added to a fragment output's location to find its attachment. The second source of a
+// blend gets one of its own, far from the others, which only the interpreter can be given.
+uint32_t LocationShift(Inst output);
+
 // Whether an Input or Output variable, or any member of its block, has the decoration.
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind);
 

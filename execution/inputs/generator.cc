@@ -168,7 +168,7 @@ class Generator {
 
   absl::Status AddDraw(const GenerationOptions& options) {
     const uint32_t size = style_.is_single ? 1 : options.picture_size;
-    MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_));
+    MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_, style_));
     case_.shaders.insert(case_.shaders.begin(), std::move(vertex_shader));
     grid_ = {size, size, 1};
     constexpr Format kCorner = {Format::Kind::kFloat, 2, 32};
@@ -190,7 +190,8 @@ class Generator {
       }
       const Resource blank = {
           VariableName(slot.variable), {}, ScalarFormat(scalar->kind, 32), size, size};
-      Format& format = *pictures.try_emplace(slot.location, blank).first->second.format;
+      Format& format = *pictures.try_emplace(slot.location + LocationShift(slot.variable), blank)
+                            .first->second.format;
       const uint32_t end = slot.first_component + std::max(slot.type.component_count(), 1U);
       format.components = std::max(format.components, end == 3 ? 4 : end);
     }

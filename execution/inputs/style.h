@@ -37,8 +37,10 @@ struct InputStyle {
     kAscending,
     // Half are such as 0, -1 and the least and greatest of their type.
     kEdges,
-    // One bit in eight of each integer is set, for shaders that unpack small fields from words.
+    // Integers of 4 to 32 bits with one in four set, for shaders that unpack small fields.
     kSparseBits,
+    // Every integer is 1, so that a count lets one invocation work.
+    kOnes,
   };
   // Which of a resource's scalars get a compared constant. The even or odd ones all get the first
   // constant, and the scalars between them avoid every one.

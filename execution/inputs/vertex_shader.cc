@@ -18,7 +18,8 @@ namespace {
 
 class VertexShaderWriter {
  public:
-  explicit VertexShaderWriter(uint64_t seed) : values_(seed, {}, TameValues::Purpose::kParameters) {
+  VertexShaderWriter(uint64_t seed, const InputStyle& style)
+      : values_(seed, {}, TameValues::Purpose::kParameters, style) {
     const std::string pair = writer_.Declare("OpTypeVector %float 2");
     const std::string four = writer_.Declare("OpTypeVector %float 4");
     const std::string corner = writer_.AddVariable("Input", pair);
@@ -75,7 +76,8 @@ class VertexShaderWriter {
 
 }  // namespace
 
-absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uint64_t seed) {
+absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uint64_t seed,
+                                            const InputStyle& style) {
   // More than any device offers.
   constexpr size_t kMaxSlots = 512;
   if (fragment.inputs.size() > kMaxSlots) {
@@ -89,7 +91,7 @@ absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uin
       return absl::UnimplementedError("a PerVertexKHR input");
     }
   }
-  VertexShaderWriter writer(seed);
+  VertexShaderWriter writer(seed, style);
   std::set<Id> written;
   for (const Slot& slot : fragment.inputs) {
     if (written.insert(slot.variable.id()).second) writer.AddOutput(slot.variable);

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "core/ir/structured_order.h"
+#include "execution/descriptor_heaps.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/machine.h"
@@ -24,7 +25,7 @@ using spv::ExecutionMode;
 constexpr uint64_t kMaxWorkgroupInvocations = 1 << 16;
 
 Program EmptyProgram(const Shader& shader) {
-  absl::StatusOr<Module> module = Module::Parse(shader.words);
+  absl::StatusOr<Module> module = ParseWithHeapsAsArrays(shader.words);
   if (!module.ok()) BadCase(absl::StrCat("a shader is not SPIR-V: ", module.status().message()));
   Program program = {.module = std::make_unique<Module>(*std::move(module)), .stage = shader.stage};
   program.values.resize(program.module->id_bound());

@@ -201,6 +201,7 @@ class FragmentStage {
         Start(quad_[i], primitive, pixels[i], coverage[i]);
       }
     }
+    for (Invocation& lane : quad_) SettleSubgroupBuiltIns(lane);
     machine_.ordering().may_have_acquired = false;
     if (is_run) {
       machine_.uniformity().StartQuad();
@@ -212,6 +213,16 @@ class FragmentStage {
         quad_[i].is_helper = false;
         DoubtAllWrites(quad_[i]);
         DoubtPixel(pixels[i]);
+      }
+    }
+  }
+
+  // Unless a driver is judged, a subgroup is certainly a quad.
+  void SettleSubgroupBuiltIns(const Invocation& lane) const {
+    if (IsDriver(machine_.setting().freedoms)) return;
+    for (const auto& [kind, value] : program_.inputs.built_ins) {
+      if (kind == BuiltIn::SubgroupSize || kind == BuiltIn::SubgroupLocalInvocationId) {
+        lane[value]->doubts = 0;
       }
     }
   }

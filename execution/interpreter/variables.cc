@@ -146,11 +146,10 @@ Value Decoder::DeclareVariable(Inst inst) {
     DependOnSubgroups(inst);
   }
   const bool is_input = variable.storage == StorageClass::Input;
-  // An output with an index of 1 is only for blending.
-  if ((is_input || variable.storage == StorageClass::Output) &&
-      FindDecoration(inst, spv::Decoration::Index) != 1) {
+  if (is_input || variable.storage == StorageClass::Output) {
     Placement placement;
     placement.Read(inst, std::nullopt);
+    placement.location += LocationShift(inst);
     AddToInterface(types_, type, variable.slot, placement,
                    is_input ? program_.inputs : program_.outputs);
     if (RunsAlone(program_.stage)) DeclareRows(inst, index);

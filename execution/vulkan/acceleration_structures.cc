@@ -11,10 +11,6 @@
 #include "execution/vulkan/device_buffers.h"
 #include "execution/vulkan/enums.h"
 
-// The loader exports no function of an extension.
-#define MORPH_VK_FUNCTION(job, name) \
-  reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((job).device, #name))
-
 namespace morph::vulkan {
 namespace {
 

@@ -9,10 +9,6 @@
 #include "core/ir/decorations.h"
 #include "execution/vulkan/enums.h"
 
-// An extension's function, which the loader does not export.
-#define MORPH_VK_FUNCTION(job, name) \
-  reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((job).device, #name))
-
 namespace morph::vulkan {
 namespace {
 

@@ -21,6 +21,10 @@
     (job).Own(handle, vkDestroy##kind);                                       \
   } while (false)
 
+// An extension's function, which the loader does not export.
+#define MORPH_VK_FUNCTION(job, name) \
+  reinterpret_cast<PFN_##name>(vkGetDeviceProcAddr((job).device, #name))
+
 namespace morph::vulkan {
 
 // One run of a test case on a device. It owns the Vulkan objects made for it.

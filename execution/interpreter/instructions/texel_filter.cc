@@ -112,7 +112,10 @@ void TexelFilter::ChooseFace(std::array<Real, 4>& coordinate) {
   face_ = FaceTowards({coordinate[0].value, coordinate[1].value, coordinate[2].value});
   const Real major = Abs(coordinate[face_ / 2]);
   const auto project = [&](const Real& x, double sign) {
-    doubts_ |= FragileIf(Abs(x).highest() >= major.lowest());
+    // Only a driver breaks an exact tie in a way of its own.
+    doubts_ |= FragileIf(
+        Abs(x).highest() >= major.lowest() &&
+        (x.error + major.error > 0 || IsDriver(self_.stage->machine().setting().freedoms)));
     return rules.Add(rules.Multiply(rules.Divide(x, major), {sign / 2}), {0.5});
   };
   const Face& face = kFaces[face_];
