@@ -12,6 +12,7 @@
 
 #include "absl/strings/str_cat.h"
 #include "core/engine/random.h"
+#include "execution/inputs/tweaks.h"
 #include "execution/inputs/usage.h"
 #include "execution/interpreter/interpreter.h"
 #include "execution/shader_interface.h"
@@ -26,11 +27,9 @@ constexpr size_t kMostEqualitiesTriedAlone = 8;
 constexpr uint32_t kLargestPicture = 16;
 constexpr uint32_t kMostRandomStyles = 40;
 // These bound the last resorts.
-constexpr uint32_t kPlainLastResorts = 8;
-constexpr uint32_t kMostLastResorts = 64;
-constexpr uint32_t kMostGrowths = 6;
-constexpr uint64_t kLargestGrownBuffer = 4 << 20;
 constexpr uint64_t kEffortsForLastResorts = 4;
+constexpr uint32_t kMostGrowths = 6;
+constexpr uint32_t kMostTweaks = 600;
 // What making an input costs, in steps of the interpreter.
 constexpr uint64_t kStepsPerWordOfModule = 40;
 constexpr uint64_t kStepsPerByteOfInput = 2;
@@ -109,6 +108,14 @@ std::string NameOf(const ComparedConstant& constant) {
                            : absl::StrCat("the constant ", constant.integer);
 }
 
+uint64_t CostOfMaking(const TestCase& test_case) {
+  uint64_t cost = kStepsPerWordOfModule * test_case.shaders.back().words.size();
+  for (const Resource& resource : test_case.resources) {
+    cost += kStepsPerByteOfInput * resource.bytes.size();
+  }
+  return cost;
+}
+
 class Search {
  public:
   Search(const Shader& shader, const proto::FactSequence& facts, uint64_t seed,
@@ -122,6 +129,10 @@ class Search {
             .Run(input.test_case);
     spent_ += std::min(outcome.steps, options_.other_steps);
     overrun_ = outcome.overrun;
+    entered_.clear();
+    for (const auto& [label, count] : outcome.block_counts) {
+      entered_.insert({Feature::Kind::kBlock, label});
+    }
     if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
     for (uint32_t i = 0; i < outcome.outputs.size(); ++i) {
       if (outcome.outputs[i].bytes != input.test_case.resources[i].bytes) {
@@ -163,25 +174,30 @@ class Search {
   // For a shader that has shown nothing so far, or that changes some resource only in doubt. These
   // inputs are slow to make, or do little.
   void TryLastResorts() {
-    const auto has_shown_nothing = [&] {
-      return std::ranges::count(seen_, Feature::Kind::kOutput, &Feature::kind) == 0;
-    };
-    if (!has_shown_nothing() && Gain(changed_, seen_) == 0) return;
+    if (!HasShownNothing() && Gain(changed_, seen_) == 0) return;
     spent_ = 0;
-    Try("little work", {.has_plain_images = true, .is_single = true});
-    // It runs to its end, and has nothing to write to.
-    if (Gain(blocks_, seen_) == 0) return;
     effort_ *= kEffortsForLastResorts;
-    for (uint32_t i = 0; i < kMostLastResorts && has_shown_nothing(); ++i) {
-      constexpr Values kParameters[] = {Values::kTame, Values::kOnes, Values::kZeroOrOne};
-      constexpr Values kData[] = {Values::kSmall, Values::kOnes, Values::kTame, Values::kOnes,
-                                  Values::kZeroOrOne};
-      TryGrowing({.parameters = i < kPlainLastResorts ? kParameters[i % std::size(kParameters)]
-                                                      : Values::kSparseBits,
-                  .data = kData[i % std::size(kData)],
-                  .has_plain_images = true,
-                  .is_single = true,
-                  .has_many_descriptors = i == 0});
+    is_last_resort_ = true;
+    Try("little work", {.has_plain_images = true, .is_single = true});
+    // It has run all its code, and has nothing to write to.
+    if (Gain(blocks_, seen_) == 0) return;
+    for (Values values : {Values::kSmall, Values::kOnes, Values::kZeroOrOne}) {
+      for (Values parameters : {Values::kTame, values}) {
+        if (!HasShownNothing()) return;
+        Try("little work", {.parameters = parameters,
+                            .data = values,
+                            .has_plain_images = true,
+                            .is_single = true,
+                            .has_many_descriptors = candidates_.empty()});
+      }
+    }
+    // A tweak might go against a fact.
+    if (!furthest_ || !facts_.fact().empty()) return;
+    for (uint32_t i = 0; i < kMostTweaks && spent_ <= effort_ && HasShownNothing(); ++i) {
+      TestCase tweaked = *furthest_;
+      if (!TweakParameters(random_, tweaked)) return;
+      spent_ += CostOfMaking(tweaked) / 2;
+      ConsiderGrowing({std::move(tweaked), "tweaked parameters"});
     }
   }
 
@@ -203,17 +219,21 @@ class Search {
  private:
   bool HasReachedAll() const { return Gain(goals_, seen_) == 0; }
 
-  // Lengthens each buffer that the shader runs past, and tries the same values again.
-  void TryGrowing(InputStyle style) {
-    const Random before = random_;
-    for (uint32_t growths = 0; growths <= kMostGrowths; ++growths) {
-      random_ = before;
-      overrun_.reset();
-      Try("little work and long buffers", style);
-      if (!overrun_ || overrun_->size > kLargestGrownBuffer) return;
-      uint64_t& least = style.least_sizes[overrun_->resource];
-      if (least >= overrun_->size) return;
-      least = overrun_->size;
+  bool HasShownNothing() const {
+    return std::ranges::count(seen_, Feature::Kind::kOutput, &Feature::kind) == 0;
+  }
+
+  // Lengthens each buffer that the shader runs past, and tries again.
+  void ConsiderGrowing(FoundInput input) {
+    for (uint32_t growths = 0;; ++growths) {
+      Consider(input, options_.other_steps, Wish::kNo);
+      // Blocks that a finished run has entered lead nowhere, such as those of an early return.
+      if (!furthest_ || Gain(entered_, seen_) >= Gain(furthest_entered_, seen_)) {
+        furthest_ = input.test_case;
+        furthest_entered_ = entered_;
+      }
+      if (growths == kMostGrowths || !overrun_ || !Lengthen(*overrun_, input.test_case)) return;
+      spent_ += CostOfMaking(input.test_case) / 2;
     }
   }
 
@@ -227,12 +247,11 @@ class Search {
     generation.picture_size = std::min(generation.picture_size, kLargestPicture);
     absl::StatusOr<TestCase> test_case =
         GenerateTestCase(shader_.words, facts_, random_.Bits(), generation);
-    spent_ += kStepsPerWordOfModule * shader_.words.size();
+    spent_ +=
+        test_case.ok() ? CostOfMaking(*test_case) : kStepsPerWordOfModule * shader_.words.size();
     if (!test_case.ok()) return;
-    for (const Resource& resource : test_case->resources) {
-      spent_ += kStepsPerByteOfInput * resource.bytes.size();
-    }
     if (options_.adapt) options_.adapt(*test_case);
+    if (is_last_resort_) return ConsiderGrowing({*std::move(test_case), std::move(description)});
     Consider({*std::move(test_case), std::move(description)}, options_.other_steps, wish);
   }
 
@@ -301,8 +320,13 @@ class Search {
   const SearchOptions& options_;
   uint64_t spent_ = 0;
   uint64_t effort_ = options_.effort;
+  bool is_last_resort_ = false;
   // Of the last run.
   std::optional<Overrun> overrun_;
+  Features entered_;
+  // Of the last resorts, the latest that no other came further than.
+  std::optional<TestCase> furthest_;
+  Features furthest_entered_;
   Features blocks_;
   // The outputs that have changed, certainly or not.
   Features changed_;

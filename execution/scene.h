@@ -63,7 +63,7 @@ inline constexpr Instance kInstances[] = {
      .forces_opaque = false},
 };
 
-// How many a runtime array of acceleration structures has.
+// How many a runtime array of acceleration structures has on a driver.
 inline constexpr uint32_t kRuntimeArrayLength = 8;
 
 }  // namespace morph::scene

@@ -48,6 +48,58 @@ TEST_F(Inputs, HoldTheConstantsThatAreComparedAgainst) {
   ExpectNoticedWithAnySeed("1002", "1003");
 }
 
+TEST_F(Inputs, GrowToHoldALargeTable) {
+  Given("comp", R"(
+      layout(binding = 0) buffer T { uint table[]; };
+      layout(binding = 1) buffer B { uint r; };
+      void main() { r = table[100000] + 700; })");
+  ExpectNoticedWithAnySeed("700", "800");
+}
+
+TEST_F(Inputs, GetPastGuardsOnPackedFields) {
+  Given("comp", R"(
+      layout(push_constant) uniform P { uint packed; };
+      layout(binding = 0) buffer B { uint r; };
+      void main() {
+        if ((packed >> 12 & 7) == 0) return;
+        r = 700 / (packed >> 20 & 3) + 700 / (1 - (packed >> 31));
+      })");
+  ExpectNoticedWithAnySeed("r = 700", "r = 800");
+}
+
+TEST_F(Inputs, VaryFlatInputs) {
+  Given("frag", R"(
+      layout(location = 0) flat in int mode;
+      layout(location = 0) out int c;
+      void main() { c = 1; if (mode == -7000) c = 700; })");
+  ExpectNoticedWithAnySeed("c = 700", "c = 800");
+}
+
+TEST_F(Inputs, GiveEachKindAtOneBindingItsOwnDescriptor) {
+  Given("comp", R"(
+      layout(binding = 0) uniform U { int given; };
+      layout(binding = 0) uniform isampler2D table;
+      layout(binding = 0) buffer B { int r; };
+      void main() { r = 700 * given + texelFetch(table, ivec2(1), 0).x; })");
+  EXPECT_THAT(Changing("ivec2(1)", "ivec2(2)"), Differs());
+  EXPECT_THAT(Changing("700 * given", "given * 700"), Agrees());
+  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "at set 0, binding 0"));
+}
+
+TEST_F(Inputs, FillADescriptorHeap) {
+  Given("comp", R"(
+      #extension GL_EXT_descriptor_heap : require
+      #extension GL_EXT_nonuniform_qualifier : require
+      #extension GL_EXT_samplerless_texture_functions : require
+      layout(descriptor_heap) uniform itexture2D tables[];
+      layout(descriptor_heap) buffer B { int r; } results[];
+      void main() { results[2].r = 700 + texelFetch(tables[5], ivec2(1), 0).x; })");
+  EXPECT_THAT(Changing("tables[5]", "tables[6]"), Differs());
+  EXPECT_THAT(Changing("results[2]", "results[3]"), Differs());
+  EXPECT_THAT(Changing("700 +", "1400 / 2 +"), Agrees());
+  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "unsupported"));
+}
+
 TEST_F(Inputs, HoldTheLeastInteger) {
   Given("comp", R"(
       layout(local_size_x = 64) in;

@@ -191,6 +191,56 @@ TEST_F(Stages, AnIntersectionReportsItsAttributes) {
   EXPECT_THAT(Changing("!report", "report"), Differs());
 }
 
+TEST_F(Stages, AnNvidiaRayNamesItsPayloadByLocation) {
+  Given("rgen", R"(
+      #extension GL_NV_ray_tracing : require
+      layout(binding = 0) uniform accelerationStructureNV scene;
+      layout(location = 0) rayPayloadNV int first;
+      layout(location = 1) rayPayloadNV int second;
+      void main() {
+        first = 700;
+        second = 800;
+        traceNV(scene, 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 1);
+      })");
+  EXPECT_THAT(Changing("800", "900"), Differs("expected 800, but got 900"));
+  EXPECT_THAT(Changing("700", "900"), Agrees());
+}
+
+TEST_F(Stages, AnOptimiserIsJudgedWithQuadsForSubgroups) {
+  Given("frag", R"(
+      #extension GL_KHR_shader_subgroup_arithmetic : require
+      layout(location = 0) out uint c;
+      void main() { c = subgroupAdd(700) + gl_SubgroupInvocationID; })");
+  EXPECT_THAT(Changing("subgroupAdd", "subgroupMax"), Differs("expected 2800, but got 700"));
+  EXPECT_THAT(Alone(), Exits(0, "1024 fragile"));
+}
+
+TEST_F(Stages, AFragmentHasBarycentricsAndASecondSource) {
+  Given("frag", R"(
+      #extension GL_EXT_fragment_shader_barycentric : require
+      layout(location = 0, index = 0) out float first;
+      layout(location = 0, index = 1) out float second;
+      void main() { first = 7; second = dot(gl_BaryCoordEXT, vec3(1)); })");
+  EXPECT_THAT(Changing("dot(gl_BaryCoordEXT, vec3(1))", "1"), Agrees());
+  EXPECT_THAT(Changing("vec3(1)", "vec3(1, 1, 0)"), Differs("second"));
+}
+
+TEST_F(Stages, EveryTexelIsResident) {
+  Given("frag", R"(
+      #extension GL_ARB_sparse_texture2 : require
+      layout(binding = 0) uniform sampler2D t;
+      layout(location = 0) out vec4 c;
+      void main() {
+        vec4 texel;
+        int code = sparseTexelFetchARB(t, ivec2(gl_FragCoord), 0, texel);
+        c = sparseTexelsResidentARB(code) ? texel : vec4(700);
+      })");
+  EXPECT_THAT(Changing("sparseTexelsResidentARB(code) ? texel : vec4(700)",
+                       "texelFetch(t, ivec2(gl_FragCoord), 0)"),
+              Agrees());
+  EXPECT_THAT(Changing("? texel", "? texel.yxzw"), Differs());
+}
+
 TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   Given("comp", R"(
       #extension GL_EXT_buffer_reference : require

@@ -254,11 +254,9 @@ class Generator {
   }
 
   // Bytes that are already there stay as they are.
-  absl::Status FillBlock(Type type, TameValues& values, Bytes& bytes, uint64_t least_size = 0) {
+  absl::Status FillBlock(Type type, TameValues& values, Bytes& bytes) {
     if (!type) return absl::UnimplementedError("an untyped buffer with no data type");
-    uint32_t length = RuntimeLength();
-    while (length < least_size && BlockPart(type, length).End() < least_size) length *= 2;
-    const BlockPart block(type, length);
+    const BlockPart block(type, RuntimeLength());
     const size_t kept = bytes.size();
     const uint64_t size = std::max<uint64_t>((block.End() + 15) / 16 * 16, 16);
     if (size <= kept) return absl::OkStatus();
@@ -305,9 +303,7 @@ class Generator {
     Resource resource = {VariableName(binding.variable)};
     TameValues values = ValuesFor(binding, descriptor);
     if (descriptor.kind == Kind::kUniformBuffer || descriptor.kind == Kind::kStorageBuffer) {
-      const auto least = style_.least_sizes.find(case_.resources.size());
-      MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes,
-                                      least != style_.least_sizes.end() ? least->second : 0));
+      MORPH_RETURN_IF_ERROR(FillBlock(binding.type, values, resource.bytes));
       return resource;
     }
     MORPH_ASSIGN_OR_RETURN(const Format format, TexelFormat(binding));

@@ -4,7 +4,6 @@
 #define EXECUTION_INPUTS_STYLE_H_
 
 #include <cstdint>
-#include <map>
 #include <vector>
 
 namespace morph {
@@ -37,8 +36,6 @@ struct InputStyle {
     kAscending,
     // Half are such as 0, -1 and the least and greatest of their type.
     kEdges,
-    // Integers of 4 to 32 bits with one in four set, for shaders that unpack small fields.
-    kSparseBits,
     // Every integer is 1, so that a count lets one invocation work.
     kOnes,
   };
@@ -64,8 +61,6 @@ struct InputStyle {
   bool widens_workgroups = false;
   // Runtime arrays of descriptors are 8 times as long.
   bool has_many_descriptors = false;
-  // By resource, the bytes that a buffer with a runtime array is to have at least.
-  std::map<uint32_t, uint64_t> least_sizes = {};
 };
 
 }  // namespace morph

@@ -94,12 +94,6 @@ uint64_t TameValues::InStyle(InputStyle::Values values, const Format& format) {
     case kAscending:
       if (!is_float) return (scalars_ - 1) & AllBits(format);
       break;
-    case kSparseBits: {
-      if (is_float) break;
-      const uint32_t length = random_.Pick(std::array{4, 8, 8, 32});
-      const uint64_t bits = random_.Bits();
-      return (bits & bits >> 32 & ((uint64_t{1} << length) - 1)) & AllBits(format);
-    }
     case kOnes:
       if (!is_float) return 1;
       break;

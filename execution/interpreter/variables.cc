@@ -18,6 +18,8 @@ namespace {
 using spv::StorageClass;
 
 constexpr uint32_t kMaxDescriptorArray = 1 << 20;
+// In a runtime array of acceleration structures, which no device then limits.
+constexpr uint32_t kScenesWithoutDriver = 128;
 
 // What decorations say of an Input or Output variable, or of a part of one.
 struct Placement {
@@ -207,7 +209,7 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
     }
     if (type.Is(Op::OpTypeRuntimeArray) &&
         Types::Part(type, 0).Is(Op::OpTypeAccelerationStructureKHR)) {
-      elements = scene::kRuntimeArrayLength;
+      elements = IsDriver(freedoms_) ? scene::kRuntimeArrayLength : kScenesWithoutDriver;
     }
     type = Types::Part(type, 0);
   }
