@@ -116,6 +116,14 @@ uint64_t CostOfMaking(const TestCase& test_case) {
   return cost;
 }
 
+// How far a run came.
+struct Progress {
+  Features blocks;
+  // 0 if they ran out.
+  uint64_t steps = 0;
+  std::optional<Overrun> overrun;
+};
+
 class Search {
  public:
   Search(const Shader& shader, const proto::FactSequence& facts, uint64_t seed,
@@ -128,10 +136,9 @@ class Search {
         Interpreter({.max_steps = max_steps, .freedoms = options_.freedoms, .counts_blocks = true})
             .Run(input.test_case);
     spent_ += std::min(outcome.steps, options_.other_steps);
-    overrun_ = outcome.overrun;
-    entered_.clear();
+    last_ = {{}, outcome.kind == Outcome::Kind::kOutOfSteps ? 0 : outcome.steps, outcome.overrun};
     for (const auto& [label, count] : outcome.block_counts) {
-      entered_.insert({Feature::Kind::kBlock, label});
+      last_.blocks.insert({Feature::Kind::kBlock, label});
     }
     if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
     for (uint32_t i = 0; i < outcome.outputs.size(); ++i) {
@@ -228,11 +235,13 @@ class Search {
     for (uint32_t growths = 0;; ++growths) {
       Consider(input, options_.other_steps, Wish::kNo);
       // Blocks that a finished run has entered lead nowhere, such as those of an early return.
-      if (!furthest_ || Gain(entered_, seen_) >= Gain(furthest_entered_, seen_)) {
+      if (!furthest_ || std::pair(Gain(last_.blocks, seen_), last_.steps) >=
+                            std::pair(Gain(furthest_run_.blocks, seen_), furthest_run_.steps)) {
         furthest_ = input.test_case;
-        furthest_entered_ = entered_;
+        furthest_run_ = last_;
       }
-      if (growths == kMostGrowths || !overrun_ || !Lengthen(*overrun_, input.test_case)) return;
+      if (growths == kMostGrowths || !last_.overrun || !Lengthen(*last_.overrun, input.test_case))
+        return;
       spent_ += CostOfMaking(input.test_case) / 2;
     }
   }
@@ -321,12 +330,10 @@ class Search {
   uint64_t spent_ = 0;
   uint64_t effort_ = options_.effort;
   bool is_last_resort_ = false;
-  // Of the last run.
-  std::optional<Overrun> overrun_;
-  Features entered_;
+  Progress last_;
   // Of the last resorts, the latest that no other came further than.
   std::optional<TestCase> furthest_;
-  Features furthest_entered_;
+  Progress furthest_run_;
   Features blocks_;
   // The outputs that have changed, certainly or not.
   Features changed_;

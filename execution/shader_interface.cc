@@ -393,6 +393,7 @@ bool IsArrayed(Inst variable, spv::ExecutionModel stage) {
   if (!ContentsOf(variable).Is(Op::OpTypeArray)) return false;
   const bool is_input = variable.type().storage_class() == StorageClass::Input;
   if (stage == MeshEXT) return !is_input;
+  if (stage == Fragment) return HasDecoration(variable, spv::Decoration::PerVertexKHR);
   if (stage != TessellationControl &&
       !(is_input && (stage == TessellationEvaluation || stage == Geometry))) {
     return false;

@@ -144,10 +144,11 @@ TEST_F(Harness, CompilesWhatItCannotRun) {
       void main() { t = gl_HitTEXT; })");
   EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a ray-tracing stage"));
   Given("frag", R"(
-      layout(location = 0) flat in double d;
+      #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
+      layout(location = 0) flat in float16_t d;
       layout(location = 0) out float c;
       void main() { c = float(d); })");
-  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a fragment input that is not 32 bits wide"));
+  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a fragment input of fewer than 32 bits"));
 }
 
 TEST_F(Harness, KeepsFromADriverWhatExceedsItsLimits) {

@@ -225,6 +225,28 @@ TEST_F(Stages, AFragmentHasBarycentricsAndASecondSource) {
   EXPECT_THAT(Changing("vec3(1)", "vec3(1, 1, 0)"), Differs("second"));
 }
 
+TEST_F(Stages, AFragmentReadsEachVertexAndOtherPlacesInItsPixel) {
+  Given("frag", R"(
+      #extension GL_EXT_fragment_shader_barycentric : require
+      layout(location = 0) pervertexEXT in float corners[];
+      layout(location = 1) in float x;
+      layout(location = 0) out vec2 c;
+      void main() { c = vec2(corners[1], 700 * (interpolateAtOffset(x, vec2(0.25, 0)) - x)); })");
+  EXPECT_THAT(Changing("corners[1]", "corners[2]"), Differs());
+  EXPECT_THAT(Changing("(interpolateAtOffset(x, vec2(0.25, 0)) - x)", "dFdxFine(x) / 4"), Agrees());
+  EXPECT_THAT(Changing("0.25, 0", "0, 0.25"), Differs());
+  EXPECT_THAT(Alone(), Exits(0, "1024 fragile"));
+}
+
+TEST_F(Stages, AFlatInputMayHave64Bits) {
+  Given("frag", R"(
+      layout(location = 0) flat in dvec3 d;
+      layout(location = 0) out vec3 c;
+      void main() { c = vec3(d); })");
+  EXPECT_THAT(Alone("--on=vulkan"), Agrees());
+  EXPECT_THAT(Changing("vec3(d)", "vec3(d.yxz)"), Differs());
+}
+
 TEST_F(Stages, EveryTexelIsResident) {
   Given("frag", R"(
       #extension GL_ARB_sparse_texture2 : require

@@ -34,7 +34,9 @@ class VertexShaderWriter {
   }
 
   void AddOutput(Inst input) {
-    const Type type = ContentsOf(input);
+    const Type declared = ContentsOf(input);
+    const Type type =
+        IsArrayed(input, spv::ExecutionModel::Fragment) ? declared.component(0) : declared;
     const std::string output = writer_.AddVariableLike(input, "Output", writer_.Copy(type));
     writer_.Do("OpStore ", output, " ", Value(type, HasDecoration(input, spv::Decoration::Flat)));
   }
@@ -56,7 +58,7 @@ class VertexShaderWriter {
   }
 
   std::string Value(Type type, bool is_flat) {
-    if (type.is_float() && !is_flat) return SlopingFloat();
+    if (type.is_float() && type.width() == 32 && !is_flat) return SlopingFloat();
     const std::string name = writer_.Copy(type);
     if (const std::optional<Format> format = FormatOf(type)) {
       return writer_.Declare("OpConstant ", name, " ", NumberText(*format, values_.Next(*format)));
@@ -84,11 +86,12 @@ absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uin
     return absl::UnimplementedError(absl::StrCat("more than ", kMaxSlots, " fragment inputs"));
   }
   for (const Slot& slot : fragment.inputs) {
-    if (slot.type.scalar().width() != 32) {
-      return absl::UnimplementedError("a fragment input that is not 32 bits wide");
+    if (slot.type.scalar().width() < 32) {
+      return absl::UnimplementedError("a fragment input of fewer than 32 bits");
     }
-    if (HasDecoration(slot.variable, spv::Decoration::PerVertexKHR)) {
-      return absl::UnimplementedError("a PerVertexKHR input");
+    if (IsDecoratedWithin(slot.variable, spv::Decoration::PerVertexKHR) &&
+        !IsArrayed(slot.variable, spv::ExecutionModel::Fragment)) {
+      return absl::UnimplementedError("a PerVertexKHR member of a block");
     }
   }
   VertexShaderWriter writer(seed, style);

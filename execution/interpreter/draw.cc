@@ -92,7 +92,7 @@ std::vector<Primitive> Assemble(Draw::Topology topology, const std::vector<Verte
 
 Cell VaryingAt(const Primitive& primitive, Pixel pixel, const Varying& input, size_t index) {
   const auto& v = primitive.vertices;
-  if (input.is_flat) return v[0]->varyings[index];
+  if (input.is_flat) return v[input.vertex]->varyings[index];
   const FloatRules rules = {.width = input.value.width};
   return rules.Store(rules.Round(primitive.triangle.Interpolate(
       {rules.Load(v[0]->varyings[index]), rules.Load(v[1]->varyings[index]),

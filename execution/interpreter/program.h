@@ -159,6 +159,8 @@ struct Varying {
   bool is_flat;
   bool is_perspective;
   bool is_relaxed;
+  // The vertex that gives it, if it is flat.
+  uint32_t vertex = 0;
 };
 
 struct BuiltInVariable {

@@ -83,6 +83,19 @@ uint32_t AddToInterface(const Types& types, Type type, uint32_t slot, Placement 
   return placement.location;
 }
 
+// A fragment input that is an array of what each vertex of the triangle gives.
+void AddEachVertex(const Types& types, Type array, uint32_t slot, Placement placement,
+                   Interface& inputs) {
+  if (!array.Is(Op::OpTypeArray) || types[array].length > 3) Unsupported("this PerVertexKHR input");
+  placement.is_flat = true;
+  for (uint32_t vertex = 0; vertex < types[array].length; ++vertex) {
+    const size_t first = inputs.varyings.size();
+    AddToInterface(types, Types::Part(array, 0), slot + types.FirstCell(array, vertex), placement,
+                   inputs);
+    for (size_t i = first; i < inputs.varyings.size(); ++i) inputs.varyings[i].vertex = vertex;
+  }
+}
+
 }  // namespace
 
 Inst RootOf(Inst pointer) {
@@ -125,7 +138,6 @@ Value Decoder::DeclareVariable(Inst inst) {
 
   const uint32_t index = program_.variables.size();
   if (program_.IsInRegisters(variable.storage)) {
-    if (HasDecoration(inst, spv::Decoration::PerVertexKHR)) Unsupported("PerVertexKHR inputs");
     const Value contents = Temporary(type);
     variable.slot = contents.slot;
     variable.cells = contents.count;
@@ -152,8 +164,12 @@ Value Decoder::DeclareVariable(Inst inst) {
     Placement placement;
     placement.Read(inst, std::nullopt);
     placement.location += LocationShift(inst);
-    AddToInterface(types_, type, variable.slot, placement,
-                   is_input ? program_.inputs : program_.outputs);
+    if (HasDecoration(inst, spv::Decoration::PerVertexKHR)) {
+      AddEachVertex(types_, type, variable.slot, placement, program_.inputs);
+    } else {
+      AddToInterface(types_, type, variable.slot, placement,
+                     is_input ? program_.inputs : program_.outputs);
+    }
     if (RunsAlone(program_.stage)) DeclareRows(inst, index);
   }
   if (IsPayload(variable.storage)) {

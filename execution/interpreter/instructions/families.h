@@ -30,6 +30,7 @@ Handler DecodePrimitive(Decoder& decoder, const Operation& operation, Instructio
 Handler DecodeRayTracing(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeRayQuery(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeSparseImage(Decoder& decoder, const Operation& operation, Instruction& op);
+Handler DecodeInterpolation(Decoder& decoder, const Operation& operation, Instruction& op);
 Handler DecodeCooperativeMatrix(Decoder& decoder, const Operation& operation, Instruction& op);
 
 // Cooperative matrices come first, since they take over other families' opcodes.
@@ -38,6 +39,7 @@ inline constexpr Family kFamilies[] = {
     DecodeControlFlow,       DecodeComposite,   DecodeSynchronization, DecodeImage,
     DecodeSampling,          DecodeDerivative,  DecodeSubgroup,        DecodeDeviceAddress,
     DecodePrimitive,         DecodeRayTracing,  DecodeRayQuery,        DecodeSparseImage,
+    DecodeInterpolation,
 };
 
 // The handler of an instruction that is left out, since its result is already in the registers.
@@ -47,7 +49,8 @@ void IsDoneInDecoding(const Instruction& op, Invocation& self);
 void CopyObject(const Instruction& op, Invocation& self);
 void CopyScalar(const Instruction& op, Invocation& self);
 
-// Emits a store, as a step of another instruction.
+// These emit a load or a store, as a step of another instruction.
+Value EmitLoad(Decoder& decoder, Inst pointer, Type type);
 void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object);
 
 // These emit the doubts that RelaxedPrecision brings: after an instruction, after a phi or a

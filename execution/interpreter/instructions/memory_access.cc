@@ -170,6 +170,13 @@ Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instructi
 
 }  // namespace
 
+Value EmitLoad(Decoder& decoder, Inst pointer, Type type) {
+  Instruction load = Step(nullptr, decoder.Temporary(type));
+  load.run = DecodeLoad(decoder, pointer, type, 0, load);
+  decoder.Emit(load);
+  return load.result;
+}
+
 void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object) {
   Instruction store;
   store.run = DecodeStore(decoder, pointer, type, object, 0, store);
@@ -207,14 +214,7 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
       break;
   }
   // A pixel has one sample, at its centre.
-  const GLSLstd450 instruction = operation.function;
-  if (instruction == GLSLstd450InterpolateAtOffset) Unsupported("InterpolateAtOffset");
-  if (instruction == GLSLstd450InterpolateAtSample &&
-      decoder.ConstantBits(operation.operand(1)) != 0) {
-    Unsupported("InterpolateAtSample of any sample but 0");
-  }
-  if (instruction == GLSLstd450InterpolateAtCentroid ||
-      instruction == GLSLstd450InterpolateAtSample) {
+  if (operation.function == GLSLstd450InterpolateAtCentroid) {
     return DecodeLoad(decoder, pointer, operation.inst.type(), 0, op);
   }
   return nullptr;
