@@ -32,8 +32,6 @@ struct Binding {
   bool is_array = false;
   // By a function that the entry point can reach.
   bool is_used = false;
-  // What it is, if only the interpreter can be given one.
-  std::string_view driver_obstacle = {};
 };
 
 // What an OpTypeImage says of its image's shape.
@@ -46,9 +44,6 @@ struct ImageShape {
 };
 
 ImageShape ShapeOf(Type image);
-
-// The samples of each texel of a multisampled image, which its resource holds as layers.
-inline constexpr uint32_t kSamples = 4;
 
 // One location of an input or an output.
 struct Slot {

@@ -69,6 +69,18 @@ TEST(TestCaseReducer, DropsTheDeviceBuffersThatDoNotMatter) {
   EXPECT_LE(small.calls, 60);
 }
 
+TEST(TestCaseReducer, DropsMipLevelsAndCropsDepths) {
+  const std::vector<uint32_t> words = FragmentModule(R"(
+      layout(binding = 0) uniform sampler2D t;
+      void main() { gl_FragDepth = texelFetch(t, ivec2(0), 1).r - 0.001; })");
+  const TestCase test_case = GenerateTestCase(words, {}, 1, {.picture_size = 4}).value();
+  const TestCase small =
+      ReduceInputs(test_case, ShowsWrongResult(test_case, Mistaking(Op::OpFSub, Op::OpFAdd)), {})
+          .test_case;
+  EXPECT_EQ(small.resources[std::get<Draw>(small.work).depth.attachment.value()].width, 1);
+  EXPECT_EQ(small.resources[small.descriptors[0].resource].levels, 2);
+}
+
 TEST(TestCaseReducer, ReducesAWrongResultInALoneStage) {
   const std::vector<uint32_t> words = Assemble(R"(
       OpCapability Shader

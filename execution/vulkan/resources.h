@@ -16,13 +16,13 @@ struct DeviceResource {
   uint8_t* mapped = nullptr;
   VkImage image = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
-  VkBufferImageCopy whole = {};
   // Of a device buffer, which lies inside a VkBuffer that it shares with the others.
   VkDeviceAddress address = 0;
 };
 
-inline constexpr VkImageSubresourceRange kWholeImage = {VK_IMAGE_ASPECT_COLOR_BIT, 0, 1, 0,
-                                                        VK_REMAINING_ARRAY_LAYERS};
+// Memory that lasts as long as the job.
+absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
+                                        VkMemoryPropertyFlags flags, const void* next = nullptr);
 
 // It is mapped, and holds the bytes.
 absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,

@@ -1,4 +1,4 @@
-// Records a job's commands, and waits for them. Images stay in the general layout throughout.
+// Records a job's commands, and waits for them.
 
 #include <cstdint>
 #include <variant>
@@ -6,8 +6,10 @@
 
 #include "absl/status/statusor.h"
 #include "execution/vulkan/acceleration_structures.h"
+#include "execution/vulkan/attachments.h"
 #include "execution/vulkan/bare_pipeline.h"
 #include "execution/vulkan/device_buffers.h"
+#include "execution/vulkan/images.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
 #include "execution/vulkan/resources.h"
@@ -27,40 +29,13 @@ void RecordBarrier(VkCommandBuffer commands) {
                        &barrier, 0, nullptr, 0, nullptr);
 }
 
-void RecordUploads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
-  for (const DeviceResource& resource : resources) {
-    if (resource.image == VK_NULL_HANDLE) continue;
-    const VkImageMemoryBarrier barrier = {.sType = VK_STRUCTURE_TYPE_IMAGE_MEMORY_BARRIER,
-                                          .dstAccessMask = kAnyAccess,
-                                          .oldLayout = VK_IMAGE_LAYOUT_UNDEFINED,
-                                          .newLayout = VK_IMAGE_LAYOUT_GENERAL,
-                                          .srcQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .dstQueueFamilyIndex = VK_QUEUE_FAMILY_IGNORED,
-                                          .image = resource.image,
-                                          .subresourceRange = kWholeImage};
-    vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT,
-                         VK_PIPELINE_STAGE_TRANSFER_BIT, 0, 0, nullptr, 0, nullptr, 1, &barrier);
-    vkCmdCopyBufferToImage(commands, resource.buffer, resource.image, VK_IMAGE_LAYOUT_GENERAL, 1,
-                           &resource.whole);
-  }
-}
-
-void RecordDownloads(VkCommandBuffer commands, const std::vector<DeviceResource>& resources) {
-  for (const DeviceResource& resource : resources) {
-    if (resource.image == VK_NULL_HANDLE) continue;
-    vkCmdCopyImageToBuffer(commands, resource.image, VK_IMAGE_LAYOUT_GENERAL, resource.buffer, 1,
-                           &resource.whole);
-  }
-}
-
 absl::Status RecordDraw(VkCommandBuffer commands, Job& job, VkRenderPass render_pass,
                         const std::vector<DeviceResource>& resources) {
   const Draw& draw = *job.draw;
   std::vector<VkImageView> views;
-  views.reserve(draw.attachments.size());
-  for (const Draw::ColorAttachment& attachment : draw.attachments) {
-    views.push_back(resources[attachment.resource].view);
-  }
+  const Attachments attachments(job);
+  views.reserve(attachments.resources.size());
+  for (const uint32_t resource : attachments.resources) views.push_back(resources[resource].view);
   const VkFramebufferCreateInfo framebuffer = {
       .sType = VK_STRUCTURE_TYPE_FRAMEBUFFER_CREATE_INFO,
       .renderPass = render_pass,
@@ -134,11 +109,11 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
   MORPH_RETURN_IF_ERROR(AddScene(commands, job, sets.sets));
-  RecordUploads(commands, resources);
+  MORPH_RETURN_IF_ERROR(RecordUploads(commands, job, resources));
   RecordBarrier(commands);
   MORPH_RETURN_IF_ERROR(RecordWork(commands, job, pipeline, sets.sets, resources));
   RecordBarrier(commands);
-  RecordDownloads(commands, resources);
+  MORPH_RETURN_IF_ERROR(RecordDownloads(commands, job, resources));
   RecordBarrier(commands);
   MORPH_VK_CALL(vkEndCommandBuffer, commands);
 
@@ -157,6 +132,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
     const Bytes& before = job.test_case.resources[i].bytes;
     const uint8_t* after = resources[i].mapped != nullptr ? resources[i].mapped : before.data();
     results.emplace_back(after, after + before.size());
+    RestoreUnusedBits(job.test_case.resources[i], results.back());
   }
   RestoreAddresses(job, resources, results);
   return results;
