@@ -144,11 +144,11 @@ TEST_F(Harness, CompilesWhatItCannotRun) {
       void main() { t = gl_HitTEXT; })");
   EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a ray-tracing stage"));
   Given("frag", R"(
-      #extension GL_EXT_shader_explicit_arithmetic_types_float16 : require
-      layout(location = 0) flat in float16_t d;
+      layout(binding = 0) uniform sampler2D many[300];
+      layout(location = 0) flat in double d;
       layout(location = 0) out float c;
-      void main() { c = float(d); })");
-  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a fragment input of fewer than 32 bits"));
+      void main() { c = texture(many[7], vec2(d)).r; })");
+  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("an array of 300 descriptors"));
 }
 
 TEST_F(Harness, KeepsFromADriverWhatExceedsItsLimits) {
