@@ -18,6 +18,8 @@
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "execution/block_layout.h"
+#include "execution/descriptor_heaps.h"
+#include "execution/device_addresses.h"
 #include "execution/format.h"
 #include "execution/image_check.h"
 #include "execution/ports.h"
@@ -56,6 +58,9 @@ absl::Status CheckResources(const TestCase& test_case) {
     const auto [entry, is_new] = roles.emplace(index, role);
     if (!is_new && (entry->second != role || role == Role::kAttachment)) {
       return Unsupported("'", resource.name, "' has two roles among buffer, image and attachment");
+    }
+    if (resource.device_address != 0) {
+      return Unsupported("'", resource.name, "' has a device address, and is bound too");
     }
     if (resource.bytes.empty()) return Misfit("'", resource.name, "' is empty");
     return role == Role::kBuffer ? absl::OkStatus() : CheckImage(resource);
@@ -141,18 +146,16 @@ absl::Status CheckTexels(const Binding& binding, const Descriptor& descriptor,
 // `shapes` holds, by resource, the shapes that earlier bindings have declared.
 absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
                           std::map<uint32_t, ImageShape>& shapes) {
-  // The interpreter answers for it, so it takes no descriptor.
+  // It always holds the same scene, so it takes no descriptor.
   if (binding.type.Is(Op::OpTypeAccelerationStructureKHR)) return absl::OkStatus();
   if (!binding.kind) return Unsupported(binding.obstacle);
   std::set<uint32_t> elements;
+  std::optional<Kind> other_kind;
   for (const Descriptor& descriptor : test_case.descriptors) {
     if (descriptor.set != binding.set || descriptor.binding != binding.binding) continue;
-    const bool is_half_of_combined =
-        descriptor.kind == Kind::kCombinedImageSampler &&
-        (binding.kind == Kind::kSampler || binding.kind == Kind::kSampledImage);
-    if (descriptor.kind != binding.kind && !is_half_of_combined) {
-      return Misfit("it is a ", NameOf(*binding.kind), ", but a ", NameOf(descriptor.kind),
-                    " is bound");
+    if (!Serves(descriptor.kind, *binding.kind)) {
+      other_kind = descriptor.kind;
+      continue;
     }
     if (!elements.insert(descriptor.array_element).second) return Misfit("it is bound twice");
     if (binding.type.Is(Op::OpTypeImage)) {
@@ -164,6 +167,9 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
           CheckTexels(binding, descriptor, test_case.resources[descriptor.resource]));
     }
   }
+  if (elements.empty() && other_kind) {
+    return Misfit("it is a ", NameOf(*binding.kind), ", but a ", NameOf(*other_kind), " is bound");
+  }
   if (elements.empty()) return Misfit("nothing is bound to it");
   if (elements.size() < binding.count || *elements.rbegin() >= elements.size()) {
     return Misfit("an element of the array is not bound");
@@ -174,14 +180,31 @@ absl::Status CheckBinding(const TestCase& test_case, const Binding& binding,
 // Names the first thing that the shader uses and a driver cannot be given.
 absl::Status CheckForDriver(const ShaderInterface& interface) {
   for (const Binding& binding : interface.bindings) {
-    if (!binding.is_used) continue;
+    if (!binding.is_used || binding.type.Is(Op::OpTypeAccelerationStructureKHR)) continue;
     if (!binding.kind) return Unsupported(binding.obstacle);
+  }
+  for (const Slot& output : interface.outputs) {
+    if (LocationShift(output.variable) != 0) return Unsupported("dual-source blending");
   }
   const Module& module = *interface.module;
   for (Inst inst : module.instructions()) {
     if (!interface.reachable[inst.function().index()]) continue;
-    if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
-      return Unsupported("a PhysicalStorageBuffer pointer");
+    if (inst.Is(Op::OpConvertUToAccelerationStructureKHR)) {
+      return Unsupported("an acceleration structure that is given by its address");
+    }
+  }
+  return absl::OkStatus();
+}
+
+// Front ends leave bindings that collide for a later tool to sort out. No driver takes those.
+absl::Status CheckOneKindForEachBinding(const TestCase& test_case) {
+  std::map<std::pair<uint32_t, uint32_t>, Kind> kinds;
+  for (const Descriptor& descriptor : test_case.descriptors) {
+    const Kind first =
+        kinds.try_emplace({descriptor.set, descriptor.binding}, descriptor.kind).first->second;
+    if (first != descriptor.kind) {
+      return Unsupported("both a ", NameOf(first), " and a ", NameOf(descriptor.kind), " at set ",
+                         descriptor.set, ", binding ", descriptor.binding);
     }
   }
   return absl::OkStatus();
@@ -240,11 +263,9 @@ absl::Status CheckLocations(const TestCase& test_case, const Draw& draw,
   }
   for (const Slot& output : fragment.outputs) {
     const auto attachment =
-        std::ranges::find(draw.attachments, output.location, &Draw::ColorAttachment::location);
+        std::ranges::find(draw.attachments, output.location + LocationShift(output.variable),
+                          &Draw::ColorAttachment::location);
     if (attachment == draw.attachments.end()) continue;
-    if (FindDecoration(output.variable, spv::Decoration::Index).value_or(0) != 0) {
-      return Unsupported("dual-source blending");
-    }
     const Format& format = *test_case.resources[attachment->resource].format;
     if (!Suits(format, output.type.scalar())) {
       return Misfit("the fragment output at location ", output.location, " cannot write ",
@@ -280,6 +301,9 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     if (std::ranges::count(interface.workgroup_size, 0) != 0) {
       return Misfit("the workgroup has a size of 0");
     }
+    if (is_for_driver && std::ranges::count(interface.bindings, kHeapSet, &Binding::set) != 0) {
+      return Unsupported("a descriptor heap, which only the interpreter is given");
+    }
     if (bare != nullptr && !bare->is_run) {
       interfaces.push_back(std::move(interface));
       continue;
@@ -306,9 +330,7 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
     if (is_for_driver) return Misfit("a driver takes a lone stage only in a harness");
     MORPH_RETURN_IF_ERROR(CheckInputPorts(*stage, interfaces[0]));
   }
-  if (is_for_driver && std::ranges::any_of(test_case.resources, &Resource::device_address)) {
-    return Unsupported("a buffer with a device address");
-  }
+  if (is_for_driver) MORPH_RETURN_IF_ERROR(CheckOneKindForEachBinding(test_case));
   return interfaces;
 }
 
@@ -316,6 +338,25 @@ absl::StatusOr<std::vector<ShaderInterface>> Check(const TestCase& test_case, bo
 
 absl::StatusOr<std::vector<ShaderInterface>> CheckCase(const TestCase& test_case) {
   return Check(test_case, /*is_for_driver=*/true);
+}
+
+absl::StatusOr<std::vector<ShaderInterface>> CheckScriptCase(const TestCase& test_case) {
+  MORPH_ASSIGN_OR_RETURN(std::vector<ShaderInterface> interfaces, CheckCase(test_case));
+  for (const ShaderInterface& interface : interfaces) {
+    for (Inst inst : interface.module->instructions()) {
+      if (!interface.reachable[inst.function().index()]) continue;
+      if (inst.type().storage_class() == spv::StorageClass::PhysicalStorageBuffer) {
+        return Unsupported("a PhysicalStorageBuffer pointer in a script");
+      }
+      if (inst.type().Is(Op::OpTypeAccelerationStructureKHR)) {
+        return Unsupported("an acceleration structure in a script");
+      }
+    }
+  }
+  if (std::ranges::any_of(test_case.resources, &Resource::device_address)) {
+    return Unsupported("a buffer with a device address in a script");
+  }
+  return interfaces;
 }
 
 absl::StatusOr<std::vector<ShaderInterface>> CheckInterpreterCase(const TestCase& test_case) {

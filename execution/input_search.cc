@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <optional>
 #include <set>
 #include <string>
 #include <utility>
@@ -12,6 +13,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/engine/random.h"
 #include "execution/image_use.h"
+#include "execution/inputs/tweaks.h"
 #include "execution/inputs/usage.h"
 #include "execution/interpreter/interpreter.h"
 #include "execution/shader_interface.h"
@@ -25,6 +27,10 @@ constexpr size_t kMostEqualitiesTriedAlone = 8;
 // More pixels of the same code seldom show more.
 constexpr uint32_t kLargestPicture = 16;
 constexpr uint32_t kMostRandomStyles = 40;
+// These bound the last resorts.
+constexpr uint64_t kEffortsForLastResorts = 4;
+constexpr uint32_t kMostGrowths = 6;
+constexpr uint32_t kMostTweaks = 600;
 // What making an input costs, in steps of the interpreter.
 constexpr uint64_t kStepsPerWordOfModule = 40;
 constexpr uint64_t kStepsPerByteOfInput = 2;
@@ -103,6 +109,22 @@ std::string NameOf(const ComparedConstant& constant) {
                            : absl::StrCat("the constant ", constant.integer);
 }
 
+uint64_t CostOfMaking(const TestCase& test_case) {
+  uint64_t cost = kStepsPerWordOfModule * test_case.shaders.back().words.size();
+  for (const Resource& resource : test_case.resources) {
+    cost += kStepsPerByteOfInput * resource.bytes.size();
+  }
+  return cost;
+}
+
+// How far a run came.
+struct Progress {
+  Features blocks;
+  // 0 if they ran out.
+  uint64_t steps = 0;
+  std::optional<Overrun> overrun;
+};
+
 class Search {
  public:
   Search(const Shader& shader, const proto::FactSequence& facts, uint64_t seed,
@@ -115,7 +137,16 @@ class Search {
         Interpreter({.max_steps = max_steps, .freedoms = options_.freedoms, .counts_blocks = true})
             .Run(input.test_case);
     spent_ += std::min(outcome.steps, options_.other_steps);
+    last_ = {{}, outcome.kind == Outcome::Kind::kOutOfSteps ? 0 : outcome.steps, outcome.overrun};
+    for (const auto& [label, count] : outcome.block_counts) {
+      last_.blocks.insert({Feature::Kind::kBlock, label});
+    }
     if (outcome.kind != Outcome::Kind::kFinished) return outcome.kind;
+    for (uint32_t i = 0; i < outcome.outputs.size(); ++i) {
+      if (outcome.outputs[i].bytes != input.test_case.resources[i].bytes) {
+        changed_.insert({Feature::Kind::kOutput, i});
+      }
+    }
     Features features = FeaturesOf(input.test_case, outcome);
     if (wish != Wish::kNo || Gain(features, seen_) != 0) {
       seen_.insert(features.begin(), features.end());
@@ -129,6 +160,7 @@ class Search {
       if (inst.Is(Op::OpLabel) && interface.reachable[inst.function().index()] &&
           !inst.block().terminator().Is(Op::OpUnreachable)) {
         goals_.insert({Feature::Kind::kBlock, inst.id(), 1});
+        blocks_.insert({Feature::Kind::kBlock, inst.id()});
       }
     }
     const bool has_floats_in_words = std::ranges::any_of(
@@ -154,6 +186,36 @@ class Search {
     TryBounds(comparisons.bounds);
   }
 
+  // For a shader that has shown nothing so far, or that changes some resource only in doubt. These
+  // inputs are slow to make, or do little.
+  void TryLastResorts() {
+    if (!HasShownNothing() && Gain(changed_, seen_) == 0) return;
+    spent_ = 0;
+    effort_ *= kEffortsForLastResorts;
+    is_last_resort_ = true;
+    Try("little work", {.has_plain_images = true, .is_single = true});
+    // It has run all its code, and has nothing to write to.
+    if (Gain(blocks_, seen_) == 0) return;
+    for (Values values : {Values::kSmall, Values::kOnes, Values::kZeroOrOne}) {
+      for (Values parameters : {Values::kTame, values}) {
+        if (!HasShownNothing()) return;
+        Try("little work", {.parameters = parameters,
+                            .data = values,
+                            .has_plain_images = true,
+                            .is_single = true,
+                            .has_many_descriptors = candidates_.empty()});
+      }
+    }
+    // A tweak might go against a fact.
+    if (!furthest_ || !facts_.fact().empty()) return;
+    for (uint32_t i = 0; i < kMostTweaks && spent_ <= effort_ && HasShownNothing(); ++i) {
+      TestCase tweaked = *furthest_;
+      if (!TweakParameters(random_, tweaked)) return;
+      spent_ += CostOfMaking(tweaked) / 2;
+      ConsiderGrowing({std::move(tweaked), "tweaked parameters"});
+    }
+  }
+
   // Those that are always wished for, and then whichever adds most.
   std::vector<FoundInput> Choose() && {
     std::vector<FoundInput> chosen;
@@ -172,8 +234,28 @@ class Search {
  private:
   bool HasReachedAll() const { return Gain(goals_, seen_) == 0; }
 
+  bool HasShownNothing() const {
+    return std::ranges::count(seen_, Feature::Kind::kOutput, &Feature::kind) == 0;
+  }
+
+  // Lengthens each buffer that the shader runs past, and tries again.
+  void ConsiderGrowing(FoundInput input) {
+    for (uint32_t growths = 0;; ++growths) {
+      Consider(input, options_.other_steps, Wish::kNo);
+      // Blocks that a finished run has entered lead nowhere, such as those of an early return.
+      if (!furthest_ || std::pair(Gain(last_.blocks, seen_), last_.steps) >=
+                            std::pair(Gain(furthest_run_.blocks, seen_), furthest_run_.steps)) {
+        furthest_ = input.test_case;
+        furthest_run_ = last_;
+      }
+      if (growths == kMostGrowths || !last_.overrun || !Lengthen(*last_.overrun, input.test_case))
+        return;
+      spent_ += CostOfMaking(input.test_case) / 2;
+    }
+  }
+
   void Try(std::string description, InputStyle style, Wish wish = Wish::kNo) {
-    if (spent_ > options_.effort) return;
+    if (spent_ > effort_) return;
     GenerationOptions generation = options_.generation;
     generation.entry_point = shader_.entry_point;
     generation.stage = shader_.stage;
@@ -182,12 +264,11 @@ class Search {
     generation.picture_size = std::min(generation.picture_size, kLargestPicture);
     absl::StatusOr<TestCase> test_case =
         GenerateTestCase(shader_.words, facts_, random_.Bits(), generation);
-    spent_ += kStepsPerWordOfModule * shader_.words.size();
+    spent_ +=
+        test_case.ok() ? CostOfMaking(*test_case) : kStepsPerWordOfModule * shader_.words.size();
     if (!test_case.ok()) return;
-    for (const Resource& resource : test_case->resources) {
-      spent_ += kStepsPerByteOfInput * resource.bytes.size();
-    }
     if (options_.adapt) options_.adapt(*test_case);
+    if (is_last_resort_) return ConsiderGrowing({*std::move(test_case), std::move(description)});
     Consider({*std::move(test_case), std::move(description)}, options_.other_steps, wish);
   }
 
@@ -255,6 +336,15 @@ class Search {
   Random random_;
   const SearchOptions& options_;
   uint64_t spent_ = 0;
+  uint64_t effort_ = options_.effort;
+  bool is_last_resort_ = false;
+  Progress last_;
+  // Of the last resorts, the latest that no other came further than.
+  std::optional<TestCase> furthest_;
+  Progress furthest_run_;
+  Features blocks_;
+  // The outputs that have changed, certainly or not.
+  Features changed_;
   Features goals_;
   Features seen_;
   std::vector<Candidate> candidates_;
@@ -270,7 +360,10 @@ std::vector<FoundInput> SearchInputs(TestCase first, const proto::FactSequence& 
   const bool is_supported =
       search.Consider({first}, options.first_steps, Wish::kAlways) != Outcome::Kind::kUnsupported;
   const absl::StatusOr<ShaderInterface> interface = Reflect(shader);
-  if (is_supported && interface.ok()) search.TryStyles(*interface);
+  if (is_supported && interface.ok()) {
+    search.TryStyles(*interface);
+    search.TryLastResorts();
+  }
   std::vector<FoundInput> inputs = std::move(search).Choose();
   if (inputs.empty()) inputs.push_back({std::move(first)});
   return inputs;

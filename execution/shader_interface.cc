@@ -17,6 +17,7 @@
 #include "core/io/status_macros.h"
 #include "core/ir/decorations.h"
 #include "core/semantics/specialization.h"
+#include "execution/descriptor_heaps.h"
 
 namespace morph {
 namespace {
@@ -288,7 +289,7 @@ bool ShaderInterface::UsesBuiltIn(spv::BuiltIn built_in) const {
 }
 
 absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
-  MORPH_ASSIGN_OR_RETURN(Module parsed, Module::Parse(shader.words));
+  MORPH_ASSIGN_OR_RETURN(Module parsed, ParseWithHeapsAsArrays(shader.words));
   if (!FindEntryPoint(parsed, shader)) {
     return absl::InvalidArgumentError(absl::StrCat("the module has no ",
                                                    ExecutionModelToString(shader.stage),
@@ -325,6 +326,13 @@ absl::StatusOr<ShaderInterface> Reflect(const Shader& shader) {
 ImageShape ShapeOf(Type image) {
   return {static_cast<spv::Dim>(image.word(at::OpTypeImage::kDim)),
           image.word(at::OpTypeImage::kArrayed) != 0, image.word(at::OpTypeImage::kMS) != 0};
+}
+
+std::optional<Kind> DescriptorKindOf(Inst variable) { return ReflectBinding(variable, true).kind; }
+
+bool Serves(Kind given, Kind wanted) {
+  return given == wanted || (given == Kind::kCombinedImageSampler &&
+                             (wanted == Kind::kSampler || wanted == Kind::kSampledImage));
 }
 
 Type ContentsOf(Inst variable) {
@@ -365,6 +373,10 @@ Kind KindOfImage(Type image, bool is_combined) {
   return is_storage ? Kind::kStorageImage : Kind::kSampledImage;
 }
 
+uint32_t LocationShift(Inst output) {
+  return FindDecoration(output, spv::Decoration::Index) == 1 ? 1000 : 0;
+}
+
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind) {
   Type type = ContentsOf(variable);
   while (type.Is(Op::OpTypeArray)) type = type.component(0);
@@ -378,6 +390,7 @@ bool IsArrayed(Inst variable, spv::ExecutionModel stage) {
   if (!ContentsOf(variable).Is(Op::OpTypeArray)) return false;
   const bool is_input = variable.type().storage_class() == StorageClass::Input;
   if (stage == MeshEXT) return !is_input;
+  if (stage == Fragment) return HasDecoration(variable, spv::Decoration::PerVertexKHR);
   if (stage != TessellationControl &&
       !(is_input && (stage == TessellationEvaluation || stage == Geometry))) {
     return false;

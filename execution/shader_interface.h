@@ -88,6 +88,13 @@ struct ShaderInterface {
 // The shader must be valid. The error is Unimplemented if a size that matters cannot be worked out.
 absl::StatusOr<ShaderInterface> Reflect(const Shader& shader);
 
+// Of a variable that descriptors are bound to. Nothing if none can fill it.
+std::optional<Descriptor::Kind> DescriptorKindOf(Inst variable);
+
+// Whether a descriptor of the kind `given` can stand where a variable wants one of the kind
+// `wanted`.
+bool Serves(Descriptor::Kind given, Descriptor::Kind wanted);
+
 // The type of what a variable holds. Null if an untyped variable does not say.
 Type ContentsOf(Inst variable);
 
@@ -98,6 +105,10 @@ bool HasOnlyWords(Type type);
 
 // Of the descriptor that an OpTypeImage needs, with a sampler or without.
 Descriptor::Kind KindOfImage(Type image, bool is_combined);
+
+// What is added to a fragment output's location to find its attachment. The second source of a
+// blend gets one of its own, far from the others, which only the interpreter can be given.
+uint32_t LocationShift(Inst output);
 
 // Whether an Input or Output variable, or any member of its block, has the decoration.
 bool IsDecoratedWithin(Inst variable, spv::Decoration kind);

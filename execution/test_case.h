@@ -8,6 +8,7 @@
 #include <cstdint>
 #include <map>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
@@ -95,6 +96,9 @@ struct Resource {
   uint32_t levels = 1;
   // If shaders declare it multisampled, each layer takes this many of its slices.
   uint32_t samples = 4;
+  // Where its bytes hold a device address, or null. Only there does a driver get an address of its
+  // own, and only there is the case's put back afterwards.
+  std::set<uint32_t> address_offsets = {};
 };
 
 // A device address is this times a number from 1 to kMostDeviceBuffers.
@@ -284,6 +288,8 @@ struct TestCase {
   std::vector<Descriptor> descriptors;
   Bytes push_constants;
   std::variant<Dispatch, Draw, LoneStage, BarePipeline> work;
+  // As Resource::address_offsets.
+  std::set<uint32_t> push_constant_address_offsets = {};
 };
 
 }  // namespace morph

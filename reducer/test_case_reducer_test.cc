@@ -51,6 +51,24 @@ TEST(TestCaseReducer, ReducesAWrongResultInAFragmentShader) {
   EXPECT_EQ(std::get<Draw>(small.work).height, 1);
 }
 
+TEST(TestCaseReducer, DropsTheDeviceBuffersThatDoNotMatter) {
+  const TestCase large = GenerateTestCase(ComputeModule(R"(
+      #extension GL_EXT_buffer_reference : require
+      layout(buffer_reference) buffer Row { uint v[]; };
+      layout(binding = 0) buffer B { Row rows[]; };
+      void main() { rows[2].v[1] ^= 0xFFFF; })"),
+                                          {}, 1)
+                             .value();
+  ASSERT_GT(large.resources.size(), 100);
+  const TestCaseTest test = ShowsWrongResult(large, Mistaking(Op::OpBitwiseXor, Op::OpBitwiseOr));
+  const ReducedTestCase small = ReduceInputs(large, test, {});
+  EXPECT_TRUE(test(small.test_case).value());
+  ASSERT_EQ(small.test_case.resources.size(), 2);
+  EXPECT_THAT(small.test_case.resources[0].address_offsets, testing::ElementsAre(0, 8, 16, 24));
+  EXPECT_EQ(small.test_case.resources[1].bytes.size(), 8);
+  EXPECT_LE(small.calls, 60);
+}
+
 TEST(TestCaseReducer, DropsMipLevelsAndCropsDepths) {
   const std::vector<uint32_t> words = FragmentModule(R"(
       layout(binding = 0) uniform sampler2D t;

@@ -144,10 +144,11 @@ TEST_F(Harness, CompilesWhatItCannotRun) {
       void main() { t = gl_HitTEXT; })");
   EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a ray-tracing stage"));
   Given("frag", R"(
+      layout(binding = 0) uniform sampler2D many[300];
       layout(location = 0) flat in double d;
       layout(location = 0) out float c;
-      void main() { c = float(d); })");
-  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("a fragment input that is not 32 bits wide"));
+      void main() { c = texture(many[7], vec2(d)).r; })");
+  EXPECT_THAT(Alone("--on=vulkan"), IsOnlyCompiled("an array of 300 descriptors"));
 }
 
 TEST_F(Harness, KeepsFromADriverWhatExceedsItsLimits) {

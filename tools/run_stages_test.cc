@@ -191,21 +191,76 @@ TEST_F(Stages, AnIntersectionReportsItsAttributes) {
   EXPECT_THAT(Changing("!report", "report"), Differs());
 }
 
-TEST_F(Stages, ARayQueryMeetsOneTriangle) {
-  Given("comp", R"(
-      #extension GL_EXT_ray_query : require
-      layout(binding = 0) uniform accelerationStructureEXT scene;
-      layout(binding = 1) buffer B { int hit; };
+TEST_F(Stages, AnNvidiaRayNamesItsPayloadByLocation) {
+  Given("rgen", R"(
+      #extension GL_NV_ray_tracing : require
+      layout(binding = 0) uniform accelerationStructureNV scene;
+      layout(location = 0) rayPayloadNV int first;
+      layout(location = 1) rayPayloadNV int second;
       void main() {
-        rayQueryEXT q;
-        rayQueryInitializeEXT(q, scene, 0, 255, vec3(0), 0, vec3(0, 1, 0), 9);
-        while (rayQueryProceedEXT(q)) rayQueryConfirmIntersectionEXT(q);
-        hit = 500 + int(rayQueryGetIntersectionTypeEXT(q, true));
+        first = 700;
+        second = 800;
+        traceNV(scene, 0, 255, 0, 0, 0, vec3(0), 0, vec3(1), 9, 1);
       })");
-  EXPECT_THAT(Changing("rayQueryConfirmIntersectionEXT(q)", ""), Differs("501, but got 500"));
-  EXPECT_THAT(Changing("0, 1, 0", "0, -1, 0"), Differs("501, but got 500"));
-  EXPECT_THAT(Changing("rayQueryInitializeEXT", "//"), Exits(3, "not initialised"));
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "OpTypeAccelerationStructureKHR"));
+  EXPECT_THAT(Changing("800", "900"), Differs("expected 800, but got 900"));
+  EXPECT_THAT(Changing("700", "900"), Agrees());
+}
+
+TEST_F(Stages, AnOptimiserIsJudgedWithQuadsForSubgroups) {
+  Given("frag", R"(
+      #extension GL_KHR_shader_subgroup_arithmetic : require
+      layout(location = 0) out uint c;
+      void main() { c = subgroupAdd(700) + gl_SubgroupInvocationID; })");
+  EXPECT_THAT(Changing("subgroupAdd", "subgroupMax"), Differs("expected 2800, but got 700"));
+  EXPECT_THAT(Alone(), Exits(0, "1024 fragile"));
+}
+
+TEST_F(Stages, AFragmentHasBarycentricsAndASecondSource) {
+  Given("frag", R"(
+      #extension GL_EXT_fragment_shader_barycentric : require
+      layout(location = 0, index = 0) out float first;
+      layout(location = 0, index = 1) out float second;
+      void main() { first = 7; second = dot(gl_BaryCoordEXT, vec3(1)); })");
+  EXPECT_THAT(Changing("dot(gl_BaryCoordEXT, vec3(1))", "1"), Agrees());
+  EXPECT_THAT(Changing("vec3(1)", "vec3(1, 1, 0)"), Differs("second"));
+}
+
+TEST_F(Stages, AFragmentReadsEachVertexAndOtherPlacesInItsPixel) {
+  Given("frag", R"(
+      #extension GL_EXT_fragment_shader_barycentric : require
+      layout(location = 0) pervertexEXT in float corners[];
+      layout(location = 1) in float x;
+      layout(location = 0) out vec2 c;
+      void main() { c = vec2(corners[1], 700 * (interpolateAtOffset(x, vec2(0.25, 0)) - x)); })");
+  EXPECT_THAT(Changing("corners[1]", "corners[2]"), Differs());
+  EXPECT_THAT(Changing("(interpolateAtOffset(x, vec2(0.25, 0)) - x)", "dFdxFine(x) / 4"), Agrees());
+  EXPECT_THAT(Changing("0.25, 0", "0, 0.25"), Differs());
+  EXPECT_THAT(Alone(), Exits(0, "1024 fragile"));
+}
+
+TEST_F(Stages, AFlatInputMayHave64Bits) {
+  Given("frag", R"(
+      layout(location = 0) flat in dvec3 d;
+      layout(location = 0) out vec3 c;
+      void main() { c = vec3(d); })");
+  EXPECT_THAT(Alone("--on=vulkan"), Agrees());
+  EXPECT_THAT(Changing("vec3(d)", "vec3(d.yxz)"), Differs());
+}
+
+TEST_F(Stages, EveryTexelIsResident) {
+  Given("frag", R"(
+      #extension GL_ARB_sparse_texture2 : require
+      layout(binding = 0) uniform sampler2D t;
+      layout(location = 0) out vec4 c;
+      void main() {
+        vec4 texel;
+        int code = sparseTexelFetchARB(t, ivec2(gl_FragCoord), 0, texel);
+        c = sparseTexelsResidentARB(code) ? texel : vec4(700);
+      })");
+  EXPECT_THAT(Changing("sparseTexelsResidentARB(code) ? texel : vec4(700)",
+                       "texelFetch(t, ivec2(gl_FragCoord), 0)"),
+              Agrees());
+  EXPECT_THAT(Changing("? texel", "? texel.yxzw"), Differs());
 }
 
 TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
@@ -229,7 +284,6 @@ TEST_F(Stages, EachDeviceAddressHasItsOwnBuffer) {
   EXPECT_THAT(Changing("raw + 16", "raw << 16"), Exits(3, "in no buffer"));
   EXPECT_THAT(Changing("list.next.rows", "list.next.next.next.rows"), Exits(3, "a null pointer"));
   EXPECT_THAT(Changing("v[3]", "v[100000]"), Exits(3, "out-of-bounds"));
-  EXPECT_THAT(Alone("--on=vulkan"), Exits(4, "PhysicalStorageBuffer"));
 }
 
 TEST_F(Stages, AnInputAttachmentIsReadAtTheFragmentsPixel) {

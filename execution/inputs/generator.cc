@@ -171,7 +171,7 @@ class Generator {
 
   absl::Status AddDraw(const GenerationOptions& options) {
     const uint32_t size = style_.is_single ? 1 : options.picture_size;
-    MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_));
+    MORPH_ASSIGN_OR_RETURN(Shader vertex_shader, GenerateVertexShader(interface_, seed_, style_));
     case_.shaders.insert(case_.shaders.begin(), std::move(vertex_shader));
     grid_ = {size, size, 1};
     constexpr Format kCorner = {Format::Kind::kFloat, 2, 32};
@@ -193,7 +193,8 @@ class Generator {
       }
       const Resource blank = {
           VariableName(slot.variable), {}, ScalarFormat(scalar->kind, 32), size, size};
-      Format& format = *pictures.try_emplace(slot.location, blank).first->second.format;
+      Format& format = *pictures.try_emplace(slot.location + LocationShift(slot.variable), blank)
+                            .first->second.format;
       const uint32_t end = slot.first_component + std::max(slot.type.component_count(), 1U);
       format.components = std::max(format.components, end == 3 ? 4 : end);
     }
@@ -346,7 +347,9 @@ class Generator {
     }
     // The whole array becomes one of combined image samplers.
     for (Descriptor& element : case_.descriptors) {
-      if (element.set != binding.set || element.binding != binding.binding) continue;
+      if (element.set != binding.set || element.binding != binding.binding ||
+          !Samples(element.kind))
+        continue;
       if (std::exchange(element.kind, Kind::kCombinedImageSampler) == Kind::kSampler) {
         MORPH_ASSIGN_OR_RETURN(Resource image, MakeResource(binding, element));
         element.resource = Add(std::move(image));
@@ -366,14 +369,27 @@ class Generator {
     return binding;
   }
 
+  // 0, unless the variable is used and its binding already holds something of another kind.
+  uint32_t LayerOf(const Binding& binding) const {
+    const auto first = slots_.find({binding.set, binding.binding, 0, 0});
+    if (!binding.is_used || first == slots_.end()) return 0;
+    const auto family = [](Kind kind) { return Samples(kind) ? Kind::kSampler : kind; };
+    const Kind own = family(*binding.kind);
+    return own == family(case_.descriptors[first->second].kind) ? 0
+                                                                : 1 + static_cast<uint32_t>(own);
+  }
+
   absl::Status Bind(const Binding& binding) {
     if (!binding.kind) return absl::UnimplementedError(binding.obstacle);
     if (binding.count > kMaxDescriptorsInArray) {
       return absl::UnimplementedError(absl::StrCat("an array of ", binding.count, " descriptors"));
     }
-    const uint32_t count = binding.count != 0 ? binding.count : kRuntimeDescriptorCount;
+    const uint32_t count = binding.count != 0
+                               ? binding.count
+                               : kRuntimeDescriptorCount * (style_.has_many_descriptors ? 8 : 1);
+    const uint32_t layer = LayerOf(binding);
     for (uint32_t element = 0; element < count; ++element) {
-      const std::array<uint32_t, 3> slot = {binding.set, binding.binding, element};
+      const Place slot = {binding.set, binding.binding, element, layer};
       if (const auto taken = slots_.find(slot); taken != slots_.end()) {
         MORPH_RETURN_IF_ERROR(Share(binding, case_.descriptors[taken->second]));
         continue;
@@ -382,7 +398,7 @@ class Generator {
       descriptor.sampler = images_.SamplerFor(binding);
       // The elements of an array are all of one kind.
       if (element != 0) {
-        descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0})].kind;
+        descriptor.kind = case_.descriptors[slots_.at({slot[0], slot[1], 0, layer})].kind;
         const bool is_half =
             descriptor.kind == Kind::kCombinedImageSampler && Samples(*binding.kind);
         if (descriptor.kind != binding.kind && !(is_half && binding.is_used)) break;
@@ -406,8 +422,9 @@ class Generator {
   TestCase& case_;
   // How many invocations there are along each axis.
   std::array<uint32_t, 3> grid_ = {1, 1, 1};
-  // From set, binding and array element to descriptor.
-  std::map<std::array<uint32_t, 3>, size_t> slots_;
+  // From set, binding, array element and layer to descriptor.
+  using Place = std::array<uint32_t, 4>;
+  std::map<Place, size_t> slots_;
   uint64_t reserved_ = 0;
 };
 

@@ -36,6 +36,8 @@ struct InputStyle {
     kAscending,
     // Half are such as 0, -1 and the least and greatest of their type.
     kEdges,
+    // Every integer is 1, so that a count lets one invocation work.
+    kOnes,
   };
   // Which of a resource's scalars get a compared constant. The even or odd ones all get the first
   // constant, and the scalars between them avoid every one.
@@ -59,6 +61,8 @@ struct InputStyle {
   bool is_roomy = false;
   // A workgroup whose width is a specialization constant of 1 is 8 wide.
   bool widens_workgroups = false;
+  // Runtime arrays of descriptors are 8 times as long.
+  bool has_many_descriptors = false;
 };
 
 }  // namespace morph

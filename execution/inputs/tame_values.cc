@@ -94,6 +94,9 @@ uint64_t TameValues::InStyle(InputStyle::Values values, const Format& format) {
     case kAscending:
       if (!is_float) return (scalars_ - 1) & AllBits(format);
       break;
+    case kOnes:
+      if (!is_float) return 1;
+      break;
     case kEdges:
       if (random_.Coin()) return Edge(format);
       break;

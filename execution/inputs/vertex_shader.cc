@@ -18,7 +18,8 @@ namespace {
 
 class VertexShaderWriter {
  public:
-  explicit VertexShaderWriter(uint64_t seed) : values_(seed, {}, TameValues::Purpose::kParameters) {
+  VertexShaderWriter(uint64_t seed, const InputStyle& style)
+      : values_(seed, {}, TameValues::Purpose::kParameters, style) {
     const std::string pair = writer_.Declare("OpTypeVector %float 2");
     const std::string four = writer_.Declare("OpTypeVector %float 4");
     const std::string corner = writer_.AddVariable("Input", pair);
@@ -33,7 +34,9 @@ class VertexShaderWriter {
   }
 
   void AddOutput(Inst input) {
-    const Type type = ContentsOf(input);
+    const Type declared = ContentsOf(input);
+    const Type type =
+        IsArrayed(input, spv::ExecutionModel::Fragment) ? declared.component(0) : declared;
     const std::string output = writer_.AddVariableLike(input, "Output", writer_.Copy(type));
     writer_.Do("OpStore ", output, " ", Value(type, HasDecoration(input, spv::Decoration::Flat)));
   }
@@ -55,7 +58,7 @@ class VertexShaderWriter {
   }
 
   std::string Value(Type type, bool is_flat) {
-    if (type.is_float() && !is_flat) return SlopingFloat();
+    if (type.is_float() && type.width() == 32 && !is_flat) return SlopingFloat();
     const std::string name = writer_.Copy(type);
     if (const std::optional<Format> format = FormatOf(type)) {
       return writer_.Declare("OpConstant ", name, " ", NumberText(*format, values_.Next(*format)));
@@ -75,21 +78,23 @@ class VertexShaderWriter {
 
 }  // namespace
 
-absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uint64_t seed) {
+absl::StatusOr<Shader> GenerateVertexShader(const ShaderInterface& fragment, uint64_t seed,
+                                            const InputStyle& style) {
   // More than any device offers.
   constexpr size_t kMaxSlots = 512;
   if (fragment.inputs.size() > kMaxSlots) {
     return absl::UnimplementedError(absl::StrCat("more than ", kMaxSlots, " fragment inputs"));
   }
   for (const Slot& slot : fragment.inputs) {
-    if (slot.type.scalar().width() != 32) {
-      return absl::UnimplementedError("a fragment input that is not 32 bits wide");
+    if (slot.type.scalar().width() < 32) {
+      return absl::UnimplementedError("a fragment input of fewer than 32 bits");
     }
-    if (HasDecoration(slot.variable, spv::Decoration::PerVertexKHR)) {
-      return absl::UnimplementedError("a PerVertexKHR input");
+    if (IsDecoratedWithin(slot.variable, spv::Decoration::PerVertexKHR) &&
+        !IsArrayed(slot.variable, spv::ExecutionModel::Fragment)) {
+      return absl::UnimplementedError("a PerVertexKHR member of a block");
     }
   }
-  VertexShaderWriter writer(seed);
+  VertexShaderWriter writer(seed, style);
   std::set<Id> written;
   for (const Slot& slot : fragment.inputs) {
     if (written.insert(slot.variable.id()).second) writer.AddOutput(slot.variable);

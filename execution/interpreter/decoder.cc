@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "core/ir/decorations.h"
 #include "core/ir/structured_order.h"
+#include "execution/descriptor_heaps.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/invocation.h"
 #include "execution/interpreter/machine.h"
@@ -24,7 +25,7 @@ using spv::ExecutionMode;
 constexpr uint64_t kMaxWorkgroupInvocations = 1 << 16;
 
 Program EmptyProgram(const Shader& shader) {
-  absl::StatusOr<Module> module = Module::Parse(shader.words);
+  absl::StatusOr<Module> module = ParseWithHeapsAsArrays(shader.words);
   if (!module.ok()) BadCase(absl::StrCat("a shader is not SPIR-V: ", module.status().message()));
   Program program = {.module = std::make_unique<Module>(*std::move(module)), .stage = shader.stage};
   program.values.resize(program.module->id_bound());
@@ -38,7 +39,8 @@ bool DoesNothingItself(Inst inst) {
     return set.starts_with("NonSemantic.") || set.find("DebugInfo") != std::string::npos;
   }
   return inst.Is(Op::OpNop, Op::OpLine, Op::OpNoLine, Op::OpSelectionMerge, Op::OpLoopMerge,
-                 Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR);
+                 Op::OpPhi, Op::OpUndef, Op::OpPoisonKHR, Op::OpBeginInvocationInterlockEXT,
+                 Op::OpEndInvocationInterlockEXT);
 }
 
 // The literal is the label. Counting costs no step, so that it does not change how a run ends.
@@ -68,7 +70,8 @@ Decoder::Decoder(const DecoderInput& input, Budget& budget)
       types_(module_),
       entry_point_(module_.none()),
       has_relaxed_precision_(HasRelaxedPrecision(module_)),
-      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform)),
+      tracks_paths_(module_.Has(spv::Capability::GroupNonUniform) ||
+                    module_.Has(spv::Capability::CooperativeMatrixKHR)),
       counts_blocks_(input.counts_blocks) {
   program_.device_buffers = input.device_buffers;
   program_.variables.resize(1 + input.device_buffers, {spv::StorageClass::PhysicalStorageBuffer});
@@ -153,6 +156,11 @@ void Decoder::ReadExecutionModes() {
       case ExecutionMode::OutputPoints:
         program_.emits_points = true;
         break;
+      // An interlock orders only the fragments of one pixel. We report a race between those too.
+      case ExecutionMode::PixelInterlockOrderedEXT:
+      case ExecutionMode::PixelInterlockUnorderedEXT:
+      case ExecutionMode::SampleInterlockOrderedEXT:
+      case ExecutionMode::SampleInterlockUnorderedEXT:
       // These concern the fixed stages before and after a lone one.
       case ExecutionMode::SpacingEqual:
       case ExecutionMode::SpacingFractionalEven:
@@ -310,6 +318,8 @@ void Decoder::DecodeOrDefer(Inst inst) {
                                  semantics::Opcode::Of(inst).function};
     const Instruction op = DecodeOperation(operation);
     if (op.run != IsDoneInDecoding) Emit(op);
+    EmitAddressArithmetic(*this, inst, op);
+    EmitElementChecks(*this, inst);
     if (tracks_paths_) TrackPathAfter(inst);
     if (has_relaxed_precision_) EmitRelaxation(*this, operation, op);
   } catch (Halt& halt) {

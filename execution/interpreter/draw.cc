@@ -93,7 +93,7 @@ std::vector<Primitive> Assemble(Draw::Topology topology, const std::vector<Verte
 
 Cell VaryingAt(const Primitive& primitive, Pixel pixel, const Varying& input, size_t index) {
   const auto& v = primitive.vertices;
-  if (input.is_flat) return v[0]->varyings[index];
+  if (input.is_flat) return v[input.vertex]->varyings[index];
   const FloatRules rules = {.width = input.value.width};
   return rules.Store(rules.Round(primitive.triangle.Interpolate(
       {rules.Load(v[0]->varyings[index]), rules.Load(v[1]->varyings[index]),
@@ -120,6 +120,14 @@ Cell BuiltInAt(const Primitive& primitive, Pixel pixel, BuiltIn kind, uint32_t c
       return {component == 0 && !is_helper};
     case BuiltIn::SamplePosition:
       return kSingleRules.Store({0.5});
+    case BuiltIn::BaryCoordKHR:
+    case BuiltIn::BaryCoordNoPerspKHR: {
+      std::array<Real, 3> corners = {};
+      corners[component % 3].value = 1;
+      return kSingleRules.Store(kSingleRules.Round(
+          triangle.Interpolate(corners, pixel.x, pixel.y, kind == BuiltIn::BaryCoordKHR)));
+    }
+    case BuiltIn::ShadingRateKHR:
     case BuiltIn::SampleId:
     case BuiltIn::Layer:
     case BuiltIn::ViewportIndex:
@@ -208,6 +216,7 @@ class FragmentStage {
         Start(quad_[i], primitive, pixels[i], coverage[i]);
       }
     }
+    for (Invocation& lane : quad_) SettleSubgroupBuiltIns(lane);
     machine_.ordering().may_have_acquired = false;
     if (is_run) {
       machine_.uniformity().StartQuad();
@@ -219,6 +228,16 @@ class FragmentStage {
         quad_[i].is_helper = false;
         DoubtAllWrites(quad_[i]);
         DoubtPixel(pixels[i]);
+      }
+    }
+  }
+
+  // Unless a driver is judged, a subgroup is certainly a quad.
+  void SettleSubgroupBuiltIns(const Invocation& lane) const {
+    if (IsDriver(machine_.setting().freedoms)) return;
+    for (const auto& [kind, value] : program_.inputs.built_ins) {
+      if (kind == BuiltIn::SubgroupSize || kind == BuiltIn::SubgroupLocalInvocationId) {
+        lane[value]->doubts = 0;
       }
     }
   }

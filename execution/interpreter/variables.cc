@@ -9,6 +9,7 @@
 #include "core/ir/decorations.h"
 #include "execution/interpreter/decoder.h"
 #include "execution/ports.h"
+#include "execution/scene.h"
 #include "execution/shader_interface.h"
 
 namespace morph::interpreter {
@@ -17,6 +18,8 @@ namespace {
 using spv::StorageClass;
 
 constexpr uint32_t kMaxDescriptorArray = 1 << 20;
+// In a runtime array of acceleration structures, which no device then limits.
+constexpr uint32_t kScenesWithoutDriver = 128;
 
 // What decorations say of an Input or Output variable, or of a part of one.
 struct Placement {
@@ -80,6 +83,19 @@ uint32_t AddToInterface(const Types& types, Type type, uint32_t slot, Placement 
   return placement.location;
 }
 
+// A fragment input that is an array of what each vertex of the triangle gives.
+void AddEachVertex(const Types& types, Type array, uint32_t slot, Placement placement,
+                   Interface& inputs) {
+  if (!array.Is(Op::OpTypeArray) || types[array].length > 3) Unsupported("this PerVertexKHR input");
+  placement.is_flat = true;
+  for (uint32_t vertex = 0; vertex < types[array].length; ++vertex) {
+    const size_t first = inputs.varyings.size();
+    AddToInterface(types, Types::Part(array, 0), slot + types.FirstCell(array, vertex), placement,
+                   inputs);
+    for (size_t i = first; i < inputs.varyings.size(); ++i) inputs.varyings[i].vertex = vertex;
+  }
+}
+
 }  // namespace
 
 Inst RootOf(Inst pointer) {
@@ -122,7 +138,6 @@ Value Decoder::DeclareVariable(Inst inst) {
 
   const uint32_t index = program_.variables.size();
   if (program_.IsInRegisters(variable.storage)) {
-    if (HasDecoration(inst, spv::Decoration::PerVertexKHR)) Unsupported("PerVertexKHR inputs");
     const Value contents = Temporary(type);
     variable.slot = contents.slot;
     variable.cells = contents.count;
@@ -145,13 +160,16 @@ Value Decoder::DeclareVariable(Inst inst) {
     DependOnSubgroups(inst);
   }
   const bool is_input = variable.storage == StorageClass::Input;
-  // An output with an index of 1 is only for blending.
-  if ((is_input || variable.storage == StorageClass::Output) &&
-      FindDecoration(inst, spv::Decoration::Index) != 1) {
+  if (is_input || variable.storage == StorageClass::Output) {
     Placement placement;
     placement.Read(inst, std::nullopt);
-    AddToInterface(types_, type, variable.slot, placement,
-                   is_input ? program_.inputs : program_.outputs);
+    placement.location += LocationShift(inst);
+    if (HasDecoration(inst, spv::Decoration::PerVertexKHR)) {
+      AddEachVertex(types_, type, variable.slot, placement, program_.inputs);
+    } else {
+      AddToInterface(types_, type, variable.slot, placement,
+                     is_input ? program_.inputs : program_.outputs);
+    }
     if (RunsAlone(program_.stage)) DeclareRows(inst, index);
   }
   if (IsPayload(variable.storage)) {
@@ -195,6 +213,7 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
   }
   variable.set = FindDecoration(inst, spv::Decoration::DescriptorSet).value_or(0);
   variable.binding = FindDecoration(inst, spv::Decoration::Binding).value_or(0);
+  variable.kind = DescriptorKindOf(inst);
   uint64_t elements = 1;
   if (type.Is(Op::OpTypeArray, Op::OpTypeRuntimeArray)) {
     elements = std::max(types_[type].length, 1u);
@@ -203,6 +222,10 @@ void Decoder::DeclareDescriptors(Inst inst, Type type, Variable variable) {
           descriptor.binding == variable.binding) {
         elements = std::max(elements, uint64_t{descriptor.array_element} + 1);
       }
+    }
+    if (type.Is(Op::OpTypeRuntimeArray) &&
+        Types::Part(type, 0).Is(Op::OpTypeAccelerationStructureKHR)) {
+      elements = IsDriver(freedoms_) ? scene::kRuntimeArrayLength : kScenesWithoutDriver;
     }
     type = Types::Part(type, 0);
   }

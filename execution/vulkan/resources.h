@@ -16,11 +16,17 @@ struct DeviceResource {
   uint8_t* mapped = nullptr;
   VkImage image = VK_NULL_HANDLE;
   VkImageView view = VK_NULL_HANDLE;
+  // Of a device buffer, which lies inside a VkBuffer that it shares with the others.
+  VkDeviceAddress address = 0;
 };
 
 // Memory that lasts as long as the job.
 absl::StatusOr<VkDeviceMemory> Allocate(Job& job, const VkMemoryRequirements& requirements,
-                                        VkMemoryPropertyFlags flags);
+                                        VkMemoryPropertyFlags flags, const void* next = nullptr);
+
+// It is mapped, and holds the bytes.
+absl::Status CreateBuffer(Job& job, const Bytes& bytes, VkBufferUsageFlags usage,
+                          DeviceResource& made);
 
 // One for each of the case's resources, whose buffers hold their first contents.
 absl::StatusOr<std::vector<DeviceResource>> CreateResources(Job& job);

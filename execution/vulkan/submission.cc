@@ -5,8 +5,10 @@
 #include <vector>
 
 #include "absl/status/statusor.h"
+#include "execution/vulkan/acceleration_structures.h"
 #include "execution/vulkan/attachments.h"
 #include "execution/vulkan/bare_pipeline.h"
+#include "execution/vulkan/device_buffers.h"
 #include "execution/vulkan/images.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
@@ -106,6 +108,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
   MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
+  MORPH_RETURN_IF_ERROR(AddScene(commands, job, sets.sets));
   MORPH_RETURN_IF_ERROR(RecordUploads(commands, job, resources));
   RecordBarrier(commands);
   MORPH_RETURN_IF_ERROR(RecordWork(commands, job, pipeline, sets.sets, resources));
@@ -131,6 +134,7 @@ absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
     results.emplace_back(after, after + before.size());
     RestoreUnusedBits(job.test_case.resources[i], results.back());
   }
+  RestoreAddresses(job, resources, results);
   return results;
 }
 

@@ -127,7 +127,7 @@ Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, uint32_t operands,
 
 Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, uint32_t operands,
                     Instruction& op) {
-  object = RelaxedCopy(decoder, pointer, type, object);
+  object = WithStoredAddresses(decoder, pointer, type, RelaxedCopy(decoder, pointer, type, object));
   op.in[0] = decoder.ValueOf(pointer);
   op.in[1] = object;
   if (AddressingOf(pointer, decoder.program()) != Addressing::kRegisters) {
@@ -163,11 +163,19 @@ Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instructi
       decoder, source, source_type,
       second_mask < operation.word_count() ? operation.word(second_mask) : target_operands, load);
   decoder.Emit(load);
+  EmitLoadedAddresses(decoder, source, source_type, load.result);
   return DecodeStore(decoder, target, target_type,
                      RelaxedCopy(decoder, source, source_type, load.result), target_operands, op);
 }
 
 }  // namespace
+
+Value EmitLoad(Decoder& decoder, Inst pointer, Type type) {
+  Instruction load = Step(nullptr, decoder.Temporary(type));
+  load.run = DecodeLoad(decoder, pointer, type, 0, load);
+  decoder.Emit(load);
+  return load.result;
+}
 
 void EmitStore(Decoder& decoder, Inst pointer, Type type, Value object) {
   Instruction store;
@@ -206,14 +214,7 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
       break;
   }
   // A pixel has one sample, at its centre.
-  const GLSLstd450 instruction = operation.function;
-  if (instruction == GLSLstd450InterpolateAtOffset) Unsupported("InterpolateAtOffset");
-  if (instruction == GLSLstd450InterpolateAtSample &&
-      decoder.ConstantBits(operation.operand(1)) != 0) {
-    Unsupported("InterpolateAtSample of any sample but 0");
-  }
-  if (instruction == GLSLstd450InterpolateAtCentroid ||
-      instruction == GLSLstd450InterpolateAtSample) {
+  if (operation.function == GLSLstd450InterpolateAtCentroid) {
     return DecodeLoad(decoder, pointer, operation.inst.type(), 0, op);
   }
   return nullptr;
