@@ -38,7 +38,7 @@ class Access {
         shape_(team.first().program->matrix_accesses[op.literal]),
         pointer_(team.Uniform(op.in[0])),
         component_size_(op.in[2].width / 8),
-        line_size_(shape_.line_length * component_size_) {
+        line_size_(uint64_t{shape_.line_length} * component_size_) {
     const Cell stride = team.Uniform(op.in[1]);
     if (stride.doubts & kUndefined) UndefinedValueDecides("an address", stride);
     pointer_.doubts |= BitDoubts(stride.doubts) | team.doubts();
