@@ -104,7 +104,12 @@ TEST(FalseAlarms, SubgroupsThatAreNotFullOrNotReconverged) {
 }
 
 TEST(FalseAlarms, IndicesThatMustBeUniform) {
-  EXPECT_THAT(Verdict({Compiled("missing_nonuniform.comp"), kOnVulkan}), IsUndefined("NonUniform"));
+  const std::string path = Compiled("missing_nonuniform.comp");
+  EXPECT_THAT(Verdict({path}), IsUndefined("NonUniform"));
+  // So a driver gets only an input on which all the indices are the same.
+  EXPECT_THAT(Verdict({path, kOnVulkan}),
+              AllOf(StartsWith("0: "), HasSubstr("no result on the seed's own inputs"),
+                    HasSubstr("on the input with little work")));
   EXPECT_THAT(Verdict({Compiled("push_constant_index.comp")}), IsUndefined("push constants"));
 }
 
