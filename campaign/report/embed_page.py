@@ -1,6 +1,6 @@
 """Writes a header with the report's style and script, and the hash by which its policy names the script.
 
-embed.py HEADER STYLE SCRIPT
+embed_page.py HEADER STYLE SCRIPT
 """
 
 import base64
