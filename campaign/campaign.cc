@@ -8,6 +8,7 @@
 #include <deque>
 #include <map>
 #include <mutex>
+#include <optional>
 #include <set>
 #include <string>
 #include <thread>
@@ -35,8 +36,6 @@ using Activity = Progress::Activity;
 
 // How far threads may run ahead of a slow test.
 constexpr size_t kMostWaiting = 20'000;
-// And ahead of the reductions, which bounds the size of the summary.
-constexpr size_t kMostWaitingProbes = 4'000;
 // After the time is up: when reductions stop at their best so far, when their last calls must end,
 // and when those must that repeat the symptoms for which nothing has been filed.
 constexpr absl::Duration kReductionsStop = absl::Seconds(20);
@@ -175,14 +174,19 @@ class Run {
   }
 
   void TestAll() {
-    TimeShare::Turn turn(share_, TimeShare::kTesting);
+    std::optional<TimeShare::Turn> turn(std::in_place, share_, TimeShare::kTesting);
     absl::StatusOr<Targets> targets = MakeTargets();
     std::unique_lock lock(mutex_);
     Fail(targets.status());
     while (targets.ok() && !IsAborted() && has_usable_target_ && next_ < end_ &&
            Overtime() < absl::ZeroDuration()) {
-      if (results_.size() >= kMostWaiting || waiting_probes_ >= kMostWaitingProbes) {
+      if (results_.size() >= kMostWaiting || waiting_probes_ >= options_.most_waiting_probes) {
+        // The reductions that it waits for need the job.
+        turn.reset();
         has_jobs_.wait_for(lock, std::chrono::milliseconds(50));
+        lock.unlock();
+        turn.emplace(share_, TimeShare::kTesting);
+        lock.lock();
         continue;
       }
       const uint64_t index = next_++;
@@ -197,7 +201,7 @@ class Run {
       ++tried_;
       if (has_symptom) Announce();
       lock.unlock();
-      turn.Yield();
+      turn->Yield();
       lock.lock();
     }
     --testers_;

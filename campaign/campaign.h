@@ -41,6 +41,8 @@ struct CampaignOptions {
   absl::Duration time = absl::InfiniteDuration();
   uint32_t jobs = 1;
   bool continues_after_device_loss = false;
+  // How far testing may run ahead of the reductions, which bounds the size of the summary.
+  size_t most_waiting_probes = 4'000;
   // What to call the targets' versions, in order, if not what they say themselves.
   std::vector<std::string> versions = {};
   // Only the calling thread calls these.

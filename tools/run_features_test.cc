@@ -120,6 +120,16 @@ TEST_F(DeviceAddresses, HaveBitsThatAreFragileForADriver) {
   EXPECT_THAT(Changing("uint64_t(a)", "uint64_t(b)"), Differs());
 }
 
+TEST_F(DeviceAddresses, SurviveBeingJoinedWithZero) {
+  Given("comp", R"(
+      #extension GL_EXT_buffer_reference : require
+      #extension GL_EXT_buffer_reference_uvec2 : require
+      layout(buffer_reference) buffer Row { uint v; };
+      layout(push_constant) uniform P { Row row; uint n; };
+      void main() { Row((uvec2(row) ^ (n - n)) | (n - n)).v = 1000; })");
+  EXPECT_THAT(Alone("--on=vulkan"), Agrees());
+}
+
 TEST_F(DeviceAddresses, AreFollowedThroughArithmetic) {
   EXPECT_THAT(Running(R"(
       uint64_t start = uint64_t(a);

@@ -91,6 +91,12 @@ void Subtract(const Cell& a, const Cell& b, Cell& difference, const Invocation& 
   if (IsInside(a) && IsInside(b) && MarkOf(a) == MarkOf(b)) difference = {difference.bits};
 }
 
+// Variants join values with 0 in this way.
+void Or(const Cell& a, const Cell& b, Cell& result, const Invocation& self) {
+  if (b.bits == 0) Move(a, b, result, self);
+  if (a.bits == 0) Move(b, a, result, self);
+}
+
 // A mask may round an address down, as far as its buffer is aligned.
 void And(const Cell& a, const Cell& b, Cell& result, const Invocation& self) {
   const auto round = [&](const Cell& address, const Cell& mask) {
@@ -198,6 +204,9 @@ Handler AmendmentOf(Inst inst, Instruction& op) {
       return AmendWithCarry<Subtract>;
     case Op::OpBitwiseAnd:
       return AmendEach<And>;
+    case Op::OpBitwiseOr:
+    case Op::OpBitwiseXor:
+      return AmendEach<Or>;
     case Op::OpIEqual:
     case Op::OpINotEqual:
       return AmendEach<CompareIdentity>;

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 
+#include "core/ir/decorations.h"
 #include "execution/interpreter/instructions/families.h"
 
 namespace morph::interpreter {
@@ -48,7 +49,9 @@ Handler DecodeSparseImage(Decoder& decoder, const Operation& operation, Instruct
   }
   const Operation plain = {operation.inst, PlainFormOf(operation.opcode)};
   if (plain.opcode == Op::OpNop) return nullptr;
-  if (decoder.has_relaxed_precision()) Unsupported("sparse images with RelaxedPrecision");
+  if (HasDecoration(operation.inst, spv::Decoration::RelaxedPrecision)) {
+    Unsupported("a sparse image instruction with RelaxedPrecision");
+  }
   Instruction code = Step(GiveCode, {op.result.slot, 1, op.result.width});
   code.literal = doubts;
   decoder.Emit(code);
