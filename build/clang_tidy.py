@@ -46,6 +46,7 @@ def _tidy(source: str, command: list[str]) -> str:
 
 def _part(index: int, text: str) -> str:
     text = _ALL_PRIVATE.sub(rf"\1 namespace file{index} {{\2}}\n", text)
+    text = re.sub(r"^int main\(", f"int main{index}(", text, flags=re.MULTILINE)
     # A directive makes readability-duplicate-include forget the previous source's includes.
     return f"#define MORPH_FILE_{index}\n{text}\n"
 
@@ -66,9 +67,7 @@ def _suspects(sources: list[str], command: list[str]) -> set[str]:
     with tempfile.NamedTemporaryFile("w", suffix=".cc", encoding="utf-8") as joined:
         joined.write("".join(parts))
         joined.flush()
-        # The compiler finds clashes sooner than clang-tidy does.
-        errors = _run(*command, "-fsyntax-only", "-ferror-limit=0", "-w", joined.name)
-        errors = errors or _tidy(joined.name, command)
+        errors = _tidy(joined.name, [*command, "-ferror-limit=0"])
     if not errors:
         return set()
     ends = list(itertools.accumulate(part.count("\n") for part in parts))

@@ -136,7 +136,7 @@ TEST_F(TesterWithLimits, ObeysTheSettingsForVariants) {
   fuzz.set_max_transformations(2);
   EXPECT_THAT(Run(proto::VARIANTS, 1)->passes, testing::ElementsAre("split_blocks"));
   // Each split adds a label and a branch.
-  EXPECT_EQ(given_[0].back().size(), given_[0].front().size() + 2 * 4);
+  EXPECT_EQ(given_[0].back().size(), given_[0].front().size() + size_t{2} * 4);
 
   fuzz.add_passes("split_bocks");
   EXPECT_THAT(Run(proto::VARIANTS, 1).status().message(), HasSubstr("'split_bocks'"));

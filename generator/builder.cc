@@ -19,6 +19,7 @@ Args ArgsOf(Args args, absl::Span<const Inst> more) {
 Inst Fill(Builder& builder, Type type, absl::FunctionRef<Inst(Type)> scalar) {
   if (type.is_scalar()) return scalar(type);
   std::vector<Inst> parts;
+  parts.reserve(type.component_count());
   for (uint32_t i = 0; i < type.component_count(); ++i) {
     parts.push_back(Fill(builder, type.component(i), scalar));
   }

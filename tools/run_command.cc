@@ -204,8 +204,9 @@ class Runner {
   bool ShareSpecialization(TestCase& test_case) const {
     if (modules_.size() == 1) return false;
     std::optional<TestCase> shared = WithSharedSpecialization(test_case, modules_[1]);
-    if (shared) test_case = *std::move(shared);
-    return shared.has_value();
+    if (!shared) return false;
+    test_case = *std::move(shared);
+    return true;
   }
 
   // The one that the seed gives.

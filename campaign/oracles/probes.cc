@@ -72,7 +72,7 @@ absl::StatusOr<ProgramJudgement> JudgeProgram(const Test& test, Target& target,
   options.judges_every_input = true;
   MORPH_ASSIGN_OR_RETURN(Judgement whole, Judge(test, target, options));
   Sifting sifting(test, target, options);
-  const absl::Status status = sifting.Sift(test.probes, whole, 0).status();
+  absl::Status status = sifting.Sift(test.probes, whole, 0).status();
   // What the whole showed still counts if the device is gone.
   if (!status.ok() && !absl::IsUnavailable(status)) return status;
   if (!status.ok()) sifting.symptoms.push_back({whole.symptoms[0], test.probes});

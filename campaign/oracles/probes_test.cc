@@ -42,6 +42,7 @@ std::vector<std::pair<proto::Failure, generator::Selection>> Symptoms(
   });
   std::vector<std::pair<proto::Failure, generator::Selection>> found;
   const ProgramJudgement judgement = JudgeProgram(test, target, {}).value();
+  found.reserve(judgement.symptoms.size());
   for (const SymptomOfProbes& one : judgement.symptoms) {
     found.emplace_back(one.symptom.verdict, one.probes);
   }

@@ -67,7 +67,6 @@ std::vector<Op> SubstitutesFor(Op opcode) {
   switch (opcode) {
     case Op::OpIAdd:
     case Op::OpISub:
-      return {Op::OpBitwiseXor, Op::OpBitwiseOr};
     case Op::OpIMul:
       return {Op::OpBitwiseXor, Op::OpBitwiseOr};
     case Op::OpUDiv:

@@ -137,7 +137,7 @@ std::string DescribeFault(const proto::Finding& finding, const Evidence& reduced
   const std::string verdict = absl::AsciiStrToLower(NameOf(finding.verdict()));
   // An address differs from run to run, and a title should not.
   static const std::regex kAddress("0x[0-9a-f]{9,16}");
-  const std::string message = std::regex_replace(finding.message(), kAddress, "0x...");
+  std::string message = std::regex_replace(finding.message(), kAddress, "0x...");
   if (finding.standing() == proto::UNCONFIRMED)
     return absl::StrCat("unconfirmed ", verdict, ": ", message);
   if (finding.standing() == proto::OUR_FAULT) return message;
