@@ -16,7 +16,8 @@ while read -r expected sequence; do
   [[ ! -s warnings && "$(sha256sum <out.spv)" == "$expected  -" ]]
   sed -nE '/^ "provenance"/q; s/^   "(\w+)": \{.*/\1/p' out.transformations_json >>kinds
 done <results.txt
-[[ "$(sort -u kinds | wc -l)" == "$(grep -c '^Transformation\.' fields.txt)" ]]
+# Every case of the oneof is a kind, but for the one that holds other workspaces' steps.
+[[ "$(sort -u kinds | wc -l)" == "$(grep '^Transformation\.' fields.txt | grep -vc ' Any$')" ]]
 
 # One of spirv-fuzz's, with the CRC-32 of the module that it made.
 "$fuzz" facts/nested_selections.spv --replay=facts/nested_selections.transformations -o out.spv |
