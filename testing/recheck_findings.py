@@ -68,6 +68,9 @@ def recheck(path: pathlib.Path, heading: str, folder: str) -> str:
         return GONE
     if run(["spirv-val", "--target-env", "vulkan1.3", "out.spv"], folder).returncode != 0:
         return THERE
+    if not heading.startswith("Wrong results"):
+        # Such a module was reduced without regard to what it computes, and may be undefined.
+        return GONE
     return judged(["variant.spv", "out.spv"], folder)
 
 
