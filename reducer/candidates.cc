@@ -11,6 +11,7 @@
 #include "absl/hash/hash.h"
 #include "absl/strings/str_cat.h"
 #include "glog/logging.h"
+#include "reducer/aliasing.h"
 
 namespace morph {
 namespace {
@@ -75,7 +76,11 @@ std::optional<Candidate> Candidates::Make(absl::Span<const Opportunity> opportun
     return std::nullopt;
   }
   if (valid_.contains(candidate.fingerprint)) return candidate;
-  if (const absl::Status status = Validate(candidate.words, options_.target); !status.ok()) {
+  absl::Status status = Validate(candidate.words, options_.target);
+  if (status.ok() && !may_alias_ && MayAliasUndeclared(Module::Parse(candidate.words).value())) {
+    status = absl::InvalidArgumentError("pointers may alias, and are not Aliased");
+  }
+  if (!status.ok()) {
     VLOG(2) << "invalid: " << status.message();
     invalid_.insert(candidate.fingerprint);
     return std::nullopt;
@@ -120,6 +125,8 @@ void Candidates::MoveTo(const Candidate& candidate) {
   if (InstructionCount(current_.words) <= InstructionCount(smallest_.words)) smallest_ = current_;
   base_ = std::make_unique<DraftBase>(Module::Parse(current_.words).value());
   values_.reset();
+  const bool did_alias = std::exchange(may_alias_, MayAliasUndeclared(base_->module));
+  if (did_alias && !may_alias_) valid_.clear();
 }
 
 void Candidates::Renumber() {

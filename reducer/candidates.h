@@ -63,6 +63,8 @@ class Candidates {
   Candidate current_, smallest_;
   std::unique_ptr<DraftBase> base_;
   std::optional<RunValues> values_;
+  // Once the current module keeps to the rule of aliasing.h, so must every candidate.
+  bool may_alias_ = false;
   // Fingerprints of what was valid, and of what was not.
   absl::flat_hash_set<size_t> valid_, invalid_;
   // Fingerprints, and hashes of the very words.
