@@ -48,6 +48,11 @@ bool RespectsDenormals(Opcode opcode) {
                           GLSLstd450NMin, GLSLstd450NMax, GLSLstd450NClamp});
 }
 
+bool IsArithmetic(Opcode opcode) {
+  return (opcode.core >= Op::OpVectorTimesScalar && opcode.core <= Op::OpDot) ||
+         IsAmong(opcode, {Op::OpFAdd, Op::OpFSub, Op::OpFMul, Op::OpFDiv});
+}
+
 bool IsOneRounding(Opcode opcode) {
   return IsAmong(
       opcode, {Op::OpFAdd, Op::OpFSub, Op::OpFMul, Op::OpVectorTimesScalar, Op::OpMatrixTimesScalar,
@@ -124,6 +129,8 @@ FloatRules FloatControls::RulesFor(Opcode opcode, Inst decorated, const Computat
     rules.preserves_specials = !(*fast_math & kIgnoresSpecials);
     rules.may_regroup &= (*fast_math & kRegroups) != 0;
   }
+  // Vulkan preserves only the specials that are left after rearranging, and x - x may become 0.
+  rules.preserves_specials &= !rules.may_regroup || !IsArithmetic(opcode);
   rules.rounds_once = !rules.may_regroup && !rules.is_relaxed && IsOneRounding(opcode);
   return rules;
 }

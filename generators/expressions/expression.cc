@@ -36,7 +36,11 @@ class Expression {
         known_(builder, options.constants == Constants::kSome ? kCandidates : 1),
         leaves_(builder, known_, options.constants),
         has_temporaries_(random_.Percent(builder.features().temporaries_percent)),
-        precise_percent_(random_.Pick(std::array{0, 0, 0, 0, 0, 0, 50, 100})) {}
+        // Infinities and NaNs are preserved only through what is NoContraction.
+        precise_percent_(b_.features().Has(spv::Capability::SignedZeroInfNanPreserve) &&
+                                 random_.Coin()
+                             ? 100
+                             : random_.Pick(std::array{0, 0, 0, 0, 0, 0, 50, 100})) {}
 
   bool Probe(const Pattern& pattern) {
     const Operation* const root = Choose(pattern, std::nullopt);

@@ -92,7 +92,11 @@ TEST(Floats, IdentitiesChangeNeitherBitsNorTolerance) {
 TEST(Floats, SpecialValuesAreFragileUnlessPreserved) {
   const Sections preserve = Mode("SignedZeroInfNanPreserve 32");
   EXPECT_EQ(Evaluate("OpFAdd %f32 %f32_inf %f32_1"), "inf?");
-  EXPECT_EQ(Evaluate("OpFAdd %f32 %f32_inf %f32_1", preserve), "inf");
+  // x + -x may become 0, unless the sum is NoContraction too.
+  EXPECT_EQ(Evaluate("OpFAdd %f32 %f32_inf %f32_1", preserve), "inf?");
+  Sections precise = preserve;
+  precise.decorations = "OpDecorate %r NoContraction";
+  EXPECT_EQ(Evaluate("OpFAdd %f32 %f32_inf %f32_1", precise), "inf");
   EXPECT_EQ(Evaluate("OpIsNan %bool %f32_nan"), "1?");
   EXPECT_EQ(Evaluate("OpFOrdNotEqual %bool %f32_nan %f32_1", preserve), "0");
   EXPECT_EQ(Evaluate("OpFUnordLessThan %bool %f32_nan %f32_1", preserve), "1");
@@ -105,7 +109,9 @@ TEST(Floats, SpecialValuesAreFragileUnlessPreserved) {
       %b = OpBitcast %u32 %z
       %r = OpShiftRightLogical %u32 %b %u32_31)";
   EXPECT_EQ(Evaluate(sign), "1?");
-  EXPECT_EQ(Evaluate(sign, preserve), "1");
+  EXPECT_EQ(Evaluate(sign, preserve), "1?");
+  precise.decorations = "OpDecorate %z NoContraction";
+  EXPECT_EQ(Evaluate(sign, precise), "1");
 }
 
 // Drivers turn float(int(x)) into trunc(x), which keeps the sign.

@@ -92,7 +92,8 @@ TEST(Precise, ASumIsOneOfTwoNeighboursOrTheOneThatTheModeNames) {
 }
 
 TEST(FloatControls, CoverOnlyTheInstructionsThatVulkanLists) {
-  const Sections specials = {.modes = "OpExecutionMode %main SignedZeroInfNanPreserve 32"};
+  const Sections specials = {.modes = "OpExecutionMode %main SignedZeroInfNanPreserve 32",
+                             .decorations = "OpDecorate %z NoContraction"};
   const auto sign_of = [&](const std::string& operation) {
     return Evaluate(
         "%z = " + operation + "\n%b = OpBitcast %u32 %z\n%r = OpShiftRightLogical %u32 %b %u32_31",
