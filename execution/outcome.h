@@ -80,6 +80,8 @@ struct Outcome {
   bool was_compiled = false;
   // Whether the undefined behaviour is a data race.
   bool is_data_race = false;
+  // Invocations wrote the same value to one place, which would be a race if the values differed.
+  bool has_equal_writes = false;
   // If it is an access past the end of a buffer.
   std::optional<Overrun> overrun;
   // If they are asked for: by id, the first bits of each scalar or vector that the compute or

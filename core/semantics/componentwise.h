@@ -45,7 +45,7 @@ Cell ApplyToIntegers(const In& in) {
 }
 
 template <auto Function>
-void OnIntegers(const Computation& op, Cell* cells) {
+void OnEachInteger(const Computation& op, Cell* cells) {
   const uint64_t mask = Mask(op.result.width);
   const uint32_t count = op.result.count;
   uint32_t i = 0;
@@ -56,6 +56,9 @@ void OnIntegers(const Computation& op, Cell* cells) {
     cells[op.result.slot + i] = result;
   } while (++i < count);
 }
+
+template <auto Function>
+inline constexpr Evaluator OnIntegers = kInlined<OnEachInteger<Function>>;
 
 inline Cell ToCell(Rules rules, const Real& result) { return rules.Store(result); }
 inline Cell ToCell(Rules, const Cell& result) { return result; }

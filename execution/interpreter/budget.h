@@ -20,8 +20,9 @@ class Budget {
 
   void CountInvocation() { ++invocations_; }
 
-  void Step() {
-    if (++steps_ > steps_allowed_) [[unlikely]] {
+  void Step(uint64_t count = 1) {
+    steps_ += count;
+    if (steps_ > steps_allowed_) [[unlikely]] {
       RunOut();
     }
   }
@@ -45,7 +46,7 @@ class Budget {
  private:
   static constexpr uint64_t kItemsPerStep = 16;
 
-  [[noreturn]] void RunOut() const {
+  [[noreturn, gnu::noinline]] void RunOut() const {
     throw Halt{Outcome::Kind::kOutOfSteps,
                absl::StrCat("the budget of ", max_steps_, " steps ran out")};
   }

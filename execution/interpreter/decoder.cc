@@ -346,7 +346,7 @@ Instruction Decoder::DecodeOperation(const Operation& operation) {
 
 void Decoder::Emit(const Instruction& instruction) {
   Instruction& op = program_.code.emplace_back(instruction);
-  if (op.run == CopyObject && op.result.count == 1) op.run = CopyScalar;
+  if (op.run == kCopyObject && op.result.count == 1) op.run = kCopyScalar;
   op.source = source_;
   op.loop = loop_;
   program_.has_group_instructions |= op.scope != Scope::kInvocation;

@@ -11,6 +11,7 @@
 #include "absl/strings/str_cat.h"
 #include "absl/strings/str_join.h"
 #include "execution/interpreter/invocation.h"
+#include "execution/interpreter/lockstep.h"
 #include "execution/interpreter/scheduler.h"
 
 namespace morph::interpreter {
@@ -166,8 +167,9 @@ void RunDispatch(const Dispatch& dispatch, const Program& program, const Choices
   Ordering& ordering = machine.ordering();
   ordering.name_of = [&grid](uint32_t agent) { return grid.NameOf(agent); };
   Stage stage(program, machine);
-  // Invocations that never wait for one another can share their registers.
-  std::vector<Invocation> invocations(program.has_group_instructions ? size : 1);
+  // Invocations that never wait for one another can use the same registers in turn.
+  std::vector<Invocation> invocations(
+      program.has_group_instructions ? size : LanesForLockstep(stage, size));
   for (Invocation& invocation : invocations) invocation = Invocation::Of(stage);
 
   for (uint32_t workgroup = 0; workgroup < Volume(grid.workgroups); ++workgroup) {
@@ -179,9 +181,11 @@ void RunDispatch(const Dispatch& dispatch, const Program& program, const Choices
       RunToEnd(absl::MakeSpan(invocations), grid.subgroup_size, grid.subgroups);
       continue;
     }
-    for (uint32_t i = 0; i < size; ++i) {
-      grid.Start(invocations[0], workgroup, i, now);
-      invocations[0].Run();
+    for (uint32_t i = 0; i < size;) {
+      const absl::Span<Invocation> lanes = absl::MakeSpan(invocations).subspan(0, size - i);
+      for (Invocation& lane : lanes) grid.Start(lane, workgroup, i++, now);
+      AdvanceInLockstep(lanes);
+      for (Invocation& lane : lanes) lane.Run();
     }
   }
 }

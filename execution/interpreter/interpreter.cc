@@ -36,7 +36,10 @@ class Runs {
   Runs(const TestCase& test_case, const InterpreterOptions& options, Tracer* tracer)
       : case_(test_case),
         options_(options),
-        setting_{options.freedoms, options.trusts_guards, tracer},
+        setting_{options.freedoms, options.trusts_guards, tracer,
+                 // Lone stages read their outputs with no check for conflicts.
+                 tracer == nullptr && !options.counts_blocks &&
+                     !std::holds_alternative<LoneStage>(test_case.work)},
         budget_(options.max_steps, options.max_memory) {}
 
   // The second is whether a traced run would say more of how it ended.
@@ -58,6 +61,7 @@ class Runs {
     outcome.steps = budget_.steps();
     outcome.invocations = budget_.invocations();
     outcome.took_fragile_branch = setting_.took_fragile_branch;
+    outcome.has_equal_writes = has_equal_writes_;
     outcome.block_counts.insert(setting_.block_counts.begin(), setting_.block_counts.end());
     return {std::move(outcome), lacks_origin};
   }
@@ -113,17 +117,39 @@ class Runs {
       if (setting_.tickets != nullptr) *setting_.tickets = {};
       const size_t known = hindsight.size();
       Machine machine(case_, programs_, budget, setting_, hindsight);
-      if (const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work)) {
-        RunDispatch(*dispatch, programs_[0], choices, machine);
-      } else if (const LoneStage* stage = std::get_if<LoneStage>(&case_.work)) {
-        RunLoneStage(*stage, programs_[0], machine);
-      } else {
-        const bool is_vertex_first = programs_[0].stage == spv::ExecutionModel::Vertex;
-        RunDraw(std::get<Draw>(case_.work), programs_[is_vertex_first ? 0 : 1],
-                programs_[is_vertex_first ? 1 : 0], machine);
-      }
+      if (!RunUnlessOrderMatters(choices, machine, hindsight)) continue;
+      has_equal_writes_ |= machine.ordering().has_equal_writes;
       has_ordered_atomics_ = machine.ordering().has_ordered_atomics;
       if (hindsight.size() == known) return std::move(machine).Finish();
+    }
+  }
+
+  // If lockstep may have changed how the run ends, undoes the run, and forbids lockstep.
+  bool RunUnlessOrderMatters(const Choices& choices, Machine& machine, Hindsight& hindsight) {
+    const Hindsight known = hindsight;
+    const Setting before = setting_;
+    try {
+      RunWork(choices, machine);
+      return true;
+    } catch (const Halt&) {
+      if (!machine.ordering().is_in_lockstep) throw;
+    } catch (const OrderMatters&) {  // NOLINT(bugprone-empty-catch): the same follows for both.
+    }
+    hindsight = known;
+    setting_ = before;
+    setting_.allows_lockstep = false;
+    return false;
+  }
+
+  void RunWork(const Choices& choices, Machine& machine) {
+    if (const Dispatch* dispatch = std::get_if<Dispatch>(&case_.work)) {
+      RunDispatch(*dispatch, programs_[0], choices, machine);
+    } else if (const LoneStage* stage = std::get_if<LoneStage>(&case_.work)) {
+      RunLoneStage(*stage, programs_[0], machine);
+    } else {
+      const bool is_vertex_first = programs_[0].stage == spv::ExecutionModel::Vertex;
+      RunDraw(std::get<Draw>(case_.work), programs_[is_vertex_first ? 0 : 1],
+              programs_[is_vertex_first ? 1 : 0], machine);
     }
   }
 
@@ -192,6 +218,7 @@ class Runs {
   std::vector<Program> programs_;
   SubgroupControl subgroups_;
   bool has_ordered_atomics_ = false;
+  bool has_equal_writes_ = false;
 };
 
 }  // namespace

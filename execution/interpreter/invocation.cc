@@ -1,6 +1,5 @@
 #include "execution/interpreter/invocation.h"
 
-#include <algorithm>
 #include <cstdint>
 #include <string>
 
@@ -71,16 +70,6 @@ void Invocation::Run() {
   }
 }
 
-void Invocation::CopyMany(uint32_t to, uint32_t from, uint32_t count) const {
-  for (uint32_t i = 0; i < count; ++i) cells[to + i] = cells[from + i];
-  if (count > 4) budget->Work(count);
-}
-
-void Invocation::Fill(const Value& value, const Cell& cell) const {
-  std::fill_n((*this)[value], value.count, cell);
-  if (value.count > 4) budget->Work(value.count);
-}
-
 void Invocation::AddDoubts(const Value& value, Doubts doubts) const {
   if (doubts == 0) return;
   const Origin cause = doubts == kFragile ? stage->machine().ordering().cause : 0;
@@ -89,14 +78,6 @@ void Invocation::AddDoubts(const Value& value, Doubts doubts) const {
                                     : WithOrigin(WithDoubts(cell, doubts), cause);
   }
   budget->Work(value.count);
-}
-
-void Invocation::Initialize(const Variable& variable) const {
-  if (variable.initializer != 0) {
-    Copy(variable.slot, variable.initializer, variable.cells);
-  } else {
-    Fill({variable.slot, variable.cells}, kPoisonCell);
-  }
 }
 
 std::string Invocation::Place(const Instruction& op) const {

@@ -3,6 +3,7 @@
 #ifndef EXECUTION_INTERPRETER_INVOCATION_H_
 #define EXECUTION_INTERPRETER_INVOCATION_H_
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <string>
@@ -30,19 +31,27 @@ struct Invocation {
   Cell* operator[](const Value& value) const { return cells + value.slot; }
 
   void Copy(uint32_t to, uint32_t from, uint32_t count) const {
+    Cell* const target = cells + to;
+    const Cell* const source = cells + from;
     if (count == 1) {
-      cells[to] = cells[from];
-    } else {
-      CopyMany(to, from, count);
+      *target = *source;
+      return;
     }
+    for (uint32_t i = 0; i < count; ++i) target[i] = source[i];
+    PayFor(count);
   }
-  void CopyMany(uint32_t to, uint32_t from, uint32_t count) const;
-  void Apply(Range moves) const {
-    for (const Move& move : moves.In(program->moves)) Copy(move.to, move.from, move.count);
+  void Fill(const Value& value, const Cell& cell) const {
+    std::fill_n((*this)[value], value.count, cell);
+    PayFor(value.count);
   }
-  void Fill(const Value& value, const Cell& cell) const;
   void AddDoubts(const Value& value, Doubts doubts) const;
-  void Initialize(const Variable& variable) const;
+  void Initialize(const Variable& variable) const {
+    if (variable.initializer != 0) return Copy(variable.slot, variable.initializer, variable.cells);
+    Fill({variable.slot, variable.cells}, kPoisonCell);
+  }
+  void PayFor(uint32_t moved_cells) const {
+    if (moved_cells > 4) budget->Work(moved_cells);
+  }
 
   // Such as `at OpStore %7 %12 in block %5 of %4 "main", in vertex 2`.
   std::string Place(const Instruction& op) const;
@@ -76,6 +85,12 @@ struct Invocation {
   std::array<uint32_t, 2> pixel = {};
   std::vector<Cell> registers;
 };
+
+[[gnu::always_inline]] inline void Apply(Range moves, absl::Span<Invocation* const> lanes) {
+  for (const Move move : moves.In(lanes[0]->program->moves)) {
+    for (const Invocation* lane : lanes) lane->Copy(move.to, move.from, move.count);
+  }
+}
 
 // A workgroup, a subgroup or a quad.
 struct Group {

@@ -40,6 +40,8 @@ struct Setting {
   bool trusts_guards = false;
   // Null unless the runs are traced.
   Tracer* tracer = nullptr;
+  // See lockstep.h.
+  bool allows_lockstep = false;
   // Null unless the results of atomics are taken as tickets, and so as certain.
   Tickets* tickets = nullptr;
   // See Outcome::took_fragile_branch.

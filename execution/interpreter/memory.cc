@@ -41,6 +41,12 @@ Cell Memory::Peek(uint32_t offset, uint32_t size) const {
   } else {
     std::memcpy(&cell.bits, &bytes_[offset], size);
   }
+  // Most memory holds only what is certain.
+  if (cell.doubts == 0 && unwritten_doubts_ == 0 && shadows_.empty()) return cell;
+  return WithShadows(cell, offset, size);
+}
+
+Cell Memory::WithShadows(Cell cell, uint32_t offset, uint32_t size) const {
   const uint32_t first = FirstGrain(offset);
   bool is_as_written = false;
   for (uint32_t grain = first; grain <= LastGrain(offset, size); ++grain) {
@@ -107,6 +113,7 @@ void Memory::RequireWithinReach(const Accesses& earlier, Reach reach, const Agen
 
 void Memory::Conflict(const Accesses& earlier, const char* what, const Agent& agent,
                       uint32_t offset) {
+  ordering_->RequireOneAfterAnother();
   if (ordering_->has_released && ordering_->may_have_acquired) {
     MakeFragile();
     return;
@@ -154,6 +161,8 @@ void Memory::Store(uint32_t offset, uint32_t size, const Cell& value, const Agen
       Conflict(history.writes, "a write", agent, offset);
     } else {
       // Every order of equal writes gives the same result, and real shaders rely on that.
+      ordering_->RequireOneAfterAnother();
+      ordering_->has_equal_writes = true;
       stored.doubts |= before.doubts;
       stored.error = std::max(stored.error, before.error);
       if (ValueDoubts(stored.doubts) == 0) stored.expression.grain = 0;
@@ -228,6 +237,7 @@ void Memory::StoreAtomically(uint32_t offset, uint32_t size, Cell value, const A
 }
 
 void Memory::MakeFragile() {
+  if (is_writable()) ordering_->RequireOneAfterAnother();
   is_fragile_ = true;
   if (fragile_origin_ == 0) fragile_origin_ = ordering_->cause;
   if (has_used_atomic_result_) {

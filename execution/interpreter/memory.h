@@ -49,11 +49,7 @@ class SparseTable {
   }
 
   T& Get(uint32_t index, Budget& budget) {
-    if (Find(index) == nullptr) [[unlikely]] {
-      budget.Allocate(sizeof(Page));
-      if (index / kPageSize >= pages_.size()) pages_.resize(index / kPageSize + 1);
-      pages_[index / kPageSize] = std::make_unique<Page>();
-    }
+    if (Find(index) == nullptr) AddPage(index / kPageSize, budget);
     return (*pages_[index / kPageSize])[index % kPageSize];
   }
 
@@ -68,6 +64,12 @@ class SparseTable {
  private:
   static constexpr uint32_t kPageSize = 128;
   using Page = std::array<T, kPageSize>;
+
+  [[gnu::noinline]] void AddPage(uint32_t page, Budget& budget) {
+    budget.Allocate(sizeof(Page));
+    if (page >= pages_.size()) pages_.resize(page + 1);
+    pages_[page] = std::make_unique<Page>();
+  }
 
   std::vector<std::unique_ptr<Page>> pages_;
 };
@@ -144,6 +146,7 @@ class Memory {
   uint32_t LastGrain(uint32_t offset, uint32_t size) const {
     return (offset + size - 1) >> grain_shift_;
   }
+  [[gnu::noinline]] Cell WithShadows(Cell cell, uint32_t offset, uint32_t size) const;
   void RequireBefore(const Accesses& earlier, const char* what, const Agent& agent,
                      uint32_t offset);
   void RequireWithinReach(const Accesses& earlier, Reach reach, const Agent& agent,

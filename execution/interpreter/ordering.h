@@ -89,8 +89,15 @@ using Contention = absl::flat_hash_set<std::tuple<uint32_t, uint32_t, uint32_t>>
 // Stands for every offset, or every time.
 inline constexpr uint32_t kEverywhere = ~uint32_t{0};
 
+// Thrown where it would show that invocations have run in lockstep. See lockstep.h.
+struct OrderMatters {};
+
 // What all the memories of a run share.
 struct Ordering {
+  void RequireOneAfterAnother() const {
+    if (is_in_lockstep) throw OrderMatters();
+  }
+
   Contention& contention;
   uint32_t clock = 0;
   // Whether an atomic has published earlier writes, and whether the current workgroup may have
@@ -99,6 +106,9 @@ struct Ordering {
   bool may_have_acquired = false;
   // Whether the order of atomics has made anything fragile.
   bool has_ordered_atomics = false;
+  // See Outcome::has_equal_writes.
+  bool has_equal_writes = false;
+  bool is_in_lockstep = false;
   // In a traced run, the origin of whatever the current instruction makes fragile.
   Origin cause = 0;
   std::function<std::string(uint32_t agent)> name_of;

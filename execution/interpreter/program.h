@@ -18,15 +18,13 @@
 #include "core/semantics/table.h"
 #include "execution/interpreter/cell.h"
 #include "execution/interpreter/halt.h"
+#include "execution/interpreter/handler.h"
 #include "execution/test_case.h"
 
 namespace morph::interpreter {
 
 struct Group;
-struct Instruction;
-struct Invocation;
 
-using Handler = void (*)(const Instruction&, Invocation&);
 using GroupHandler = void (*)(const Instruction&, const Group&);
 
 // Some entries of one of the program's tables.
@@ -65,9 +63,9 @@ struct ImageShape {
 // Its operands are the first four that are values, each at its position, unless its family moves
 // them.
 struct Instruction : semantics::Computation {
-  Handler run = nullptr;
+  Handler run;
   // If it is in the table of operations.
-  semantics::Evaluator evaluate = nullptr;
+  semantics::Evaluator evaluate;
   // These two are its family's to use.
   Range details;
   uint64_t literal = 0;

@@ -37,27 +37,28 @@ void Decoder::EmitPathStep(Handler handler, Inst construct) {
 }
 
 void Decoder::TrackPathInto(Block block) {
-  if (const Inst merge = block.MergeDeclaration()) EmitPathStep(Restore, merge);
-  if (block.is_loop_header()) EmitPathStep(SaveOnFirstIteration, block.merge());
+  if (const Inst merge = block.MergeDeclaration()) EmitPathStep(kInLockstep<Restore>, merge);
+  if (block.is_loop_header()) EmitPathStep(kInLockstep<SaveOnFirstIteration>, block.merge());
   for (Use use : block.label().uses()) {
     if (program_.reconverges_maximally && use.user().Is(Op::OpLoopMerge) &&
         use.position() == at::OpLoopMerge::kContinueTarget) {
-      EmitPathStep(Restore, use.user());
+      EmitPathStep(kInLockstep<Restore>, use.user());
     }
   }
 }
 
 void Decoder::TrackPathBefore(Inst inst) {
-  if (inst.Is(Op::OpFunctionCall)) EmitPathStep(Save, inst);
+  if (inst.Is(Op::OpFunctionCall)) EmitPathStep(kInLockstep<Save>, inst);
   if (!inst.Is(Op::OpBranchConditional, Op::OpSwitch)) return;
-  if (inst.block().merge().Is(Op::OpSelectionMerge)) EmitPathStep(Save, inst.block().merge());
+  if (inst.block().merge().Is(Op::OpSelectionMerge))
+    EmitPathStep(kInLockstep<Save>, inst.block().merge());
   if (inst.Is(Op::OpSwitch) || !program_.reconverges_maximally) {
-    Emit(Step(Extend, {}, ValueOf(inst.operand(0))));
+    Emit(Step(kInLockstep<Extend>, {}, ValueOf(inst.operand(0))));
   }
 }
 
 void Decoder::TrackPathAfter(Inst inst) {
-  if (inst.Is(Op::OpFunctionCall)) EmitPathStep(Restore, inst);
+  if (inst.Is(Op::OpFunctionCall)) EmitPathStep(kInLockstep<Restore>, inst);
 }
 
 }  // namespace morph::interpreter

@@ -7,6 +7,7 @@
 
 #include "absl/container/inlined_vector.h"
 #include "absl/strings/str_cat.h"
+#include "execution/interpreter/lockstep.h"
 #include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
@@ -73,6 +74,7 @@ void RunSubgroup(absl::Span<Invocation> subgroup, uint32_t size) {
     const Rearmost rearmost(subgroup, size);
     if (rearmost.first->waiting_at->scope == Scope::kWorkgroup) return;
     rearmost.Resume();
+    AdvanceInLockstep(subgroup);
   }
 }
 
@@ -81,6 +83,7 @@ void RunSubgroup(absl::Span<Invocation> subgroup, uint32_t size) {
 void RunToEnd(absl::Span<Invocation> invocations, uint32_t subgroup_size,
               absl::Span<const uint32_t> subgroups) {
   while (true) {
+    AdvanceInLockstep(invocations);
     if (subgroups.empty()) RunSubgroup(invocations, subgroup_size);
     for (size_t first = 0; uint32_t count : subgroups) {
       RunSubgroup(invocations.subspan(first, count), subgroup_size);

@@ -260,7 +260,7 @@ Value WithStoredAddresses(Decoder& decoder, Inst pointer, Type type, Value objec
   const std::vector<uint32_t> cells = PointersInBuffer(decoder, pointer, type);
   if (cells.empty()) return object;
   const Value copy = decoder.Temporary(type);
-  decoder.Emit(Step(CopyObject, copy, object));
+  decoder.Emit(Step(kCopyObject, copy, object));
   for (uint32_t cell : cells) {
     const Value place = {copy.slot + cell, 1, 64};
     decoder.Emit(Step(ToNumber, place, place));

@@ -11,7 +11,9 @@ namespace {
 
 constexpr uint32_t kUndefinedComponent = 0xFFFFFFFF;
 
-void Rearrange(const Instruction& op, Invocation& self) { self.Apply(op.details); }
+void Rearrange(const Instruction& op, Invocation& self) { Apply(op.details, {&self}); }
+
+void RearrangeWave(const Instruction& op, const Wave& wave) { Apply(op.details, wave.lanes); }
 
 void Replicate(const Instruction& op, Invocation& self) {
   for (uint32_t cell = 0; cell < op.result.count; cell += op.in[0].count) {
@@ -67,18 +69,21 @@ std::vector<Move> Transposition(const Instruction& op) {
   return moves;
 }
 
-}  // namespace
-
 void CopyObject(const Instruction& op, Invocation& self) {
   self.Copy(op.result.slot, op.in[0].slot, op.result.count);
 }
 
 void CopyScalar(const Instruction& op, Invocation& self) { *self[op.result] = *self[op.in[0]]; }
 
+}  // namespace
+
+constexpr Handler kCopyObject = kInLockstep<CopyObject>;
+constexpr Handler kCopyScalar = kInLockstep<CopyScalar>;
+
 Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instruction& op) {
   const auto rearrange = [&](const std::vector<Move>& moves) {
     op.details = Append(decoder.program().moves, moves);
-    return Rearrange;
+    return Handler(Rearrange, RearrangeWave);
   };
   switch (operation.opcode) {
     case Op::OpCopyObject:
@@ -86,16 +91,16 @@ Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instructio
         const MatrixLayout layout = decoder.MatrixLayoutAt(operation.operand(0));
         decoder.MatrixLayoutAt(operation.inst) = layout;
       }
-      return CopyObject;
+      return kCopyObject;
     case Op::OpCopyLogical:
     case Op::OpExpectKHR:
     case Op::OpArithmeticFenceEXT:
     case Op::OpImage:
-      return CopyObject;
+      return kCopyObject;
     case Op::OpCompositeExtract:
       op.in[0].slot += CellAt(decoder.types(), operation.operand(0).type(), operation,
                               at::OpCompositeExtract::kIndexes);
-      return CopyObject;
+      return kCopyObject;
     case Op::OpCompositeInsert: {
       const uint32_t cell = CellAt(decoder.types(), operation.inst.type(), operation,
                                    at::OpCompositeInsert::kIndexes);
@@ -106,7 +111,7 @@ Handler DecodeComposite(Decoder& decoder, const Operation& operation, Instructio
     case Op::OpSampledImage:
       return rearrange(Construction(decoder, operation, op.result));
     case Op::OpCompositeConstructReplicateEXT:
-      return Replicate;
+      return kInLockstep<Replicate>;
     case Op::OpVectorShuffle:
       return rearrange(Shuffle(decoder, operation, op));
     case Op::OpTranspose:

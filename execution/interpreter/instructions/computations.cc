@@ -1,10 +1,13 @@
 // Runs the rows of the table of operations, in core/semantics.
 
+#include <algorithm>
+#include <bit>
 #include <cstdint>
 #include <optional>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
+#include "core/semantics/integers.h"
 #include "core/semantics/table.h"
 #include "execution/interpreter/instructions/families.h"
 #include "execution/interpreter/machine.h"
@@ -14,19 +17,44 @@ namespace {
 
 using semantics::Domain;
 using semantics::Outside;
+using semantics::UnsignedWide;
 
 // A selection between composites may have any size.
 constexpr uint32_t kMostCellsInOneStep = 16;
 
 void Compute(const Instruction& op, Invocation& self) { op.evaluate(op, self.cells); }
 
+bool HaveSameOperands(const Instruction& op, const Cell* a, const Cell* b) {
+  for (const Value& operand : op.in) {
+    for (uint32_t slot = operand.slot; slot < operand.slot + operand.count; ++slot) {
+      if (std::bit_cast<UnsignedWide>(a[slot]) != std::bit_cast<UnsignedWide>(b[slot]))
+        return false;
+    }
+  }
+  return true;
+}
+
+// Much of a shader is the same in every invocation, and comparing is cheaper than bounding errors.
+void ComputeWave(const Instruction& op, const Wave& wave) {
+  if (op.evaluate.for_many != nullptr) return op.evaluate.for_many(op, wave.registers);
+  const Cell* previous = nullptr;
+  for (Cell* cells : wave.registers) {
+    if (previous != nullptr && HaveSameOperands(op, previous, cells)) {
+      std::copy_n(previous + op.result.slot, op.result.count, cells + op.result.slot);
+    } else {
+      op.evaluate(op, cells);
+      previous = cells;
+    }
+  }
+}
+
 void ComputeMany(const Instruction& op, Invocation& self) {
   self.budget->Work(op.result.count);
   Compute(op, self);
 }
 
-[[noreturn]] void ReportLeaving(const Domain& domain, const Instruction& op,
-                                const Invocation& self) {
+[[noreturn, gnu::noinline]] void ReportLeaving(const Domain& domain, const Instruction& op,
+                                               const Invocation& self) {
   // The divisor, the count or the index comes last.
   for (uint32_t n = op.in.size(); n-- > 0;) {
     for (uint32_t i = 0; domain.Restricts(n) && i < op.in[n].count; ++i) {
@@ -40,6 +68,25 @@ void ComputeMany(const Instruction& op, Invocation& self) {
   UndefinedBehaviour(domain.violation);
 }
 
+// The details are the domains that it may leave.
+void EnforceDomains(const Instruction& op, Invocation& self) {
+  for (const Domain& domain : op.details.In(self.program->domains)) {
+    const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
+    // A constant is computed before there is a stage.
+    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
+    if (enforcement.is_undefined_behaviour &&
+        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
+      ReportLeaving(domain, op, self);
+    }
+    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
+  }
+}
+
+void ComputeWaveWithinDomains(const Instruction& op, const Wave& wave) {
+  ComputeWave(op, wave);
+  ForEachLane<EnforceDomains>(op, wave);
+}
+
 Handler DecodeRow(Decoder& decoder, const semantics::Row& row, Inst inst, Instruction& op) {
   Program& program = decoder.program();
   op.evaluate = row.evaluate;
@@ -51,9 +98,11 @@ Handler DecodeRow(Decoder& decoder, const semantics::Row& row, Inst inst, Instru
       at_risk.push_back(domain);
     }
   }
-  if (at_risk.empty()) return op.result.count > kMostCellsInOneStep ? ComputeMany : Compute;
+  if (at_risk.empty())
+    return op.result.count > kMostCellsInOneStep ? kInLockstep<ComputeMany>
+                                                 : Handler(Compute, ComputeWave);
   op.details = Append(program.domains, at_risk);
-  return ComputeWithinDomains;
+  return {ComputeWithinDomains, ComputeWaveWithinDomains};
 }
 
 // Modf and Frexp give the second half of their struct through a pointer.
@@ -70,7 +119,7 @@ Handler SplitThroughPointer(Decoder& decoder, const Operation& operation, Instru
   decoder.Emit(whole);
   EmitStore(decoder, pointer, second_type, {whole.result.slot + count, count});
   op.in[0] = whole.result;
-  return CopyObject;
+  return kCopyObject;
 }
 
 // What was undefined keeps one value from here on, which is the driver's choice.
@@ -84,19 +133,9 @@ void Freeze(const Instruction& op, Invocation& self) {
 
 }  // namespace
 
-// The details are the domains that it may leave.
 void ComputeWithinDomains(const Instruction& op, Invocation& self) {
   Compute(op, self);
-  for (const Domain& domain : op.details.In(self.program->domains)) {
-    const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
-    // A constant is computed before there is a stage.
-    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
-    if (enforcement.is_undefined_behaviour &&
-        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
-      ReportLeaving(domain, op, self);
-    }
-    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
-  }
+  EnforceDomains(op, self);
 }
 
 Handler DecodeComputation(Decoder& decoder, const Operation& operation, Instruction& op) {

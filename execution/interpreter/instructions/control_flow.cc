@@ -1,6 +1,7 @@
 // Branches, calls, and the ways for an invocation to end.
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
 #include <vector>
 
@@ -10,16 +11,26 @@
 namespace morph::interpreter {
 namespace {
 
-void Follow(const Edge& edge, Invocation& self) {
-  self.Apply(edge.moves);
+[[gnu::always_inline]] inline void Follow(const Edge edge, absl::Span<Invocation* const> lanes) {
+  const Instruction* const target = &lanes[0]->program->code[edge.target];
+  Apply(edge.moves, lanes);
   if (edge.counter != 0) {
-    uint64_t& iteration = self.cells[edge.counter].bits;
-    iteration = edge.is_back_edge ? iteration + 1 : 0;
+    for (const Invocation* lane : lanes) {
+      uint64_t& iteration = lane->cells[edge.counter].bits;
+      iteration = edge.is_back_edge ? iteration + 1 : 0;
+    }
   }
-  self.next = &self.program->code[edge.target];
-  if (self.fragile_region != nullptr && self.fragile_region->rejoin == edge.label) [[unlikely]] {
-    LeaveFragileRegion(self);
+  for (Invocation* lane : lanes) {
+    lane->next = target;
+    if (lane->fragile_region != nullptr && lane->fragile_region->rejoin == edge.label)
+        [[unlikely]] {
+      LeaveFragileRegion(*lane);
+    }
   }
+}
+
+[[gnu::always_inline]] inline void Follow(const Edge& edge, Invocation& self) {
+  Follow(edge, {&self});
 }
 
 uint64_t Decide(const Instruction& op, Invocation& self) {
@@ -35,12 +46,29 @@ void Branch(const Instruction& op, Invocation& self) {
   Follow(self.program->edges[op.details.first], self);
 }
 
+void BranchWave(const Instruction& op, const Wave& wave) {
+  Follow(wave.lanes[0]->program->edges[op.details.first], wave.lanes);
+}
+
 void BranchConditional(const Instruction& op, Invocation& self) {
-  if (Decide(op, self)) {
-    Follow(self.program->edges[op.details.first], self);
-  } else {
-    Follow(self.program->edges[op.details.first + 1], self);
+  const Edge* const edges = &self.program->edges[op.details.first];
+  // Two calls, so that the processor predicts the edge and need not wait for the condition.
+  if (Decide(op, self)) return Follow(edges[0], self);
+  Follow(edges[1], self);
+}
+
+void BranchWaveConditional(const Instruction& op, const Wave& wave) {
+  std::array<std::array<Invocation*, Wave::kMostLanes>, 2> sides;
+  size_t taken = 0, not_taken = 0;
+  for (Invocation* lane : wave.lanes) {
+    const bool is_taken = Decide(op, *lane) != 0;
+    sides[0][taken] = sides[1][not_taken] = lane;
+    taken += is_taken;
+    not_taken += !is_taken;
   }
+  const Edge* const edges = &wave.lanes[0]->program->edges[op.details.first];
+  if (taken != 0) Follow(edges[0], {sides[0].data(), taken});
+  if (not_taken != 0) Follow(edges[1], {sides[1].data(), not_taken});
 }
 
 // The default's edge comes last.
@@ -56,7 +84,7 @@ void Call(const Instruction& op, Invocation& self) {
   for (const Instruction* call : self.calls) {
     if (call->literal == op.literal) Unsupported("recursion");
   }
-  self.Apply(op.details);
+  Apply(op.details, {&self});
   self.calls.push_back(&op);
   self.next = &self.program->code[op.literal];
 }
@@ -120,8 +148,10 @@ Handler DecodeBranch(Decoder& decoder, Inst branch, Instruction& op) {
     for (Block target : targets) decoder.AddEdge(from, target);
   }
   // A choice of one target is no choice, whatever decides it.
-  if (std::ranges::count(targets, targets[0]) == std::ssize(targets)) return Branch;
-  return branch.Is(Op::OpSwitch) ? Switch : BranchConditional;
+  if (std::ranges::count(targets, targets[0]) == std::ssize(targets))
+    return {Branch, BranchWave, /*jumps=*/true};
+  if (branch.Is(Op::OpSwitch)) return kJumpInLockstep<Switch>;
+  return {BranchConditional, BranchWaveConditional, /*jumps=*/true};
 }
 
 Handler DecodeCall(Decoder& decoder, Inst call, Instruction& op) {
@@ -142,7 +172,7 @@ Handler DecodeCall(Decoder& decoder, Inst call, Instruction& op) {
   }
   op.details = Append(decoder.program().moves, moves);
   decoder.AddCall(callee);
-  return Call;
+  return kJumpInLockstep<Call>;
 }
 
 }  // namespace
@@ -159,20 +189,20 @@ Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruct
     case Op::OpReturnValue:
       if (op.in[0].count != 0) op.in[0] = AsChosen(decoder, operation.inst, operation.operand(0));
       op.literal = operation.inst.function().id();
-      return Return;
+      return kJumpInLockstep<Return>;
     case Op::OpKill:
     case Op::OpTerminateInvocation:
-      return Kill;
+      return kJumpInLockstep<Kill>;
     case Op::OpDemoteToHelperInvocation:
       // From SPIR-V 1.6 the built-in is volatile. Before, a driver may keep its first value.
       op.literal = FragileIf(operation.inst.module().version() < Version(1, 6));
-      return Demote;
+      return kInLockstep<Demote>;
     case Op::OpIsHelperInvocationEXT:
-      return IsHelper;
+      return kInLockstep<IsHelper>;
     case Op::OpUnreachable:
       return Unreachable;
     case Op::OpAssumeTrueKHR:
-      return AssumeTrue;
+      return kInLockstep<AssumeTrue>;
     default:
       return nullptr;
   }

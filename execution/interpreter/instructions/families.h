@@ -42,12 +42,16 @@ inline constexpr Family kFamilies[] = {
     DecodeInterpolation,
 };
 
+// Common forms, for kInLockstep.
+inline bool GivesScalar(const Instruction& op) { return op.result.count == 1; }
+inline bool HasOneDetail(const Instruction& op) { return op.details.size == 1; }
+
 // The handler of an instruction that is left out, since its result is already in the registers.
 void IsDoneInDecoding(const Instruction& op, Invocation& self);
 
-// Copies the first operand.
-void CopyObject(const Instruction& op, Invocation& self);
-void CopyScalar(const Instruction& op, Invocation& self);
+// These copy the first operand.
+extern const Handler kCopyObject;
+extern const Handler kCopyScalar;
 
 // These emit a load or a store, as a step of another instruction.
 Value EmitLoad(Decoder& decoder, Inst pointer, Type type);

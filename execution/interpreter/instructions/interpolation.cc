@@ -16,7 +16,7 @@ namespace {
 // The operands of these two are the value at the centre and the offset or the sample. The literal
 // is the doubts to add.
 void AtSample(const Instruction& op, Invocation& self) {
-  CopyObject(op, self);
+  kCopyObject(op, self);
   const Int sample(*self[op.in[1]], op.in[1].width);
   self.AddDoubts(op.result, sample.doubts | (sample.u != 0 ? op.literal : 0));
 }

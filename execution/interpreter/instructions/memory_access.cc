@@ -17,6 +17,11 @@ void StartVariable(const Instruction& op, Invocation& self) {
   self.Initialize(self.program->variables[op.literal]);
 }
 
+void StartVariableInWave(const Instruction& op, const Wave& wave) {
+  const Variable variable = wave.lanes[0]->program->variables[op.literal];
+  for (const Invocation* lane : wave.lanes) lane->Initialize(variable);
+}
+
 // A traced run must see the load, and yet count the same steps as one that leaves it out.
 void CopyForTracing(const Instruction& op, Invocation& self) {
   std::copy_n(self[op.in[0]], op.result.count, self[op.result]);
@@ -34,6 +39,8 @@ void StoreRegisters(const Instruction& op, Invocation& self) {
   self.Copy(SlotAt(pointer, op.in[1].count, self), op.in[1].slot, op.in[1].count);
   if (pointer.doubts != 0) MakeVariableFragile(VariableOf(pointer), self);
 }
+
+bool StoresScalar(const Instruction& op) { return op.in[1].count == 1; }
 
 // For these two, the details are the fields and the literal is where the last of them ends.
 template <bool IsPrivate>
@@ -110,18 +117,19 @@ Handler DecodeLoad(Decoder& decoder, Inst pointer, Type type, uint32_t operands,
   op.in[0] = decoder.ValueOf(pointer);
   switch (AddressingOf(pointer, decoder.program())) {
     case Addressing::kRegisters:
-      if (!pointer.Is(Op::OpVariable)) return LoadRegisters;
+      if (!pointer.Is(Op::OpVariable)) return kInLockstep<LoadRegisters, GivesScalar>;
       op.in[0].slot = VariableAt(decoder, op.in[0]).slot;
-      return CopyObject;
+      return kCopyObject;
     case Addressing::kDescriptors:
       op.literal = decoder.types()[type.is_composite() ? Types::Part(type, 0) : type].cells;
-      return LoadDescriptors;
+      return kInLockstep<LoadDescriptors>;
     default:
       if (decoder.types()[type].is_block && !type.is_struct()) {
         Unsupported("loading a whole array of blocks");
       }
       LayOut(decoder, pointer, type, op);
-      return IsPrivate(decoder, operands) ? LoadMemory<true> : LoadMemory<false>;
+      return IsPrivate(decoder, operands) ? kInLockstep<LoadMemory<true>>
+                                          : kInLockstep<LoadMemory<false>, HasOneDetail>;
   }
 }
 
@@ -135,12 +143,13 @@ Handler DecodeStore(Decoder& decoder, Inst pointer, Type type, Value object, uin
       Unsupported("storing a whole array of blocks");
     }
     LayOut(decoder, pointer, type, op);
-    return IsPrivate(decoder, operands) ? StoreMemory<true> : StoreMemory<false>;
+    return IsPrivate(decoder, operands) ? kInLockstep<StoreMemory<true>>
+                                        : kInLockstep<StoreMemory<false>>;
   }
-  if (!pointer.Is(Op::OpVariable)) return StoreRegisters;
+  if (!pointer.Is(Op::OpVariable)) return kInLockstep<StoreRegisters, StoresScalar>;
   op.result = {VariableAt(decoder, op.in[0]).slot, object.count};
   op.in[0] = object;
-  return CopyObject;
+  return kCopyObject;
 }
 
 Handler DecodeCopyMemory(Decoder& decoder, const Operation& operation, Instruction& op) {
@@ -189,11 +198,11 @@ Handler DecodeMemoryAccess(Decoder& decoder, const Operation& operation, Instruc
     case Op::OpVariable:
     case Op::OpUntypedVariableKHR:
       op.literal = VariableOf(decoder.program().registers[op.result.slot]);
-      return StartVariable;
+      return {StartVariable, StartVariableInWave};
     case Op::OpLoad: {
       const Handler load = DecodeLoad(decoder, pointer, operation.inst.type(),
                                       operation.word(at::OpLoad::kMemoryAccess), op);
-      if (load != CopyObject || decoder.has_relaxed_precision() ||
+      if (load != kCopyObject || decoder.has_relaxed_precision() ||
           !CanReadInPlace(operation.inst)) {
         return load;
       }

@@ -18,7 +18,7 @@ using spv::StorageClass;
 
 constexpr int64_t kMaxOffset = std::numeric_limits<int32_t>::max();
 
-void NoteDoubtfulIndex(const Instruction& op, const Invocation& self) {
+[[gnu::noinline]] void NoteDoubtfulIndex(const Instruction& op, const Invocation& self) {
   Cell& pointer = *self[op.result];
   if (pointer.doubts & kFragile) self.stage->machine().setting().took_fragile_branch = true;
   for (const Index& step : op.details.In(self.program->indices)) {
@@ -26,19 +26,23 @@ void NoteDoubtfulIndex(const Instruction& op, const Invocation& self) {
   }
 }
 
-// The literal is the sum of the offsets that were known before the run.
+// The literal is the sum of the offsets that were known before the run. Most chains have one index
+// that was not, into an array.
+template <bool HasOneElement>
 void AccessChain(const Instruction& op, Invocation& self) {
   const Cell& base = *self[op.in[0]];
   uint32_t variable = VariableOf(base);
   auto offset = static_cast<int64_t>(OffsetOf(base) + op.literal);
   Doubts doubts = base.doubts;
-  for (const Index& step : op.details.In(self.program->indices)) {
+  const Range steps = {op.details.first, HasOneElement ? 1 : op.details.size};
+  for (const Index& step : steps.In(self.program->indices)) {
+    const Index::Kind kind = HasOneElement ? Index::Kind::kElement : step.kind;
     const Int operand(*self[step.value], step.value.width);
     const int64_t index = operand.s();
     doubts |= operand.doubts;
-    const bool is_descriptor = step.kind == Index::Kind::kDescriptor;
+    const bool is_descriptor = kind == Index::Kind::kDescriptor;
     const int64_t end = is_descriptor ? self.program->variables[variable].elements : step.length;
-    const int64_t start = step.kind == Index::Kind::kSigned ? -kMaxOffset : 0;
+    const int64_t start = kind == Index::Kind::kSigned ? -kMaxOffset : 0;
     if (index < start || index >= end ||
         __builtin_add_overflow(offset, index * step.stride, &offset)) {
       doubts |= kOutOfBounds;
@@ -125,7 +129,8 @@ Handler DecodeAccessChain(Decoder& decoder, const Operation& operation, Instruct
     return IsDoneInDecoding;
   }
   op.details = Append(decoder.program().indices, indices);
-  return AccessChain;
+  const bool has_one_element = indices.size() == 1 && indices[0].kind == Index::Kind::kElement;
+  return has_one_element ? kInLockstep<AccessChain<true>> : kInLockstep<AccessChain<false>>;
 }
 
 // The details hold the array's offset and stride.
@@ -142,7 +147,7 @@ Handler DecodeArrayLength(Decoder& decoder, Inst pointer, Type block, uint32_t m
   op.in[0] = decoder.ValueOf(pointer);
   op.details = {decoder.types()[block].members[member].offset,
                 decoder.types().Stride(Types::Part(block, member), {})};
-  return ArrayLength;
+  return kInLockstep<ArrayLength>;
 }
 
 Doubts PointerDoubts(const Cell& a, const Cell& b) {
@@ -245,7 +250,8 @@ Handler DecodePointer(Decoder& decoder, const Operation& operation, Instruction&
       AddressingOf(operation.operand(0), decoder.program());
       if (IsDeviceAddress(operation.operand(0)))
         Unsupported("comparing device addresses as pointers");
-      return operation.opcode == Op::OpPtrEqual ? ComparePointers<true> : ComparePointers<false>;
+      return operation.opcode == Op::OpPtrEqual ? kInLockstep<ComparePointers<true>>
+                                                : kInLockstep<ComparePointers<false>>;
     case Op::OpPtrDiff: {
       const Inst pointer = operation.operand(0);
       op.literal = ElementStride(decoder.types(), pointer, pointer.type().pointee(),

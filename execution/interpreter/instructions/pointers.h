@@ -70,7 +70,10 @@ inline const Binding& BindingAt(const Cell& pointer, uint64_t size, const Invoca
 // What a helper reads reaches only derivatives, and a driver need not run it, so it does not race.
 inline Cell ReadAs(const Invocation& self, Memory& memory, uint32_t offset, uint32_t size,
                    bool is_private) {
-  if (self.is_helper) return memory.Peek(offset, size);
+  if (self.is_helper) [[unlikely]] {
+    if (memory.is_writable()) self.stage->machine().ordering().RequireOneAfterAnother();
+    return memory.Peek(offset, size);
+  }
   return is_private ? memory.Load(offset, size, self.agent.Private())
                     : memory.Load(offset, size, self.agent);
 }

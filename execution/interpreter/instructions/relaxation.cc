@@ -67,7 +67,7 @@ void EmitParts(Decoder& decoder, Type type, uint32_t slot, bool is_relaxed) {
   FindParts(decoder.types(), type, slot, is_relaxed, parts);
   decoder.budget().Allocate(parts.size() * sizeof(Instruction));
   for (const Part& part : parts) {
-    Instruction op = Step(Relax, part.value);
+    Instruction op = Step(kInLockstep<Relax>, part.value);
     op.literal = part.is_signed;
     decoder.Emit(op);
   }
@@ -135,7 +135,7 @@ void EmitRelaxation(Decoder& decoder, const Operation& operation, const Instruct
   const semantics::Row* row = RowOf(operation.key());
   if (row != nullptr && !inst.Is(Op::OpSelect) && std::ranges::any_of(op.in, IsNarrowed)) {
     Instruction narrow = op;
-    narrow.run = RelaxOperation;
+    narrow.run = kInLockstep<RelaxOperation>;
     narrow.details.first = row - semantics::Table().data();
     narrow.literal = inst.type().scalar().is_signed();
     decoder.Emit(narrow);
@@ -148,7 +148,7 @@ Value RelaxedCopy(Decoder& decoder, Inst pointer, Type type, Value object) {
   const bool is_relaxed = PointsToRelaxed(pointer);
   if (!is_relaxed && !HasRelaxedMembers(type)) return object;
   const Value copy = decoder.Temporary(type);
-  decoder.Emit(Step(CopyObject, copy, object));
+  decoder.Emit(Step(kCopyObject, copy, object));
   EmitParts(decoder, type, copy.slot, is_relaxed);
   return copy;
 }
