@@ -270,6 +270,13 @@ std::string SerializeCase(const TestCase& test_case) {
   return stored.SerializeAsString();
 }
 
+std::string PipelineKey(TestCase test_case) {
+  for (Resource& resource : test_case.resources) resource.bytes.clear();
+  test_case.push_constants.clear();
+  if (auto* dispatch = std::get_if<Dispatch>(&test_case.work)) dispatch->workgroups = {};
+  return SerializeCase(test_case);
+}
+
 absl::StatusOr<TestCase> DecodeCase(std::string_view bytes) {
   Stored stored;
   if (!stored.ParseFromString(bytes) || stored.work_case() == Stored::WORK_NOT_SET) {

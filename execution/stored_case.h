@@ -13,6 +13,9 @@ namespace morph {
 
 std::string SerializeCase(const TestCase& test_case);
 
+// Equal for cases that differ only in what a compiler does not see: data, and how many workgroups.
+std::string PipelineKey(TestCase test_case);
+
 // Nothing is checked, so it may not be fit to run.
 absl::StatusOr<TestCase> DecodeCase(std::string_view bytes);
 

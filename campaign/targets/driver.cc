@@ -27,13 +27,6 @@ namespace {
 
 using DeviceState = VulkanExecutor::DeviceState;
 
-// Equal for inputs that differ only in data that a compiler does not see.
-std::string PipelineOf(TestCase test_case) {
-  for (Resource& resource : test_case.resources) resource.bytes.clear();
-  test_case.push_constants.clear();
-  return SerializeCase(test_case);
-}
-
 class Driver final : public Stage {
  public:
   explicit Driver(std::unique_ptr<VulkanExecutor> executor) : executor_(std::move(executor)) {}
@@ -55,10 +48,11 @@ class Driver final : public Stage {
     for (const TestCase& test_case : input.inputs) {
       const Shader& shader = test_case.shaders.back();
       std::erase(others, EntryPoint{shader.entry_point, shader.stage});
-      if (executor_->compiles_only() && !compiled.insert(PipelineOf(test_case)).second) {
+      if (executor_->compiles_only() && !compiled.insert(PipelineKey(test_case)).second) {
         output.outcomes.emplace_back();
         continue;
       }
+      executor_->set_keeps_pipelines(&test_case != &input.inputs.back());
       MORPH_ASSIGN_OR_RETURN(Outcome outcome, OnceThere(input.limits.time, [&] {
                                return executor_->Run(WithModule(test_case, input.words));
                              }));
@@ -68,6 +62,7 @@ class Driver final : public Stage {
       }
       output.outcomes.push_back(std::move(outcome));
     }
+    executor_->set_keeps_pipelines(false);
     for (size_t i = 0; i < others.size() && !output.failure; ++i) {
       const Shader shader = {
           others[i].stage, {input.words.begin(), input.words.end()}, others[i].name};

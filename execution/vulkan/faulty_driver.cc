@@ -60,6 +60,8 @@ VkResult CreatePipelines(VkDevice device, VkPipelineCache cache, uint32_t count,
                          const VkComputePipelineCreateInfo* infos,
                          const VkAllocationCallbacks* allocator, VkPipeline* pipelines) {
   if (last_fault == Fault::kCrashNextTime) std::abort();
+  if (const char* file = std::getenv(kCompilationsVariable))
+    std::ofstream(file, std::ios::app) << 'x';
   last_fault = module_fault;
   if (const VkSpecializationInfo& constants = *infos->stage.pSpecializationInfo;
       constants.dataSize != 0) {

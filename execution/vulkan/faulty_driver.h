@@ -28,6 +28,8 @@ inline constexpr char kLossesVariable[] = "FAULTY_DRIVER_LOSSES";
 inline constexpr char kStaysLostVariable[] = "FAULTY_DRIVER_STAYS_LOST";
 // Names a file, to which each submission to a queue adds a byte.
 inline constexpr char kSubmissionsVariable[] = "FAULTY_DRIVER_SUBMISSIONS";
+// The same for each compute pipeline that is made.
+inline constexpr char kCompilationsVariable[] = "FAULTY_DRIVER_COMPILATIONS";
 
 }  // namespace morph::vulkan
 

@@ -55,8 +55,8 @@ ImageShape Job::ShapeOfResource(uint32_t resource) const {
   return {spv::Dim::Dim2D, false};
 }
 
-Job::~Job() {
-  for (const std::function<void()>& cleanup : std::views::reverse(cleanups_)) cleanup();
+Objects::~Objects() {
+  for (const std::function<void()>& destroy : std::views::reverse(destroyers_)) destroy();
 }
 
 }  // namespace morph::vulkan

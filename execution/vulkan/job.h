@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <functional>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -27,6 +28,22 @@
 
 namespace morph::vulkan {
 
+// Vulkan objects, which are destroyed with it, the newest first.
+class Objects {
+ public:
+  Objects() = default;
+  Objects(const Objects&) = delete;
+  ~Objects();
+
+  void Add(std::function<void()> destroy) { destroyers_.push_back(std::move(destroy)); }
+  void Swap(Objects& other) { destroyers_.swap(other.destroyers_); }
+
+ private:
+  std::vector<std::function<void()>> destroyers_;
+};
+
+class PipelineStore;
+
 // One run of a test case on a device. It owns the Vulkan objects made for it.
 class Job {
  public:
@@ -41,11 +58,10 @@ class Job {
   Job(const PhysicalDevice& physical, const TestCase& test_case,
       const std::vector<ShaderInterface>& interfaces);
   Job(const Job&) = delete;
-  ~Job();
 
   template <typename Handle>
   void Own(Handle handle, void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*)) {
-    cleanups_.push_back([=, this] { destroy(device, handle, nullptr); });
+    objects.Add([=, owner = device] { destroy(owner, handle, nullptr); });
   }
 
   bool is_only_compiled() const { return bare != nullptr && !bare->is_run; }
@@ -65,9 +81,7 @@ class Job {
   Bytes push_constants;
   VkShaderStageFlags stages = 0;
   VkDevice device = VK_NULL_HANDLE;
-
- private:
-  std::vector<std::function<void()>> cleanups_;
+  Objects objects;
 };
 
 // Whether the job stays within the device's limits, formats and optional features. The error is
@@ -78,7 +92,7 @@ absl::Status CheckLimits(const Job& job);
 absl::Status Compile(Job& job);
 
 // The bytes of each resource after the dispatch or the draw.
-absl::StatusOr<std::vector<Bytes>> Submit(Job& job);
+absl::StatusOr<std::vector<Bytes>> Submit(Job& job, PipelineStore& pipelines);
 
 }  // namespace morph::vulkan
 

@@ -13,6 +13,7 @@
 #include "execution/vulkan/channel.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/physical_device.h"
+#include "execution/vulkan/pipeline_store.h"
 #include "proto/driver.pb.h"
 
 namespace morph::vulkan {
@@ -35,6 +36,7 @@ class Driver {
     auto& [kept, extensions] =
         devices_[needed.contains(VK_KHR_ACCELERATION_STRUCTURE_EXTENSION_NAME)];
     if (kept == VK_NULL_HANDLE || needed != extensions) {
+      DropPipelines();
       vkDestroyDevice(std::exchange(kept, VK_NULL_HANDLE), nullptr);
       const absl::StatusOr<VkDevice> device = physical_.CreateDevice(needed);
       is_gone_ = absl::IsAborted(device.status());
@@ -44,10 +46,12 @@ class Driver {
       extensions = needed;
     }
     job.device = kept;
-    if (!compiles_only_ && !job.is_only_compiled()) return Submit(job);
+    if (!compiles_only_ && !job.is_only_compiled()) return Submit(job, pipelines_);
     MORPH_RETURN_IF_ERROR(Compile(job));
     return std::vector<Bytes>();
   }
+
+  void DropPipelines() { pipelines_.Clear(); }
 
   // The physical device is lost, so that no logical one can be made.
   bool is_gone() const { return is_gone_; }
@@ -58,6 +62,7 @@ class Driver {
   bool is_gone_ = false;
   // The second is for acceleration structures, since building a device's first may take seconds.
   std::array<std::pair<VkDevice, Extensions>, 2> devices_ = {};
+  PipelineStore pipelines_;
 };
 
 proto::DriverReply ReplyTo(const TestCase& test_case, Driver& driver) {
@@ -112,9 +117,14 @@ void ServeDriver(int socket) {
   if (!Send(socket, GreetingFor(physical).SerializeAsString()).ok() || !physical.ok()) return;
   Driver driver(*physical, choice.compiles_only());
   while ((request = Receive(socket)).ok()) {
-    const absl::StatusOr<TestCase> test_case = DecodeCase(std::exchange(*request, {}));
+    proto::DriverRequest asked;
+    if (!asked.ParseFromString(std::exchange(*request, {}))) return;
+    const absl::StatusOr<TestCase> test_case =
+        DecodeCase(std::exchange(*asked.mutable_test_case(), {}));
     if (!test_case.ok()) return;
-    if (!Send(socket, ReplyTo(*test_case, driver).SerializeAsString()).ok()) return;
+    const proto::DriverReply reply = ReplyTo(*test_case, driver);
+    if (!asked.keeps_pipelines()) driver.DropPipelines();
+    if (!Send(socket, reply.SerializeAsString()).ok()) return;
   }
 }
 

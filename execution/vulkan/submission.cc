@@ -12,6 +12,7 @@
 #include "execution/vulkan/images.h"
 #include "execution/vulkan/job.h"
 #include "execution/vulkan/pipeline.h"
+#include "execution/vulkan/pipeline_store.h"
 #include "execution/vulkan/resources.h"
 
 namespace morph::vulkan {
@@ -103,10 +104,10 @@ absl::Status Compile(Job& job) {
   return CreatePipeline(job, layouts).status();
 }
 
-absl::StatusOr<std::vector<Bytes>> Submit(Job& job) {
+absl::StatusOr<std::vector<Bytes>> Submit(Job& job, PipelineStore& pipelines) {
   MORPH_ASSIGN_OR_RETURN(const std::vector<DeviceResource> resources, CreateResources(job));
   MORPH_ASSIGN_OR_RETURN(const DescriptorSets sets, CreateDescriptorSets(job, resources));
-  MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, CreatePipeline(job, sets.layouts));
+  MORPH_ASSIGN_OR_RETURN(const Pipeline pipeline, pipelines.For(job, sets.layouts));
   MORPH_ASSIGN_OR_RETURN(VkCommandBuffer commands, BeginCommands(job));
   MORPH_RETURN_IF_ERROR(AddScene(commands, job, sets.sets));
   MORPH_RETURN_IF_ERROR(RecordUploads(commands, job, resources));

@@ -126,12 +126,12 @@ Outcome VulkanExecutor::Compile(const Shader& shader) {
 // A harness changes the shader, so the driver first compiles it as it is.
 Outcome VulkanExecutor::RunLoneStage(const TestCase& test_case) {
   device_state_ = DeviceState::kWorking;
-  if (const absl::Status fits = CheckInterpreterCase(test_case).status(); !fits.ok()) {
-    return OutcomeOf(fits);
+  const absl::StatusOr<Harness> harness = Harness::Around(test_case);
+  if (!harness.ok() && OutcomeOf(harness.status()).kind == Kind::kBadCase) {
+    return OutcomeOf(harness.status());
   }
   Outcome compiled = Compile(test_case.shaders[0]);
   if (compiled.kind != Kind::kFinished || compiles_only()) return compiled;
-  const absl::StatusOr<Harness> harness = Harness::Around(test_case);
   if (!harness.ok()) return OutcomeOf(harness.status());
   return harness->Unpack(RunChecked(harness->test_case()));
 }
@@ -139,10 +139,13 @@ Outcome VulkanExecutor::RunLoneStage(const TestCase& test_case) {
 Outcome VulkanExecutor::RunChecked(const TestCase& test_case) {
   device_state_ = DeviceState::kWorking;
   for (const Shader& shader : test_case.shaders) {
+    if (!shader.words.empty() && std::ranges::count(valid_, shader.words) != 0) continue;
     if (const absl::Status valid = Validate(shader.words, target_); !valid.ok()) {
       return {Kind::kUnsupported,
               absl::StrCat("a module that is not valid for this device: ", valid.message())};
     }
+    std::shift_right(valid_.begin(), valid_.end(), 1);
+    valid_[0] = shader.words;
   }
   // The child checks again, but a fault of ours must not first show there, as the driver's.
   if (const absl::Status fits = CheckCase(test_case).status(); !fits.ok()) return OutcomeOf(fits);
@@ -169,8 +172,11 @@ Outcome VulkanExecutor::RunOnce(const TestCase& test_case) {
     has_process_ = false;
   };
   process_has_run_a_case_ = true;
+  proto::DriverRequest request;
+  request.set_test_case(SerializeCase(test_case));
+  request.set_keeps_pipelines(keeps_pipelines_);
   const absl::StatusOr<vulkan::Answer> answer =
-      host_->Ask(SerializeCase(test_case), WithTimeForScene(options_.limits, test_case));
+      host_->Ask(request.SerializeAsString(), WithTimeForScene(options_.limits, test_case));
   if (!answer.ok()) {
     const std::string message(answer.status().message());
     if (absl::IsDeadlineExceeded(answer.status())) return {Kind::kTimedOut, message};

@@ -1,10 +1,12 @@
 #ifndef EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
 #define EXECUTION_VULKAN_VULKAN_EXECUTOR_H_
 
+#include <array>
 #include <cstdint>
 #include <filesystem>
 #include <memory>
 #include <string>
+#include <vector>
 
 #include "absl/status/status.h"
 #include "absl/status/statusor.h"
@@ -77,6 +79,10 @@ class VulkanExecutor : public Executor {
   // As the latest case left it.
   DeviceState device_state() const { return device_state_; }
   void set_limits(const Limits& limits) { options_.limits = limits; }
+  // While this is set, a pipeline is kept for later cases that differ only in their data. Clear it
+  // before the last of them: all are destroyed after that one, so a crash there is still blamed on
+  // their shaders, and a test that is repeated is compiled again.
+  void set_keeps_pipelines(bool keeps) { keeps_pipelines_ = keeps; }
 
  private:
   explicit VulkanExecutor(VulkanOptions options);
@@ -98,8 +104,11 @@ class VulkanExecutor : public Executor {
   // False after a failure, until the next case.
   bool has_process_ = false;
   bool process_has_run_a_case_ = false;
+  bool keeps_pipelines_ = false;
   // The latest pipeline that Compile has made, since a shader's inputs come in a row.
   std::string compiled_;
+  // Likewise, the latest modules that were valid.
+  std::array<std::vector<uint32_t>, 4> valid_;
   DeviceState device_state_ = DeviceState::kWorking;
 };
 

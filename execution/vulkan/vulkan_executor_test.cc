@@ -81,6 +81,24 @@ TEST(VulkanExecutor, DoesNotBlameACaseForDamageThatAnEarlierOneDid) {
   ExpectToWork(*executor);
 }
 
+TEST(VulkanExecutor, CompilesOnceForAllInputsAndAgainWhenATestIsRepeated) {
+  const std::string compilations = testing::TempDir() + "compilations";
+  setenv(vulkan::kCompilationsVariable, compilations.c_str(), 1);
+  const auto executor = VulkanExecutor::Create({vulkan::kFaultyDriver}).value();
+  TestCase other_data = Doubling(), other_constant = Doubling();
+  other_data.resources[0].bytes = BytesOf<int>({5});
+  other_constant.shaders[0].specialization[1] = BytesOf<int>({1});
+  executor->set_keeps_pipelines(true);
+  ExpectToWork(*executor);
+  ExpectToWork(*executor, other_constant);
+  executor->set_keeps_pipelines(false);
+  EXPECT_THAT(ValuesOf<int>(executor->Run(other_data).outputs.at(0).bytes), ElementsAre(10));
+  EXPECT_EQ(std::filesystem::file_size(compilations), 2);
+  ExpectToWork(*executor);
+  EXPECT_EQ(std::filesystem::file_size(compilations), 3);
+  unsetenv(vulkan::kCompilationsVariable);
+}
+
 TEST(VulkanExecutor, SubmitsNothingIfItOnlyCompiles) {
   const std::string submissions = testing::TempDir() + "submissions";
   setenv(vulkan::kSubmissionsVariable, submissions.c_str(), 1);
