@@ -124,6 +124,18 @@ TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutant) {
   EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
 }
 
+TEST_F(Oracles, CallAMutantsRaceOurFaultUnlessTheOriginalHadEqualWrites) {
+  const auto verdict_from = [&](std::string_view original) {
+    TestCase two_workgroups = Case(original);
+    std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
+    test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+    test_.is_mutant = true;
+    return VerdictOn("y = gl_WorkGroupID.x;");
+  };
+  EXPECT_EQ(verdict_from("y = 3;"), "UNCONFIRMED WRONG_RESULT");
+  EXPECT_EQ(verdict_from("if (gl_WorkGroupID.x == 0) y = 3;"), "OUR_FAULT WRONG_RESULT");
+}
+
 TEST_F(Oracles, BlameADriverThatOnlyCompilesEvenIfTheModuleIsUndefined) {
   product_ = Product::kPipelines;
   Start("y = x / zero;");

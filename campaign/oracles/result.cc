@@ -188,7 +188,10 @@ Outcome OwnResult(const Test& test, size_t input, const Freedoms& freedoms) {
 
 std::optional<Symptom> FaultOfTest(const Test& test, size_t input, const Freedoms& freedoms,
                                    const Outcome& own) {
-  if (own.kind == Outcome::Kind::kUndefinedBehaviour) {
+  const bool makes_equal_writes_differ =
+      test.is_mutant && own.is_data_race &&
+      test.expectation->On(input, freedoms).outcome().has_equal_writes;
+  if (own.kind == Outcome::Kind::kUndefinedBehaviour && !makes_equal_writes_differ) {
     return WrongResult(proto::OUR_FAULT, "the variant has undefined behaviour",
                        "the variant has " + Account(own), input);
   }

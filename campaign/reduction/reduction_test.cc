@@ -14,6 +14,9 @@
 #include "campaign/sources/originals.h"
 #include "campaign/sources/variants.h"
 #include "campaign/targets/fake_stage.h"
+#include "core/ir/decorations.h"
+#include "core/profile/checker.h"
+#include "execution/inputs/generator.h"
 #include "execution/interpreter/interpreter.h"
 #include "execution/test_shaders.h"
 #include "gmock/gmock.h"
@@ -60,7 +63,8 @@ class Reducing : public testing::Test {
 
   const std::vector<Reproducer>& Reduce(const Behaviour& behaviour,
                                         Product product = Product::kModule) {
-    Target target = FakeTarget(product, behaviour);
+    Target target(std::make_unique<FakeStage>(product, behaviour),
+                  {FakeTarget(product, behaviour).profile().freedoms, limits_});
     request_.symptom = Judge(request_.test, target, request_.options)->symptoms.at(0);
     request_.signature = SignatureOf(request_.symptom);
     target.stop_on_device_loss = &is_lost_;
@@ -75,6 +79,7 @@ class Reducing : public testing::Test {
     return all;
   }
 
+  std::vector<proto::Profile> limits_;
   Originals originals_;
   ReductionRequest request_ = {};
   Reduction reduction_ = {};
@@ -105,6 +110,37 @@ TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
     EXPECT_EQ(reduced.expectation->On(0, {}).outcome().kind, Outcome::Kind::kFinished);
   }
   EXPECT_THAT(Operations(), ElementsAre("OpUDiv", "OpIMul"));
+}
+
+TEST_F(Reducing, KeepsAWrongResultWithinTheTargetsProfile) {
+  // The input at location 0 has no part in the bug, but dropping it leaves a gap.
+  const Words words = FragmentModule(R"(
+      layout(location = 0) in float low;
+      layout(location = 1) in float high;
+      layout(location = 0) out vec4 colour;
+      void main() { colour = vec4(high + 0.25, low, 0, 1); })");
+  originals_.push_back(
+      Original::Create("m", words, {}, {}, {GenerateTestCase(words, {}, 0).value()}).value());
+  request_.test = originals_[0]->AsTest();
+  proto::Profile no_gaps;
+  no_gaps.add_refused_constructs("location_gaps");
+  const auto has_gap_once_reduced = [&] {
+    const Reproducer& reproducer =
+        Reduce([](const StageInput& input) {
+          const Words right = Copy(input).module;
+          const Module module = Module::Parse(right).value();
+          bool has_high = false;
+          for (Inst inst : module.globals()) {
+            has_high |= FindDecoration(inst, spv::Decoration::Location) == 1;
+          }
+          return StageOutput{.module = has_high ? Replacing(Op::OpFAdd, Op::OpFSub, right) : right};
+        }).at(0);
+    return ProfileChecker::Create({no_gaps})->CountOutside(
+               Module::Parse(reproducer.reduced.test.words).value()) != 0;
+  };
+  EXPECT_TRUE(has_gap_once_reduced());
+  limits_ = {no_gaps};
+  EXPECT_FALSE(has_gap_once_reduced());
 }
 
 TEST(TellingOperations, HaveABarrierThatReductionLeft) {

@@ -7,6 +7,7 @@
 #include "campaign/oracles/result.h"
 #include "campaign/reduction/flags.h"
 #include "core/io/status_macros.h"
+#include "core/profile/checker.h"
 #include "execution/inputs/generator.h"
 #include "execution/interpreter/interpreter.h"
 #include "reducer/reducer.h"
@@ -29,6 +30,10 @@ class ModuleReduction {
     max_steps_ = 2 * OwnResult(evidence.test, input, freedoms_).steps + kSpareSteps;
     best_.test = TestOf(WithModule(evidence.test.expectation->inputs()[input], evidence.test.words),
                         validator_, max_steps_);
+    if (probe.sought.verdict == proto::WRONG_RESULT) {
+      profile_ = ProfileChecker::Create(probe.target().profile().limits).value_or(ProfileChecker());
+      if (!KeepsToProfile(evidence.test.words)) profile_ = {};
+    }
     is_defined_ = best_.test.expectation->On(0, freedoms_).is_defined();
   }
 
@@ -50,6 +55,11 @@ class ModuleReduction {
   const TestCase& test_case() const { return best_.test.expectation->inputs()[0]; }
   Test WithWords(Words words) const { return WithOwnReference(best_.test, std::move(words)); }
 
+  // Outside it, a wrong result may be no fault of the target.
+  bool KeepsToProfile(const Words& words) const {
+    return !profile_.limits_code() || profile_.CountOutside(Module::Parse(words).value()) == 0;
+  }
+
   // What the other passes make of the module is given straight to the last.
   void SkipEarlierPasses() {
     const Flags& flags = best_.flags;
@@ -69,6 +79,7 @@ class ModuleReduction {
 
   absl::StatusOr<bool> Shows(const TestCase& candidate) {
     Test test = TestOf(candidate, validator_, max_steps_);
+    if (!KeepsToProfile(test.words)) return false;
     // An undefined candidate cannot have a wrong result, so the target need not be asked. Even if
     // a driver only crashes in compiling, the finding's script must be fair and safe to run.
     if ((is_defined_ || probe_.sought.verdict == proto::WRONG_RESULT) &&
@@ -114,6 +125,7 @@ class ModuleReduction {
   Probe& probe_;
   const Freedoms freedoms_;
   const ValidatorOptions validator_;
+  ProfileChecker profile_;
   uint64_t max_steps_ = 0;
   bool is_defined_ = false;
   ReducedTest best_;

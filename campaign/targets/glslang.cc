@@ -100,8 +100,7 @@ class Glslang final : public Stage {
 
 absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarget&) {
   if (!argument.empty()) return absl::InvalidArgumentError("glslang takes no flags; use cmd:");
-  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> stage, MakeGlslang());
-  return Target(std::move(stage), {Freedoms::OfOptimizer()});
+  return MakeGlslang();
 }
 
 const RegisterTarget kTarget({
@@ -113,9 +112,17 @@ const RegisterTarget kTarget({
 
 }  // namespace
 
-absl::StatusOr<std::unique_ptr<Stage>> MakeGlslang() {
+absl::StatusOr<Target> MakeGlslang() {
   MORPH_ASSIGN_OR_RETURN(Exchange exchange, Exchange::Create());
-  return std::make_unique<Glslang>(std::move(exchange));
+  // GLSL and HLSL have no float controls, so glslang may fold NaN <= NaN to true.
+  proto::Profile profile;
+  profile.set_name("glslang");
+  for (const char* control : {"SignedZeroInfNanPreserve", "DenormPreserve", "DenormFlushToZero",
+                              "RoundingModeRTE", "RoundingModeRTZ", "FloatControls2"}) {
+    profile.add_refused_capabilities(control);
+  }
+  return Target(std::make_unique<Glslang>(std::move(exchange)),
+                {Freedoms::OfOptimizer(), {profile}});
 }
 
 }  // namespace morph::campaign

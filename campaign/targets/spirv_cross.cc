@@ -15,6 +15,8 @@
 #include "campaign/targets/glslang.h"
 #include "campaign/targets/target.h"
 #include "core/io/status_macros.h"
+#include "glog/logging.h"
+#include "google/protobuf/text_format.h"
 
 namespace morph::campaign {
 namespace {
@@ -26,20 +28,35 @@ struct Language {
   std::string_view arguments;
   // Whether glslang can make SPIR-V of it again.
   bool comes_back;
-  // Capabilities and instructions that cannot make the journey, with spaces between them.
-  std::string_view refused;
+  // A Profile in protobuf's text format: what cannot make the journey.
+  const char* profile;
 };
 
-// glslang's HLSL has no 64-bit integers, gives fmod the divisor's sign, and makes prefix sums
-// inclusive.
+constexpr char kGlslProfile[] = R"(
+    refused_capabilities: ["VariablePointers", "VariablePointersStorageBuffer"])";
+
+constexpr char kHlslProfile[] = R"(
+    refused_capabilities: ["VariablePointers", "VariablePointersStorageBuffer"]
+    # These become constant buffers that the application must bind and fill.
+    refused_built_ins: ["NumWorkgroups", "BaseVertex", "BaseInstance"]
+    refused_storage_classes: "PushConstant"
+    # The rest are faults of glslang. Its HLSL lacks these types, and its prefix sums are inclusive.
+    refused_capabilities: ["Int8", "Int16", "Int64", "Float16", "GroupNonUniformArithmetic",
+                           "GroupNonUniformClustered", "GroupNonUniformShuffleRelative"]
+    # It gives fmod the divisor's sign, and a buffer's size in words where HLSL has bytes.
+    refused_instructions: ["OpFRem", "OpArrayLength"]
+    # It does not take a shift's count modulo 32, on which SPIRV-Cross relies for an empty field.
+    refused_constructs: "extractions_past_the_top"
+    # It numbers inputs and outputs from 0, whatever their semantics say.
+    refused_constructs: "location_gaps")";
+
 // clang-format off
 constexpr std::array<Language, 3> kLanguages = {{
     {"glsl", "spirv-cross-glsl", "--vulkan-semantics --version 460 --no-es --output {out.glsl}", true,
-     "VariablePointers VariablePointersStorageBuffer"},
-    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true,
-     "VariablePointers VariablePointersStorageBuffer Int8 Int16 Int64 Float16 GroupNonUniformArithmetic "
-     "GroupNonUniformClustered GroupNonUniformShuffleRelative OpFRem"},
-    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false, "Float64"},
+     kGlslProfile},
+    {"hlsl", "spirv-cross-hlsl", "--hlsl --shader-model 60 --output {out.hlsl}", true, kHlslProfile},
+    {"msl", "spirv-cross-msl", "--msl --msl-version 30000 --output {out.metal}", false,
+     R"(refused_capabilities: "Float64")"},
 }};
 // clang-format on
 
@@ -101,17 +118,14 @@ absl::StatusOr<Target> Make(std::string_view argument, const proto::CampaignTarg
         ":PATH"));
   }
   proto::Profile profile;
+  CHECK(google::protobuf::TextFormat::ParseFromString(language->profile, &profile));
   profile.set_name(language->stage);
-  for (std::string_view refused : absl::StrSplit(language->refused, ' ')) {
-    *(refused.starts_with("Op") ? profile.add_refused_instructions()
-                                : profile.add_refused_capabilities()) = refused;
-  }
   Target target(std::make_unique<SpirvCross>(std::move(command), *language),
                 {FreedomsOfTranslator(), {profile}});
   if (!language->comes_back) return target;
-  MORPH_ASSIGN_OR_RETURN(std::unique_ptr<Stage> glslang, MakeGlslang());
-  glslang->is_helper = true;
-  target.Append(std::move(glslang));
+  MORPH_ASSIGN_OR_RETURN(Target glslang, MakeGlslang());
+  glslang.stages()[0]->is_helper = true;
+  MORPH_RETURN_IF_ERROR(target.Append(std::move(glslang)));
   return target;
 }
 

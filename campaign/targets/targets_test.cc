@@ -9,6 +9,7 @@
 #include "campaign/targets/target.h"
 #include "campaign/text.h"
 #include "core/io/files.h"
+#include "core/profile/checker.h"
 #include "execution/test_shaders.h"
 #include "gmock/gmock.h"
 #include "gtest/gtest.h"
@@ -180,6 +181,25 @@ TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
   EXPECT_TRUE(throwing("Doubles are not supported.").is_unsupported);
   EXPECT_EQ(throwing("Cannot resolve expression type.").failure, proto::REJECTION);
   EXPECT_THAT(ErrorOf("spirv-cross:hlsl:./missing"), HasSubstr("install the package spirv-cross"));
+}
+
+TEST(SpirvCross, IsSparedWhatItsLanguageOrGlslangLacks) {
+  const auto refusal = [](const std::string& target, std::string_view source) {
+    return ProfileChecker::Create(Named(target).profile().limits)
+        ->WhyOutside(Module::Parse(ComputeCase(source, {}).shaders[0].words).value());
+  };
+  const auto storing = [](std::string_view value) {
+    return absl::StrCat("layout(binding = 0) buffer B { uint x; uint v[]; };\n",
+                        "void main() { x = ", value, "; }");
+  };
+  for (const char* value : {"gl_NumWorkGroups.x", "v.length()", "bitfieldExtract(x, int(x), 0)"}) {
+    EXPECT_NE(refusal("spirv-cross:hlsl:true", storing(value)), "") << value;
+    EXPECT_EQ(refusal("spirv-cross:glsl:true", storing(value)), "") << value;
+  }
+  for (const char* target : {"spirv-cross:glsl:true", "cmd:cp {in} {out.glsl} | helper:glslang"}) {
+    EXPECT_FALSE(ProfileChecker::Create(Named(target).profile().limits)
+                     ->Allows(spv::Capability::SignedZeroInfNanPreserve));
+  }
 }
 
 TEST(Optimizer, NamesTheValidatorsFlagsInThePlainCommand) {

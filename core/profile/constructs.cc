@@ -49,6 +49,11 @@ bool MixesSigns(Inst inst) {
   return false;
 }
 
+bool MayStartPastTheTop(Inst extraction) {
+  const Inst offset = extraction.operand(at::OpBitFieldUExtract::kOffset);
+  return !offset.IsFixedConstant() || offset.ConstantBits() >= extraction.type().scalar().width();
+}
+
 bool IsScalarGeometry(Inst inst) {
   return inst.type().is_scalar() && IsGlsl(inst, GLSLstd450Normalize, GLSLstd450FaceForward,
                                            GLSLstd450Reflect, GLSLstd450Refract);
@@ -136,6 +141,35 @@ Extent ExtentOf(Type type) {
   }
   whole.size += -whole.size & (whole.alignment - 1);
   return whole;
+}
+
+// A colour output keeps its number in any language.
+bool LeavesLocationGap(Inst inst) {
+  if (inst.Is(OpMemberDecorate)) return DecoratesMemberWith(inst, Decoration::Location);
+  if (inst.word(at::OpDecorate::kDecoration) != static_cast<uint32_t>(Decoration::Location)) {
+    return false;
+  }
+  const StorageClass storage = inst.operand(at::OpDecorate::kTarget).type().storage_class();
+  const auto is_fragment = [](Inst entry_point) {
+    return entry_point.word(at::OpEntryPoint::kExecutionModel) ==
+           static_cast<uint32_t>(spv::ExecutionModel::Fragment);
+  };
+  if (storage == StorageClass::Output &&
+      std::ranges::all_of(inst.module().EntryPoints(), is_fragment)) {
+    return false;
+  }
+  const uint32_t location = inst.word(at::OpDecorate::kDecoration + 1);
+  uint32_t used_below = 0;
+  for (Inst other : inst.module().globals()) {
+    if (!other.IsVariable() || other.type().storage_class() != storage ||
+        FindDecoration(other, Decoration::Location).value_or(location) >= location) {
+      continue;
+    }
+    bool is_used = false;
+    for (Use use : other.uses()) is_used |= static_cast<bool>(use.user().block());
+    used_below += is_used;
+  }
+  return used_below != location;
 }
 
 bool IsBinding(Inst inst) {
@@ -283,9 +317,11 @@ std::vector<Construct> MakeAll() {
       {"escaping_pointers",
        {OpAccessChain, OpInBoundsAccessChain, OpCopyObject},
        IsPointerThatEscapes},
+      {"extractions_past_the_top", {OpBitFieldSExtract, OpBitFieldUExtract}, MayStartPastTheTop},
       {"fall_through", {OpSwitch}, FallsThrough},
       {"joined_constant_vectors", {OpCompositeConstruct}, JoinsConstantVectors},
       {"local_undefs", {OpUndef}, [](Inst inst) { return static_cast<bool>(inst.block()); }},
+      {"location_gaps", {OpDecorate, OpMemberDecorate}, LeavesLocationGap},
       {"long_memory_operands", {OpLoad, OpStore, OpCopyMemory}, HasLongMemoryOperands},
       {"loops_at_merge_blocks", {OpLoopMerge}, StartsLoopAtMerge},
       {"mixed_signs",

@@ -81,6 +81,10 @@ std::vector<Example> Examples() {
        "%old = OpAtomicIAdd %uint %out %uint_1 %uint_0 %late",
        "%old = OpAtomicIAdd %uint %out %uint_1 %uint_0 %x"},
       {"escaping_pointers", {.body = kAfterLoop}, "OpStore %late_pointer %x", "OpStore %out %late"},
+      {"extractions_past_the_top",
+       {.body = "%field = OpBitFieldUExtract %uint %x $ %uint_0"},
+       "%y",
+       "%uint_1"},
       {"fall_through",
        {.body = R"(OpSelectionMerge %merge None
                    OpSwitch %x %merge 0 %first 1 %second
@@ -97,6 +101,11 @@ std::vector<Example> Examples() {
        "%uint_1",
        "%x"},
       {"local_undefs", {.body = "%value = $"}, "OpUndef %uint", "OpCopyObject %uint %x"},
+      {"location_gaps",
+       {.annotations = "OpDecorate %input Location $",
+        .globals = "%to_input = OpTypePointer Input %float \n %input = OpVariable %to_input Input"},
+       "1",
+       "0"},
       {"long_memory_operands", {.body = "OpStore %out %x $"}, "Aligned 4", "Volatile"},
       {"loops_at_merge_blocks",
        {.body = R"(OpSelectionMerge %merge None

@@ -39,8 +39,11 @@ absl::Status TryVariant(const campaign::Variants& variants, uint64_t number,
   if (emitted.empty()) return absl::OkStatus();
   shares.validating += CpuSecondsOf([&] { Validate(emitted, test.validator).IgnoreError(); });
   if (judgement.reach < campaign::Judgement::Reach::kRun) return absl::OkStatus();
-  shares.interpreting +=
-      CpuSecondsOf([&] { test.expectation->On(0, target.profile().freedoms).RunOutput(emitted); });
+  for (size_t input = 0; input < test.expectation->inputs().size(); ++input) {
+    const Reference& reference = test.expectation->On(input, target.profile().freedoms);
+    if (!reference.is_defined()) continue;
+    shares.interpreting += CpuSecondsOf([&] { reference.RunOutput(emitted); });
+  }
   return absl::OkStatus();
 }
 
