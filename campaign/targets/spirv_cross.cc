@@ -47,6 +47,8 @@ constexpr char kHlslProfile[] = R"(
     refused_instructions: ["OpFRem", "OpArrayLength"]
     # It does not take a shift's count modulo 32, on which SPIRV-Cross relies for an empty field.
     refused_constructs: "extractions_past_the_top"
+    # It folds a comparison of constant vectors to one bool.
+    refused_constructs: "specialized_bool_vectors"
     # It numbers inputs and outputs from 0, whatever their semantics say.
     refused_constructs: "location_gaps")";
 

@@ -177,6 +177,13 @@ std::vector<Example> Examples() {
        "Workgroup",
        "Private"},
       {"specialization_constants", {.globals = "%n = $ %uint 5"}, "OpSpecConstant", "OpConstant"},
+      {"specialized_bool_vectors",
+       {.globals = R"(
+            %v2bool = OpTypeVector %bool 2
+            %both = OpSpecConstantComposite %v2bool %true %true
+            %negated = OpSpecConstantOp $)"},
+       "%v2bool LogicalNot %both",
+       "%bool LogicalNot %true"},
       {"specialized_lengths",
        {.globals = "%n = OpSpecConstant %uint 5 \n %array = OpTypeArray %uint $"},
        "%n",
