@@ -42,12 +42,11 @@ SmallVector<uint32_t> WordsOf(Type scalar, uint64_t bits) {
 }  // namespace
 
 ProbeBuilder::ProbeBuilder(const Module& empty_shader, const Features& features,
-                           const Allotment& allotment, Random& random, uint64_t seed,
-                           uint32_t attempt)
+                           const UsedSlots& used, Random& random, uint64_t seed, uint32_t attempt)
     : Builder(empty_shader),
       features_(features),
-      before_(allotment),
-      allotment_(allotment),
+      before_(used),
+      used_(used),
       random_(random),
       seed_(seed),
       attempt_(attempt),
@@ -110,7 +109,7 @@ Inst ProbeBuilder::LoadInput(Type type) {
   for (uint32_t i = 0; i < LanesOf(type); ++i) {
     value = FromWords(type.scalar(), [&] {
       inputs_.emplace_back(features_.rows);
-      return Load(Word(in_, allotment_.inputs++));
+      return Load(Word(in_, used_.inputs++));
     });
     lanes.emplace_back(value);
   }
@@ -174,7 +173,7 @@ SmallVector<Inst> ProbeBuilder::ToWords(Inst scalar) {
   return {Extract(pair, {0}), Extract(pair, {1})};
 }
 
-Inst ProbeBuilder::OutputWord() { return Word(out_, allotment_.outputs++); }
+Inst ProbeBuilder::OutputWord() { return Word(out_, used_.outputs++); }
 
 void ProbeBuilder::Observe(Inst value) {
   for (uint32_t i = 0; i < value.type().component_count(); ++i) Observe(Extract(value, {i}));
@@ -186,12 +185,12 @@ Inst ProbeBuilder::Buffer(StorageClass storage, Type type, uint32_t size,
                           absl::FunctionRef<Bytes(uint32_t)> contents) {
   const bool has_rows = features_.rows_are != Rows::kRuns;
   const bool is_push = storage == StorageClass::PushConstant;
-  if (is_push ? has_rows || allotment_.has_push_constants || size > kMostPushConstantBytes
-              : allotment_.bindings == kMostBindings) {
+  if (is_push ? has_rows || used_.has_push_constants || size > kMostPushConstantBytes
+              : used_.bindings == kMostBindings) {
     return none();
   }
-  allotment_.has_push_constants |= is_push;
-  OwnBuffer& buffer = buffers_.emplace_back(storage, is_push ? 0 : allotment_.bindings++);
+  used_.has_push_constants |= is_push;
+  OwnBuffer& buffer = buffers_.emplace_back(storage, is_push ? 0 : used_.bindings++);
   for (uint32_t row = 0; row < features_.rows; ++row) {
     buffer.contents.emplace_back(contents(row)).resize(size);
   }
@@ -222,33 +221,33 @@ Inst ProbeBuilder::Specialized(Type type, uint32_t default_value, uint32_t value
       type.is_bool()
           ? AddGlobal(default_value ? Op::OpSpecConstantTrue : Op::OpSpecConstantFalse, type)
           : AddGlobal(Op::OpSpecConstant, type, {Literal(default_value)});
-  Decorate(constant, Decoration::SpecId, {allotment_.spec_ids});
+  Decorate(constant, Decoration::SpecId, {used_.spec_ids});
   const auto bytes = std::bit_cast<std::array<uint8_t, 4>>(value);
-  specialization_[allotment_.spec_ids++].assign(bytes.begin(), bytes.end());
+  specialization_[used_.spec_ids++].assign(bytes.begin(), bytes.end());
   return constant;
 }
 
-std::optional<Probe> ProbeBuilder::Finish(const Generator& generator, Allotment& allotment) && {
+std::optional<Probe> ProbeBuilder::Finish(const Generator& generator, UsedSlots& used) && {
   for (Inst inst : module().instructions()) {
     if (!inst.IsVariable()) continue;
     const StorageClass storage = inst.type().storage_class();
     if (storage == StorageClass::Workgroup) {
-      allotment_.workgroup_memory += ScalarsIn(inst.type().pointee());
+      used_.workgroup_memory += ScalarsIn(inst.type().pointee());
     } else if (storage == StorageClass::Function || storage == StorageClass::Private) {
-      allotment_.invocation_memory += ScalarsIn(inst.type().pointee());
+      used_.invocation_memory += ScalarsIn(inst.type().pointee());
     }
   }
-  if (allotment_.workgroup_memory > kMostWorkgroupScalars ||
-      allotment_.invocation_memory > kMostInvocationScalars) {
+  if (used_.workgroup_memory > kMostWorkgroupScalars ||
+      used_.invocation_memory > kMostInvocationScalars) {
     return std::nullopt;
   }
-  allotment = allotment_;
+  used = used_;
   return Probe{&generator,
                std::move(*this).Take(),
                before_.inputs,
                std::move(inputs_),
                before_.outputs,
-               allotment.outputs - before_.outputs,
+               used.outputs - before_.outputs,
                std::move(buffers_),
                std::move(specialization_),
                aim_};

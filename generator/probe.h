@@ -44,7 +44,7 @@ struct Probe {
 };
 
 // What the probes so far have taken.
-struct Allotment {
+struct UsedSlots {
   uint32_t inputs = 0;
   uint32_t outputs = 0;
   uint32_t bindings = kOutputBinding + 1;
@@ -59,7 +59,7 @@ struct Allotment {
 class ProbeBuilder : public Builder {
  public:
   // It is that attempt at a probe for the program of that seed.
-  ProbeBuilder(const Module& empty_shader, const Features& features, const Allotment& allotment,
+  ProbeBuilder(const Module& empty_shader, const Features& features, const UsedSlots& used,
                Random& random, uint64_t seed, uint32_t attempt);
 
   const Features& features() const { return features_; }
@@ -112,15 +112,15 @@ class ProbeBuilder : public Builder {
   void Aim(uint32_t aim) { aim_ = aim; }
 
   // Nothing if the program has no memory left for its variables.
-  std::optional<Probe> Finish(const Generator& generator, Allotment& allotment) &&;
+  std::optional<Probe> Finish(const Generator& generator, UsedSlots& used) &&;
 
  private:
   Inst Word(Inst buffer, uint32_t slot);
   Inst FromWords(Type scalar, absl::FunctionRef<Inst()> next_word);
 
   const Features& features_;
-  const Allotment before_;
-  Allotment allotment_;
+  const UsedSlots before_;
+  UsedSlots used_;
   Random& random_;
   uint64_t seed_;
   uint32_t attempt_;

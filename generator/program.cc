@@ -156,7 +156,7 @@ void Program::Generate(const ProgramOptions& options, Random& random) {
 }
 
 bool Program::AddProbe(const Generator& generator, const ProfileChecker* profile, Random& random) {
-  ProbeBuilder builder(*empty_module_, features_, allotment_, random, seed_, attempts_++);
+  ProbeBuilder builder(*empty_module_, features_, used_, random, seed_, attempts_++);
   bool is_made = false;
   if (random.Percent(features_.functions_percent)) {
     builder.Call(
@@ -172,7 +172,7 @@ bool Program::AddProbe(const Generator& generator, const ProfileChecker* profile
     UseInitializers(builder);
   }
   if (profile != nullptr && profile->CountOutside(builder.module()) != 0) return false;
-  std::optional<Probe> probe = std::move(builder).Finish(generator, allotment_);
+  std::optional<Probe> probe = std::move(builder).Finish(generator, used_);
   if (!probe) return false;
   probes_.push_back(*std::move(probe));
   return true;

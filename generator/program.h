@@ -74,7 +74,7 @@ class Program {
   Features features_;
   std::vector<uint32_t> empty_shader_;
   std::optional<Module> empty_module_;
-  Allotment allotment_;
+  UsedSlots used_;
   std::vector<Probe> probes_;
 };
 

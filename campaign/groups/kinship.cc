@@ -9,14 +9,14 @@
 namespace morph::campaign {
 namespace {
 
-struct Kin {
+struct RelatedOperations {
   std::string_view name;
   // Without "Op". An extended instruction has its number.
   std::string_view operations;
 };
 
 // clang-format off
-constexpr Kin kKins[] = {
+constexpr RelatedOperations kRelated[] = {
     {"order", "ULessThan ULessThanEqual UGreaterThan UGreaterThanEqual SLessThan SLessThanEqual SGreaterThan SGreaterThanEqual"},
     {"equality", "IEqual INotEqual"},
     {"float-comparison", "FOrdEqual FUnordEqual FOrdNotEqual FUnordNotEqual FOrdLessThan FUnordLessThan FOrdGreaterThan "
@@ -48,10 +48,10 @@ constexpr Kin kKins[] = {
 
 std::string KinOf(std::string_view operation) {
   operation = operation.substr(0, operation.find('.'));
-  for (const Kin& kin : kKins) {
-    for (std::string_view member : absl::StrSplit(kin.operations, ' ')) {
+  for (const RelatedOperations& related : kRelated) {
+    for (std::string_view member : absl::StrSplit(related.operations, ' ')) {
       if (operation.starts_with("Op") && operation.substr(2) == member)
-        return std::string(kin.name);
+        return std::string(related.name);
     }
   }
   return std::string(operation);

@@ -18,9 +18,9 @@ using generator::Selection;
 constexpr int kLevels = 3;
 constexpr int kMostDeeperHalvings = 14;
 
-class Sifting {
+class ProbeBisection {
  public:
-  Sifting(const Test& test, Target& target, const JudgeOptions& options)
+  ProbeBisection(const Test& test, Target& target, const JudgeOptions& options)
       : test_(test), target_(target), options_(options) {}
 
   // Says whether they fail as a whole.
@@ -71,7 +71,7 @@ absl::StatusOr<ProgramJudgement> JudgeProgram(const Test& test, Target& target,
                                               JudgeOptions options) {
   options.judges_every_input = true;
   MORPH_ASSIGN_OR_RETURN(Judgement whole, Judge(test, target, options));
-  Sifting sifting(test, target, options);
+  ProbeBisection sifting(test, target, options);
   absl::Status status = sifting.Sift(test.probes, whole, 0).status();
   // What the whole showed still counts if the device is gone.
   if (!status.ok() && !absl::IsUnavailable(status)) return status;

@@ -29,9 +29,9 @@ Reproducer Unreduced(const ReductionRequest& request) {
 
 // Takes one bug after another out of a test: the next wrong output that the last does not explain,
 // and then whatever still goes wrong without the steps that set off those so far.
-class Separation {
+class BugSeparator {
  public:
-  Separation(const ReductionRequest& request, Target& target)
+  BugSeparator(const ReductionRequest& request, Target& target)
       : request_(request), probe_(request, target), test_(request.test) {}
 
   absl::StatusOr<Reduction> Run() && {
@@ -217,7 +217,7 @@ absl::StatusOr<Reduction> ReduceSymptom(const ReductionRequest& request, Target&
       (request.symptom.verdict == proto::HANG && request.test.steps.size() == 0)) {
     return Reduction{{Unreduced(request)}, true};
   }
-  return Separation(request, target).Run();
+  return BugSeparator(request, target).Run();
 }
 
 }  // namespace morph::campaign

@@ -27,7 +27,7 @@ Action ReadRun(Reading& reading) {
   return ReadDraw(reading, *index);
 }
 
-Allowance OnlyTolerance(Tokens& tokens, const std::vector<Allowance>& tolerances) {
+ExpectTolerance OnlyTolerance(Tokens& tokens, const std::vector<ExpectTolerance>& tolerances) {
   if (std::ranges::count(tolerances, tolerances[0]) != std::ssize(tolerances)) {
     tokens.Warn("the first TOLERANCE applies to every value, as in Amber");
   }
@@ -170,22 +170,24 @@ Dispatch ReadDispatch(Tokens& tokens) {
   return dispatch;
 }
 
-std::vector<Allowance> ReadTolerances(Tokens& tokens) {
-  std::vector<Allowance> tolerances;
+std::vector<ExpectTolerance> ReadTolerances(Tokens& tokens) {
+  std::vector<ExpectTolerance> tolerances;
   do {
-    Allowance& allowance = tolerances.emplace_back();
+    ExpectTolerance& allowance = tolerances.emplace_back();
     allowance.amount = tokens.Number("a tolerance", &allowance.is_percentage);
     if (!(allowance.amount >= 0)) tokens.Fail("a tolerance cannot be negative");
   } while (tokens.Accept(",") || tokens.AtNumber());
   return tolerances;
 }
 
-void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectValues& expect) {
+void SetTolerances(Tokens& tokens, const std::vector<ExpectTolerance>& tolerances,
+                   ExpectValues& expect) {
   if (!tolerances.empty()) expect.tolerance = OnlyTolerance(tokens, tolerances);
 }
 
 // Amber gives each channel its own only if there are four.
-void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectColor& expect) {
+void SetTolerances(Tokens& tokens, const std::vector<ExpectTolerance>& tolerances,
+                   ExpectColor& expect) {
   if (tolerances.size() == expect.tolerances.size()) {
     std::ranges::copy(tolerances, expect.tolerances.begin());
   } else if (!tolerances.empty()) {

@@ -24,9 +24,9 @@ using Measure = ExpectBuffer::Measure;
 using Relation = ExpectValues::Relation;
 
 // What EQ and NE allow a float when there is no TOLERANCE.
-constexpr Allowance kFloatEpsilon = {0.000001, true};
+constexpr ExpectTolerance kFloatEpsilon = {0.000001, true};
 
-bool IsNear(long double actual, long double expected, const Allowance& allowance) {
+bool IsNear(long double actual, long double expected, const ExpectTolerance& allowance) {
   if (actual == expected || (std::isnan(actual) && std::isnan(expected))) return true;
   const long double scale = allowance.is_percentage ? std::abs(expected) / 100 : 1;
   return std::isfinite(expected) && std::abs(actual - expected) <= allowance.amount * scale;
@@ -34,7 +34,7 @@ bool IsNear(long double actual, long double expected, const Allowance& allowance
 
 // Whether it holds, and how a message words it.
 std::pair<bool, std::string_view> Relate(long double actual, Relation relation,
-                                         long double expected, const Allowance& allowance) {
+                                         long double expected, const ExpectTolerance& allowance) {
   switch (relation) {
     case Relation::kEq:
       return {IsNear(actual, expected, allowance), ""};
@@ -179,8 +179,8 @@ absl::StatusOr<Verdict> Check(const ExpectValues& expect, const std::vector<Buff
                                                    buffer.contents.bytes.size(), " bytes"));
   }
   Tally tally(buffer, format);
-  const Allowance allowance =
-      expect.tolerance.value_or(format.kind == Format::Kind::kFloat ? kFloatEpsilon : Allowance());
+  const ExpectTolerance allowance = expect.tolerance.value_or(
+      format.kind == Format::Kind::kFloat ? kFloatEpsilon : ExpectTolerance());
   for (size_t i = 0; i < expect.values.size(); ++i) {
     const uint64_t offset = expect.offset + type.OffsetOfValue(i);
     const auto [holds, wording] = Relate(tally.NumberAt(offset), expect.relation,

@@ -121,10 +121,12 @@ Run ReadDraw(Reading& reading, uint32_t pipeline);
 Dispatch ReadDispatch(Tokens& tokens);
 
 // One or more.
-std::vector<Allowance> ReadTolerances(Tokens& tokens);
+std::vector<ExpectTolerance> ReadTolerances(Tokens& tokens);
 // Each applies a list of tolerances, which may be empty, as Amber does.
-void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectValues& expect);
-void SetTolerances(Tokens& tokens, const std::vector<Allowance>& tolerances, ExpectColor& expect);
+void SetTolerances(Tokens& tokens, const std::vector<ExpectTolerance>& tolerances,
+                   ExpectValues& expect);
+void SetTolerances(Tokens& tokens, const std::vector<ExpectTolerance>& tolerances,
+                   ExpectColor& expect);
 
 // False if the next word starts none of RUN, EXPECT, CLEAR, CLEAR_COLOR, CLEAR_DEPTH, COPY and
 // REPEAT.

@@ -92,11 +92,11 @@ struct Update {
   Bytes bytes;
 };
 
-struct Allowance {
+struct ExpectTolerance {
   long double amount = 0;
   bool is_percentage = false;
 
-  bool operator==(const Allowance&) const = default;
+  bool operator==(const ExpectTolerance&) const = default;
 };
 
 // EXPECT BUFFER IDX OFFSET ...
@@ -108,7 +108,7 @@ struct ExpectValues {
   // What the buffer is read as.
   ElementType type;
   Relation relation = Relation::kEq;
-  std::optional<Allowance> tolerance = {};
+  std::optional<ExpectTolerance> tolerance = {};
   // That of the values. It is the type's, except that halves are compared with floats.
   Format format = {};
   std::vector<uint64_t> values = {};
@@ -124,7 +124,7 @@ struct ExpectColor {
   // Three or four, from 0 to 1.
   std::vector<double> channels = {};
   // For each channel. The default is half a step of 8 bits, and a little more.
-  std::array<Allowance, 4> tolerances = {{{0.002}, {0.002}, {0.002}, {0.002}}};
+  std::array<ExpectTolerance, 4> tolerances = {{{0.002}, {0.002}, {0.002}, {0.002}}};
 };
 
 // EQ_BUFFER, RMSE_BUFFER or EQ_HISTOGRAM_EMD_BUFFER.

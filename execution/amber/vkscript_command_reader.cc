@@ -368,7 +368,7 @@ class CommandReader {
   std::map<BindingPoint, Block> blocks_;
   std::optional<Block> push_constants_;
   std::array<float, 4> clear_color_ = {};
-  std::vector<Allowance> tolerances_;
+  std::vector<ExpectTolerance> tolerances_;
 };
 
 bool RunsOrProbes(const Command& command) {

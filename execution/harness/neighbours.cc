@@ -60,10 +60,10 @@ struct Table {
 };
 
 // The stage before the shader, which gives it its inputs.
-class Feeder {
+class InputStage {
  public:
-  Feeder(ExecutionModel stage, const ShaderInterface& fed, std::optional<Table> table,
-         std::vector<FedWord>& row)
+  InputStage(ExecutionModel stage, const ShaderInterface& fed, std::optional<Table> table,
+             std::vector<FedWord>& row)
       : writer_(stage), fed_(fed), table_(table), row_(row) {
     if (table) buffer_ = writer_.AddTable(table->binding);
   }
@@ -326,7 +326,7 @@ absl::StatusOr<Neighbours> Make(const ShaderInterface& interface, std::optional<
     if (shader.ok()) side.push_back(*std::move(shader));
   };
   const auto feeder = [&](ExecutionModel stage) {
-    return Feeder(stage, interface, table, made.row);
+    return InputStage(stage, interface, table, made.row);
   };
   // What runs has its outputs captured, and so needs nothing to keep them.
   const auto add_fragment = [&] {

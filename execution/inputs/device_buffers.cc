@@ -63,7 +63,7 @@ std::map<uint32_t, Type> ConvertedMembers(const ShaderInterface& interface) {
 }
 
 // A place that is to hold an address.
-struct Holder {
+struct AddressSlot {
   // Nothing for the push constants.
   std::optional<uint32_t> resource;
   uint64_t offset = 0;
@@ -81,55 +81,54 @@ class BufferMaker {
               TestCase& test_case)
       : options_(options), case_(test_case), converted_(ConvertedMembers(interface)) {}
 
-  void FindIn(Type block, const Holder& holder) {
-    if (block) Find(BlockPart(block, options_.runtime_length), holder);
+  void FindIn(Type block, const AddressSlot& slot) {
+    if (block) Find(BlockPart(block, options_.runtime_length), slot);
   }
 
   void Run() && {
     while (!pending_.empty() && count_ < kMostBuffers) {
-      const Holder holder = std::move(pending_.begin()->second);
+      const AddressSlot slot = std::move(pending_.begin()->second);
       pending_.erase(pending_.begin());
-      Fill(holder);
+      Fill(slot);
     }
   }
 
  private:
-  Bytes& BytesOf(const Holder& holder) {
-    return holder.resource ? case_.resources[*holder.resource].bytes : case_.push_constants;
+  Bytes& BytesOf(const AddressSlot& slot) {
+    return slot.resource ? case_.resources[*slot.resource].bytes : case_.push_constants;
   }
 
-  void Add(Holder holder, const BlockPart& part, Type pointer) {
-    holder.offset += part.offset();
-    holder.is_integer = !IsDeviceAddress(part.type());
-    if (holder.offset + sizeof(uint64_t) > BytesOf(holder).size()) return;
+  void Add(AddressSlot slot, const BlockPart& part, Type pointer) {
+    slot.offset += part.offset();
+    slot.is_integer = !IsDeviceAddress(part.type());
+    if (slot.offset + sizeof(uint64_t) > BytesOf(slot).size()) return;
     // Blocks that share a binding may have addresses in the same place, or astride one another.
-    std::set<uint32_t>& offsets = holder.resource
-                                      ? case_.resources[*holder.resource].address_offsets
-                                      : case_.push_constant_address_offsets;
-    if (holder.offset % 4 != 0 || offsets.contains(holder.offset - 4) ||
-        offsets.contains(holder.offset + 4)) {
+    std::set<uint32_t>& offsets = slot.resource ? case_.resources[*slot.resource].address_offsets
+                                                : case_.push_constant_address_offsets;
+    if (slot.offset % 4 != 0 || offsets.contains(slot.offset - 4) ||
+        offsets.contains(slot.offset + 4)) {
       return;
     }
-    offsets.insert(holder.offset);
-    StoreComponent(kAddressFormat, 0, BytesOf(holder), holder.offset);
-    if (std::ranges::count(holder.pointers, pointer) >= kMostLinks) return;
-    holder.pointers.push_back(pointer);
-    const uint64_t remoteness = holder.remoteness;
-    pending_.emplace(remoteness, std::move(holder));
+    offsets.insert(slot.offset);
+    StoreComponent(kAddressFormat, 0, BytesOf(slot), slot.offset);
+    if (std::ranges::count(slot.pointers, pointer) >= kMostLinks) return;
+    slot.pointers.push_back(pointer);
+    const uint64_t remoteness = slot.remoteness;
+    pending_.emplace(remoteness, std::move(slot));
     if (pending_.size() > kMostBuffers) pending_.erase(std::prev(pending_.end()));
   }
 
   // Whether it found any.
-  bool Find(const BlockPart& part, const Holder& holder) {
+  bool Find(const BlockPart& part, const AddressSlot& slot) {
     const Type type = part.type();
     if (IsDeviceAddress(type)) {
-      Add(holder, part, type);
+      Add(slot, part, type);
       return true;
     }
     bool has_found = false;
     for (uint32_t i = 0; i < std::min(part.child_count(), kMostBuffers); ++i) {
       const BlockPart child = part.child(i);
-      Holder inner = holder;
+      AddressSlot inner = slot;
       if (!type.is_struct()) {
         absl::StrAppend(&inner.name, "[", i, "]");
         inner.remoteness += i;
@@ -152,14 +151,14 @@ class BufferMaker {
     return has_found;
   }
 
-  void Fill(const Holder& holder) {
-    const Type pointer = holder.pointers.back();
+  void Fill(const AddressSlot& slot) {
+    const Type pointer = slot.pointers.back();
     const Type pointee = pointer.pointee();
     if (!pointee) return;
     const BlockPart element(pointee, options_.runtime_length);
     const uint64_t end = element.End();
     const uint64_t stride =
-        FindDecoration(pointer, spv::Decoration::ArrayStride).value_or(holder.is_integer ? end : 0);
+        FindDecoration(pointer, spv::Decoration::ArrayStride).value_or(slot.is_integer ? end : 0);
     const uint32_t count =
         stride != 0 && std::max(stride, end) <= kLargestElement ? options_.runtime_length : 1;
     const uint64_t size = std::max<uint64_t>((count - 1) * stride + end, 1);
@@ -168,7 +167,7 @@ class BufferMaker {
 
     const uint64_t address = ++count_ * kDeviceAddressStep;
     Resource buffer = {
-        .name = holder.name, .bytes = Bytes((size + 15) / 16 * 16), .device_address = address};
+        .name = slot.name, .bytes = Bytes((size + 15) / 16 * 16), .device_address = address};
     // No descriptor's key is this short.
     TameValues values(options_.seed, {count_}, options_.purpose, options_.style);
     for (uint32_t i = 0; i < count; ++i) {
@@ -177,19 +176,19 @@ class BufferMaker {
         StoreComponent(format, values.Next(format), buffer.bytes, i * stride + scalar.offset());
       });
     }
-    StoreComponent(kAddressFormat, address, BytesOf(holder), holder.offset);
+    StoreComponent(kAddressFormat, address, BytesOf(slot), slot.offset);
     const uint32_t index = case_.resources.size();
     case_.resources.push_back(std::move(buffer));
     for (uint32_t i = 0; i < std::min(count, kMostBuffers); ++i) {
-      const std::string name = count == 1 ? holder.name : absl::StrCat(holder.name, "[", i, "]");
-      if (!Find(element, {index, i * stride, name, holder.remoteness + i, holder.pointers})) break;
+      const std::string name = count == 1 ? slot.name : absl::StrCat(slot.name, "[", i, "]");
+      if (!Find(element, {index, i * stride, name, slot.remoteness + i, slot.pointers})) break;
     }
   }
 
   const DeviceBufferOptions& options_;
   TestCase& case_;
   std::map<uint32_t, Type> converted_;
-  std::multimap<uint64_t, Holder> pending_;
+  std::multimap<uint64_t, AddressSlot> pending_;
   uint32_t count_ = 0;
   uint64_t bytes_ = 0;
 };

@@ -46,7 +46,7 @@ bool DoesNothingItself(Inst inst) {
 // The literal is the label. Counting costs no step, so that it does not change how a run ends.
 void CountBlock(const Instruction& op, Invocation& self) {
   self.budget->TakeBackStep();
-  if (!self.is_helper) ++self.stage->machine().setting().block_counts[op.literal];
+  if (!self.is_helper) ++self.stage->machine().state().block_counts[op.literal];
 }
 
 void HaltHere(const Instruction& op, Invocation& self) {

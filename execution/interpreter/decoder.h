@@ -32,7 +32,7 @@ struct DecoderInput {
   Origins* origins;
   // The highest of the case's device addresses, in steps.
   uint32_t device_buffers = 0;
-  // Whether the program is to add to Setting::block_counts.
+  // Whether the program is to add to RunState::block_counts.
   bool counts_blocks = false;
 };
 

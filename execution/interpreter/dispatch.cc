@@ -36,22 +36,22 @@ Words LaneMask(uint32_t first, uint32_t end) {
 }
 
 // Where an invocation sits in its workgroup.
-struct Seat {
+struct WorkgroupPosition {
   uint32_t local_index;
   uint32_t subgroup;
   uint32_t lane;
 };
 
-std::optional<Words> SubgroupBuiltIn(BuiltIn kind, const Seat& seat, uint32_t subgroups,
-                                     uint32_t size) {
-  const uint32_t lane = seat.lane;
+std::optional<Words> SubgroupBuiltIn(BuiltIn kind, const WorkgroupPosition& position,
+                                     uint32_t subgroups, uint32_t size) {
+  const uint32_t lane = position.lane;
   switch (kind) {
     case BuiltIn::SubgroupSize:
       return Words{size};
     case BuiltIn::NumSubgroups:
       return Words{subgroups};
     case BuiltIn::SubgroupId:
-      return Words{seat.subgroup};
+      return Words{position.subgroup};
     case BuiltIn::SubgroupLocalInvocationId:
       return Words{lane};
     case BuiltIn::SubgroupEqMask:
@@ -80,7 +80,7 @@ struct Grid {
     const std::vector<uint32_t> order = choices.invocations.Of(Volume(workgroup_size));
     for (uint32_t subgroup = 0; subgroup < subgroups.size(); ++subgroup) {
       for (uint32_t lane = 0; lane < subgroups[subgroup]; ++lane) {
-        seats.push_back({order[seats.size()], subgroup, lane});
+        positions.push_back({order[positions.size()], subgroup, lane});
       }
     }
   }
@@ -90,8 +90,8 @@ struct Grid {
                        workgroups);
   }
 
-  Words ValueOf(BuiltIn kind, uint32_t workgroup, const Seat& seat) const {
-    const uint32_t index = seat.local_index;
+  Words ValueOf(BuiltIn kind, uint32_t workgroup, const WorkgroupPosition& position) const {
+    const uint32_t index = position.local_index;
     switch (kind) {
       case BuiltIn::NumWorkgroups:
         return ToWords(workgroups);
@@ -112,7 +112,7 @@ struct Grid {
       case BuiltIn::DeviceIndex:
         return {};
       default:
-        if (auto words = SubgroupBuiltIn(kind, seat, subgroups.size(), subgroup_size)) {
+        if (auto words = SubgroupBuiltIn(kind, position, subgroups.size(), subgroup_size)) {
           return *words;
         }
         Unsupported(absl::StrCat("the built-in ", spv::BuiltInToString(kind)));
@@ -121,16 +121,16 @@ struct Grid {
 
   void Start(Invocation& invocation, uint32_t workgroup, uint32_t index, uint32_t now) const {
     const uint32_t first = 1 + workgroup * Volume(workgroup_size);
-    const Seat& seat = seats[index];
-    const uint32_t first_of_subgroup = first + index - seat.lane;
+    const WorkgroupPosition& position = positions[index];
+    const uint32_t first_of_subgroup = first + index - position.lane;
     invocation.Restart({.id = first + index,
                         .first_of_workgroup = first,
                         .first_of_subgroup = first_of_subgroup,
-                        .last_of_subgroup = first_of_subgroup + subgroups[seat.subgroup] - 1,
+                        .last_of_subgroup = first_of_subgroup + subgroups[position.subgroup] - 1,
                         .now = now,
                         .workgroup_barrier = {now, now, now}});
     for (const auto& [kind, value] : invocation.program->inputs.built_ins) {
-      const Words words = ValueOf(kind, workgroup, seat);
+      const Words words = ValueOf(kind, workgroup, position);
       for (uint32_t i = 0; i < std::min<size_t>(value.count, words.size()); ++i) {
         invocation[value][i] = {words[i]};
       }
@@ -139,7 +139,7 @@ struct Grid {
 
   std::string NameOf(uint32_t agent) const {
     const uint32_t size = Volume(workgroup_size);
-    const Extent local = Coordinates(seats[(agent - 1) % size].local_index, workgroup_size);
+    const Extent local = Coordinates(positions[(agent - 1) % size].local_index, workgroup_size);
     return absl::StrCat("invocation (", absl::StrJoin(local, ", "), ") of workgroup (",
                         absl::StrJoin(WorkgroupId((agent - 1) / size), ", "), ")");
   }
@@ -149,7 +149,7 @@ struct Grid {
   uint32_t subgroup_size;
   // The number of invocations in each.
   std::vector<uint32_t> subgroups;
-  std::vector<Seat> seats;
+  std::vector<WorkgroupPosition> positions;
   // Empty for the plain order.
   std::vector<uint32_t> workgroup_order;
 };

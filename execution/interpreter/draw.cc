@@ -234,7 +234,7 @@ class FragmentStage {
 
   // Unless a driver is judged, a subgroup is certainly a quad.
   void SettleSubgroupBuiltIns(const Invocation& lane) const {
-    if (IsDriver(machine_.setting().freedoms)) return;
+    if (IsDriver(machine_.state().freedoms)) return;
     for (const auto& [kind, value] : program_.inputs.built_ins) {
       if (kind == BuiltIn::SubgroupSize || kind == BuiltIn::SubgroupLocalInvocationId) {
         lane[value]->doubts = 0;
@@ -359,7 +359,7 @@ class FragmentStage {
   const Draw& draw_;
   const Program& program_;
   Machine& machine_;
-  const bool is_drivers_rasterizer_ = machine_.setting().freedoms.rounds_in_rasterization;
+  const bool is_drivers_rasterizer_ = machine_.state().freedoms.rounds_in_rasterization;
   Stage stage_;
   FragmentDepth depth_;
   std::array<Invocation, kQuadSize> quad_;

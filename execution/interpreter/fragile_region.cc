@@ -189,7 +189,7 @@ const FragileRegion& FragileRegions::After(Block branching) {
 
 void EnterFragileRegion(const Instruction& branch, Invocation& self) {
   Machine& machine = self.stage->machine();
-  machine.setting().took_fragile_branch = true;
+  machine.state().took_fragile_branch = true;
   // The region that it is in takes in any other that it can reach.
   if (self.fragile_region != nullptr) return;
   const Block block = Inst(*self.program->module, branch.source).block();

@@ -28,7 +28,7 @@ class Instance {
   const LoneStage& work() const { return work_; }
   uint32_t index() const { return index_; }
   // Whether a driver's own stages and draw give it its built-in inputs.
-  bool is_for_driver() const { return machine_.setting().freedoms.rounds_in_rasterization; }
+  bool is_for_driver() const { return IsDriver(machine_.state().freedoms); }
 
   // A small value that follows from the seed and the key, and so is the same for every module.
   Cell Generate(std::initializer_list<uint32_t> key, const Value& scalar) const;

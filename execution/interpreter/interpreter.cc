@@ -36,10 +36,10 @@ class Runs {
   Runs(const TestCase& test_case, const InterpreterOptions& options, Tracer* tracer)
       : case_(test_case),
         options_(options),
-        setting_{options.freedoms, options.trusts_guards, tracer,
-                 // Lone stages read their outputs with no check for conflicts.
-                 tracer == nullptr && !options.counts_blocks &&
-                     !std::holds_alternative<LoneStage>(test_case.work)},
+        state_{options.freedoms, options.trusts_guards, tracer,
+               // Lone stages read their outputs with no check for conflicts.
+               tracer == nullptr && !options.counts_blocks &&
+                   !std::holds_alternative<LoneStage>(test_case.work)},
         budget_(options.max_steps, options.max_memory) {}
 
   // The second is whether a traced run would say more of how it ended.
@@ -52,17 +52,17 @@ class Runs {
       outcome = {halt.kind, std::move(halt.message)};
       outcome.is_data_race = halt.is_data_race;
       outcome.overrun = halt.overrun;
-      lacks_origin = halt.culprit && setting_.tracer == nullptr;
+      lacks_origin = halt.culprit && state_.tracer == nullptr;
       if (halt.culprit && !lacks_origin && OriginOf(*halt.culprit) != 0) {
         absl::StrAppend(&outcome.message, "; that value comes from ",
-                        setting_.tracer->origins().Explain(*halt.culprit));
+                        state_.tracer->origins().Explain(*halt.culprit));
       }
     }
     outcome.steps = budget_.steps();
     outcome.invocations = budget_.invocations();
-    outcome.took_fragile_branch = setting_.took_fragile_branch;
+    outcome.took_fragile_branch = state_.took_fragile_branch;
     outcome.has_equal_writes = has_equal_writes_;
-    outcome.block_counts.insert(setting_.block_counts.begin(), setting_.block_counts.end());
+    outcome.block_counts.insert(state_.block_counts.begin(), state_.block_counts.end());
     return {std::move(outcome), lacks_origin};
   }
 
@@ -75,7 +75,7 @@ class Runs {
       Unsupported(absl::StrCat("subgroups of ", options_.subgroup_size));
     }
     CheckBounds(case_);
-    Origins* const origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
+    Origins* const origins = state_.tracer != nullptr ? &state_.tracer->origins() : nullptr;
     programs_.reserve(case_.shaders.size());
     uint32_t device_buffers = 0;
     for (const Resource& resource : case_.resources) {
@@ -93,41 +93,41 @@ class Runs {
       subgroups_ = case_.shaders[0].subgroups;
       // Vulkan has cooperative matrices only in full subgroups.
       subgroups_.is_full |= IsDriver(options_.freedoms) && programs_[0].has_cooperative_matrices;
-      setting_.freedoms = WithSubgroupControl(options_.freedoms, subgroups_, programs_[0]);
+      state_.freedoms = WithSubgroupControl(options_.freedoms, subgroups_, programs_[0]);
     }
-    const Choices usual = {std::clamp(options_.subgroup_size, setting_.freedoms.smallest_subgroup,
-                                      setting_.freedoms.largest_subgroup)};
-    Hindsight hindsight;
-    Outputs outputs = Run(usual, hindsight, budget_);
+    const Choices usual = {std::clamp(options_.subgroup_size, state_.freedoms.smallest_subgroup,
+                                      state_.freedoms.largest_subgroup)};
+    LateKnowledge knowledge;
+    Outputs outputs = Run(usual, knowledge, budget_);
     if (!std::holds_alternative<Dispatch>(case_.work)) return outputs;
     if (programs_[0].subgroup_user != 0) {
       if (options_.freedoms.arranges_subgroups) TryArrangements(usual, after_decoding, outputs);
     } else if (has_ordered_atomics_) {
-      TryOrders(hindsight, after_decoding, outputs);
+      TryOrders(knowledge, after_decoding, outputs);
     }
     return outputs;
   }
 
-  // Runs the case until hindsight adds nothing. That changes only doubts, so every run takes the
+  // Runs the case until it learns nothing more. That changes only doubts, so every run takes the
   // same steps, and each has the whole budget.
-  Outputs Run(const Choices& choices, Hindsight& hindsight, Budget& budget) {
+  Outputs Run(const Choices& choices, LateKnowledge& knowledge, Budget& budget) {
     const Budget at_start = budget;
     while (true) {
       budget = at_start;
-      if (setting_.tickets != nullptr) *setting_.tickets = {};
-      const size_t known = hindsight.size();
-      Machine machine(case_, programs_, budget, setting_, hindsight);
-      if (!RunUnlessOrderMatters(choices, machine, hindsight)) continue;
+      if (state_.tickets != nullptr) *state_.tickets = {};
+      const size_t known = knowledge.size();
+      Machine machine(case_, programs_, budget, state_, knowledge);
+      if (!RunUnlessOrderMatters(choices, machine, knowledge)) continue;
       has_equal_writes_ |= machine.ordering().has_equal_writes;
       has_ordered_atomics_ = machine.ordering().has_ordered_atomics;
-      if (hindsight.size() == known) return std::move(machine).Finish();
+      if (knowledge.size() == known) return std::move(machine).Finish();
     }
   }
 
   // If lockstep may have changed how the run ends, undoes the run, and forbids lockstep.
-  bool RunUnlessOrderMatters(const Choices& choices, Machine& machine, Hindsight& hindsight) {
-    const Hindsight known = hindsight;
-    const Setting before = setting_;
+  bool RunUnlessOrderMatters(const Choices& choices, Machine& machine, LateKnowledge& knowledge) {
+    const LateKnowledge known = knowledge;
+    const RunState before = state_;
     try {
       RunWork(choices, machine);
       return true;
@@ -135,9 +135,9 @@ class Runs {
       if (!machine.ordering().is_in_lockstep) throw;
     } catch (const OrderMatters&) {  // NOLINT(bugprone-empty-catch): the same follows for both.
     }
-    hindsight = known;
-    setting_ = before;
-    setting_.allows_lockstep = false;
+    knowledge = known;
+    state_ = before;
+    state_.allows_lockstep = false;
     return false;
   }
 
@@ -155,8 +155,8 @@ class Runs {
 
   void RunAndAllowFor(const Choices& choices, Budget budget, const std::string& cause,
                       Outputs& outputs) {
-    Hindsight hindsight;
-    const Outputs others = Run(choices, hindsight, budget);
+    LateKnowledge knowledge;
+    const Outputs others = Run(choices, knowledge, budget);
     for (size_t i = 0; i < outputs.size(); ++i) {
       AllowFor(others[i], options_.explains ? cause : "", outputs[i]);
     }
@@ -168,7 +168,7 @@ class Runs {
         absl::StrCat("how a driver forms subgroups, at ",
                      DescribeInstruction(Inst(*program.module, program.subgroup_user)));
     for (const Choices& choices :
-         SubgroupArrangements(program, setting_.freedoms, subgroups_.is_full)) {
+         SubgroupArrangements(program, state_.freedoms, subgroups_.is_full)) {
       try {
         if (choices != usual) RunAndAllowFor(choices, budget, cause, outputs);
       } catch (Halt& halt) {
@@ -180,7 +180,7 @@ class Runs {
 
   // If the contended atomics only hand out tickets, replaces the outputs with ones in which only
   // what some order changes is fragile.
-  void TryOrders(Hindsight& hindsight, const Budget& budget, Outputs& outputs) {
+  void TryOrders(LateKnowledge& knowledge, const Budget& budget, Outputs& outputs) {
     const auto [x, y, z] = programs_[0].workgroup_size;
     const auto [across, down, deep] = std::get<Dispatch>(case_.work).workgroups;
     const uint32_t size = x * y * z;
@@ -189,10 +189,10 @@ class Runs {
     if (cost * size > kMostStepsForOrders) return;
 
     Tickets tickets;
-    setting_.tickets = &tickets;
+    state_.tickets = &tickets;
     try {
       Budget first_budget = budget;
-      Outputs in_any_order = Run({}, hindsight, first_budget);
+      Outputs in_any_order = Run({}, knowledge, first_budget);
       const uint32_t orders = tickets.spans_workgroups() ? size * across * down * deep : size;
       if (cost * orders > kMostStepsForOrders) return;
       std::string cause = "the order of invocations";
@@ -213,7 +213,7 @@ class Runs {
 
   const TestCase& case_;
   const InterpreterOptions& options_;
-  Setting setting_;
+  RunState state_;
   Budget budget_;
   std::vector<Program> programs_;
   SubgroupControl subgroups_;

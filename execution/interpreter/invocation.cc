@@ -50,7 +50,7 @@ void Invocation::Restart(const Agent& new_agent) {
 void Invocation::Run() {
   const Instruction* op = nullptr;
   Budget& steps = *budget;
-  Tracer* const tracer = stage->machine().setting().tracer;
+  Tracer* const tracer = stage->machine().state().tracer;
   try {
     while (tracer != nullptr && next != nullptr) {
       op = next++;

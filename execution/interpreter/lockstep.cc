@@ -110,7 +110,7 @@ class Lockstep {
 uint32_t LanesForLockstep(Stage& stage, uint32_t invocations) {
   const uint64_t fitting = kMostRegisterBytes / (stage.program().registers.size() * sizeof(Cell));
   const auto lanes = std::min<uint64_t>({invocations, kMostLanes, fitting});
-  if (lanes < kFewestLanes || !stage.machine().setting().allows_lockstep) return 1;
+  if (lanes < kFewestLanes || !stage.machine().state().allows_lockstep) return 1;
   // Their registers may exhaust the budget where one set would not.
   stage.machine().ordering().is_in_lockstep = true;
   return lanes;
@@ -119,7 +119,7 @@ uint32_t LanesForLockstep(Stage& stage, uint32_t invocations) {
 void AdvanceInLockstep(absl::Span<Invocation> invocations) {
   if (invocations.size() < kFewestLanes) return;
   Machine& machine = invocations[0].stage->machine();
-  if (!machine.setting().allows_lockstep) return;
+  if (!machine.state().allows_lockstep) return;
   machine.ordering().is_in_lockstep = true;
   for (size_t first = 0; first < invocations.size(); first += kMostLanes) {
     Lockstep(invocations.subspan(first, kMostLanes)).Run();

@@ -52,12 +52,12 @@ void SettleAddresses(const std::set<uint32_t>& offsets, Memory& memory) {
 }  // namespace
 
 Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
-                 Setting& setting, Hindsight& hindsight)
+                 RunState& state, LateKnowledge& knowledge)
     : test_case_(test_case),
       budget_(budget),
-      setting_(setting),
-      ordering_{hindsight.contention},
-      uniformity_(hindsight.divergent) {
+      state_(state),
+      ordering_{knowledge.contention},
+      uniformity_(knowledge.divergent) {
   // A payload's scalars may be narrower than any in a buffer.
   uint32_t grain = std::holds_alternative<LoneStage>(test_case.work) ? 1 : 4;
   for (const Program& program : programs) grain = std::min(grain, program.smallest_scalar);
@@ -80,7 +80,7 @@ Machine::Machine(const TestCase& test_case, absl::Span<const Program> programs, 
   const uint32_t index = memories_.size();
   memories_.emplace_back(Memory::Description{"the push constants", index, kBufferMemory, false, 4},
                          test_case.push_constants, budget_, ordering_);
-  if (!IsDriver(setting.freedoms)) return;
+  if (!IsDriver(state.freedoms)) return;
   for (uint32_t i = 0; i < index; ++i) {
     MarkAddresses(test_case, test_case.resources[i].address_offsets, memories_[i]);
   }
@@ -98,9 +98,9 @@ Memory& Machine::AddWorkgroupMemory(std::string name, uint32_t size, uint32_t gr
 std::vector<Output> Machine::Finish() && {
   std::vector<Output> outputs;
   outputs.reserve(test_case_.resources.size());
-  const Origins* origins = setting_.tracer != nullptr ? &setting_.tracer->origins() : nullptr;
+  const Origins* origins = state_.tracer != nullptr ? &state_.tracer->origins() : nullptr;
   for (size_t i = 0; i < test_case_.resources.size(); ++i) {
-    if (IsDriver(setting_.freedoms)) {
+    if (IsDriver(state_.freedoms)) {
       SettleAddresses(test_case_.resources[i].address_offsets, memories_[i]);
     }
     outputs.push_back(std::move(memories_[i]).Finish(test_case_.resources[i].format, origins));

@@ -26,7 +26,7 @@ namespace morph::interpreter {
 class Instance;
 
 // What a run learns only after it has mattered. The case is then run again.
-struct Hindsight {
+struct LateKnowledge {
   size_t size() const { return contention.size() + divergent.size(); }
 
   Contention contention;
@@ -34,7 +34,7 @@ struct Hindsight {
 };
 
 // What outlasts one run of a case.
-struct Setting {
+struct RunState {
   Freedoms freedoms;
   // See InterpreterOptions.
   bool trusts_guards = false;
@@ -53,13 +53,13 @@ struct Setting {
 class Machine {
  public:
   Machine(const TestCase& test_case, absl::Span<const Program> programs, Budget& budget,
-          Setting& setting, Hindsight& hindsight);
+          RunState& state, LateKnowledge& knowledge);
   Machine(const Machine&) = delete;
   Machine& operator=(const Machine&) = delete;
 
   const TestCase& test_case() const { return test_case_; }
   Budget& budget() { return budget_; }
-  Setting& setting() { return setting_; }
+  RunState& state() { return state_; }
   Ordering& ordering() { return ordering_; }
   Uniformity& uniformity() { return uniformity_; }
   Memory& resource(uint32_t index) { return memories_[index]; }
@@ -71,7 +71,7 @@ class Machine {
  private:
   const TestCase& test_case_;
   Budget& budget_;
-  Setting& setting_;
+  RunState& state_;
   Ordering ordering_;
   Uniformity uniformity_;
   std::deque<Memory> memories_;

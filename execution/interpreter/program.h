@@ -204,8 +204,8 @@ struct MatrixAccess {
   uint32_t array_length = 0;
 };
 
-// Only a driver arranges subgroups. It also places buffers, traverses scenes in its own order and
-// shares out cooperative matrices.
+// Only a driver arranges subgroups. It also places buffers, traverses scenes in its own order,
+// shares out cooperative matrices and feeds the stages of a draw.
 constexpr bool IsDriver(const Freedoms& freedoms) { return freedoms.arranges_subgroups; }
 
 // A Workgroup variable with no explicit layout takes this many bytes for each cell.

@@ -40,7 +40,7 @@ struct Rearmost {
 
   void Resume() const {
     const Instruction& op = *first->waiting_at;
-    Tracer* const tracer = first->stage->machine().setting().tracer;
+    Tracer* const tracer = first->stage->machine().state().tracer;
     if (tracer != nullptr) tracer->Before(op, *first);
     try {
       op.run_together(op, {lanes, is_converged, doubts});

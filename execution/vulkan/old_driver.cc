@@ -13,14 +13,14 @@
 
 namespace {
 
-struct Novelty {
+struct NewerStructure {
   VkStructureType type;
   uint32_t minor;
   // Whether an extension brings it to older devices.
   bool has_extension;
 };
 
-constexpr Novelty kNovelties[] = {
+constexpr NewerStructure kNewerStructures[] = {
     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES, 2, false},
     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES, 2, false},
     {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES, 2, false},
@@ -61,7 +61,7 @@ bool HasExtensions() { return std::getenv("OLD_DRIVER_HAS_EXTENSIONS") != nullpt
 void Check(const void* chain) {
   for (auto* link = static_cast<const VkBaseInStructure*>(chain); link != nullptr;
        link = link->pNext) {
-    for (const auto [type, minor, has_extension] : kNovelties) {
+    for (const auto [type, minor, has_extension] : kNewerStructures) {
       if (link->sType != type || minor <= Minor() || (has_extension && HasExtensions())) continue;
       std::fprintf(stderr, "Vulkan 1.%u has no structure of type %d\n", Minor(), type);
       std::abort();

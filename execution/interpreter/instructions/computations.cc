@@ -37,9 +37,10 @@ bool HaveSameOperands(const Instruction& op, const Cell* a, const Cell* b) {
 // Much of a shader is the same in every invocation, and comparing is cheaper than bounding errors.
 void ComputeWave(const Instruction& op, const Wave& wave) {
   if (op.evaluate.for_many != nullptr) return op.evaluate.for_many(op, wave.registers);
+  const bool is_costly = op.in[0].is_float || op.result.is_float;
   const Cell* previous = nullptr;
   for (Cell* cells : wave.registers) {
-    if (previous != nullptr && HaveSameOperands(op, previous, cells)) {
+    if (is_costly && previous != nullptr && HaveSameOperands(op, previous, cells)) {
       std::copy_n(previous + op.result.slot, op.result.count, cells + op.result.slot);
     } else {
       op.evaluate(op, cells);
@@ -73,12 +74,12 @@ void EnforceDomains(const Instruction& op, Invocation& self) {
   for (const Domain& domain : op.details.In(self.program->domains)) {
     const semantics::Enforcement enforcement = Enforce(domain, op, self.cells);
     // A constant is computed before there is a stage.
-    Setting* const setting = self.stage != nullptr ? &self.stage->machine().setting() : nullptr;
+    RunState* const state = self.stage != nullptr ? &self.stage->machine().state() : nullptr;
     if (enforcement.is_undefined_behaviour &&
-        !(enforcement.may_be_guarded && setting != nullptr && setting->trusts_guards)) {
+        !(enforcement.may_be_guarded && state != nullptr && state->trusts_guards)) {
       ReportLeaving(domain, op, self);
     }
-    if (enforcement.is_fragile && setting != nullptr) setting->took_fragile_branch = true;
+    if (enforcement.is_fragile && state != nullptr) state->took_fragile_branch = true;
   }
 }
 

@@ -49,7 +49,7 @@ class Access {
                                    uint64_t{shape_.array_length} * shape_.pointee_size) {
       UndefinedBehaviour("a cooperative matrix that passes the end of its array");
     }
-    team.first().stage->machine().setting().took_fragile_branch |= pointer_.doubts != 0;
+    team.first().stage->machine().state().took_fragile_branch |= pointer_.doubts != 0;
     if (team.is_on_driver()) RequireAlignment();
   }
 

@@ -29,7 +29,7 @@ uint32_t ShareOf(uint32_t elements, const Invocation& self) {
 }
 
 Doubts DoubtsOfSharing(const Invocation& self) {
-  return FragileIf(IsDriver(self.stage->machine().setting().freedoms));
+  return FragileIf(IsDriver(self.stage->machine().state().freedoms));
 }
 
 // The literal is the number of elements.

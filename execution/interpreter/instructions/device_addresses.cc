@@ -29,14 +29,14 @@ void RequireAddress(const Instruction& op, Invocation& self) {
   }
   if (pointer.doubts & kOutOfBounds) ReportBadPointer(pointer, 0, self);
   if (pointer.doubts & kInexact) Unsupported("a device address that is computed in this way");
-  if (op.literal > kDeviceBufferAlignment && IsDriver(self.stage->machine().setting().freedoms)) {
+  if (op.literal > kDeviceBufferAlignment && IsDriver(self.stage->machine().state().freedoms)) {
     UndefinedBehaviour(absl::StrCat("a device address that may not be aligned to ", op.literal));
   }
   if (op.literal != 0 && pointer.bits % op.literal != 0) {
     UndefinedBehaviour(absl::StrCat("a device address that is not aligned to ", op.literal));
   }
   if (pointer.doubts == 0) return;
-  self.stage->machine().setting().took_fragile_branch = true;
+  self.stage->machine().state().took_fragile_branch = true;
   // A driver may have the address of any buffer here.
   for (uint32_t i = 1; IsWrite && i <= self.program->device_buffers; ++i) {
     MakeVariableFragile(i, self);

@@ -67,7 +67,7 @@ Address Locate(const Instruction& op, const Image& image, const Value& offset, c
                                          [](const Cell& cell) { return cell.doubts & kUndefined; });
     UndefinedValueDecides("an address", WithDoubts(*undefined, kUndefined));
   }
-  if (address.doubts != 0) self.stage->machine().setting().took_fragile_branch = true;
+  if (address.doubts != 0) self.stage->machine().state().took_fragile_branch = true;
   // A write outside an image does nothing, while texel buffers are buffers.
   if (image.is_buffer && !address.is_inside) {
     UndefinedBehaviour(absl::StrCat("an out-of-bounds access to texel ", address.texel[0], " of ",

@@ -20,7 +20,7 @@ constexpr int64_t kMaxOffset = std::numeric_limits<int32_t>::max();
 
 [[gnu::noinline]] void NoteDoubtfulIndex(const Instruction& op, const Invocation& self) {
   Cell& pointer = *self[op.result];
-  if (pointer.doubts & kFragile) self.stage->machine().setting().took_fragile_branch = true;
+  if (pointer.doubts & kFragile) self.stage->machine().state().took_fragile_branch = true;
   for (const Index& step : op.details.In(self.program->indices)) {
     pointer = WithOrigin(pointer, OriginOf(*self[step.value]));
   }

@@ -33,7 +33,7 @@ inline constexpr Doubts kNoAddress = kOutOfBounds | kInexact;
 
 // What a read or an atomic gives there, unless the target may fault.
 inline Cell ReadOutsideImage(const Invocation& self) {
-  if (self.stage->machine().setting().freedoms.may_fault_outside_images && !self.is_helper) {
+  if (self.stage->machine().state().freedoms.may_fault_outside_images && !self.is_helper) {
     UndefinedBehaviour("a read outside an image, without robustImageAccess");
   }
   return kPoisonCell;

@@ -42,7 +42,7 @@ void SetCounts(const Instruction& op, Invocation& self) {
     if (count.doubts != 0 || (instance.counts && (*instance.counts)[i].bits != count.bits)) {
       self.is_fragile = true;
       self.fragile_origin = self.stage->machine().ordering().cause;
-      self.stage->machine().setting().took_fragile_branch = true;
+      self.stage->machine().state().took_fragile_branch = true;
     }
   }
   if (!instance.counts) instance.counts = counts;

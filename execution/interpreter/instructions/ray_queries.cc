@@ -79,7 +79,7 @@ Cell* StartedQuery(const Instruction& op, const Invocation& self) {
   if (query[kProgress].doubts & kUndefined)
     UndefinedBehaviour("a ray query that is not initialised");
   // What is defined here may not be so for a driver.
-  if (query[kProgress].doubts != 0) self.stage->machine().setting().took_fragile_branch = true;
+  if (query[kProgress].doubts != 0) self.stage->machine().state().took_fragile_branch = true;
   return query;
 }
 
@@ -112,17 +112,17 @@ Doubts RequireValidRay(const Ray& ray, const Cell& flags) {
   return FragileIf(ray.t_min.lowest() < 0 || ray.t_min.highest() > ray.t_max.lowest());
 }
 
-struct Meeting : Intersection {
+struct CandidateHit : Intersection {
   uint32_t number;
   bool is_opaque;
 };
-using Meetings = absl::InlinedVector<Meeting, 4>;
+using CandidateHits = absl::InlinedVector<CandidateHit, 4>;
 
 // What any driver may meet and not cull, nearest first.
-Meetings Meet(const Ray& ray, const Cell& flags, uint64_t cull_mask) {
+CandidateHits Meet(const Ray& ray, const Cell& flags, uint64_t cull_mask) {
   using enum spv::RayFlagsMask;
-  Meetings meetings;
-  if (Has(flags, SkipTrianglesKHR)) return meetings;
+  CandidateHits hits;
+  if (Has(flags, SkipTrianglesKHR)) return hits;
   Ray local;
   for (uint32_t number = 0; const Primitive& primitive : Primitives()) {
     ++number;
@@ -140,24 +140,24 @@ Meetings Meet(const Ray& ray, const Cell& flags, uint64_t cull_mask) {
     const bool is_culled =
         Has(flags, found->is_front_face ? CullFrontFacingTrianglesKHR : CullBackFacingTrianglesKHR);
     // A ray that runs along a triangle may see either face.
-    if (!is_culled || std::isinf(found->t.error)) meetings.push_back({*found, number, is_opaque});
+    if (!is_culled || std::isinf(found->t.error)) hits.push_back({*found, number, is_opaque});
   }
-  std::ranges::stable_sort(meetings, {}, [](const Meeting& one) { return one.t.value; });
-  return meetings;
+  std::ranges::stable_sort(hits, {}, [](const CandidateHit& one) { return one.t.value; });
+  return hits;
 }
 
 // Fills in what the query is to offer and commit. Gives kFragile if a driver may offer something
 // else, or differ on whether it hits.
-Doubts Plan(const Meetings& meetings, bool is_any_order, Cell* query) {
+Doubts Plan(const CandidateHits& hits, bool is_any_order, Cell* query) {
   const bool takes_any_hit = is_any_order && Has(query[kFlags], Flags::TerminateOnFirstHitKHR);
   const auto wall = std::ranges::find_if(
-      meetings, [](const Meeting& one) { return one.is_hit && one.is_opaque; });
-  const bool has_wall = wall != meetings.end();
+      hits, [](const CandidateHit& one) { return one.is_hit && one.is_opaque; });
+  const bool has_wall = wall != hits.end();
   query[kNearestOpaque] = {has_wall ? wall->number : 0};
   query[kWaiting] = {};
   bool is_fragile = has_wall && !wall->is_certain;
   uint32_t candidates = 0;
-  for (auto one = meetings.begin(); one != meetings.end(); ++one) {
+  for (auto one = hits.begin(); one != hits.end(); ++one) {
     if (one == wall) continue;
     const bool is_behind = has_wall && one->t.lowest() > wall->t.highest();
     const bool is_before = !has_wall || one->t.highest() < wall->t.lowest();
@@ -196,10 +196,10 @@ void Initialize(const Instruction& op, Invocation& self) {
   std::copy_n(self[operands[kTowards]], 3, query + kDirection);
   const Ray ray = RayOf(query);
   doubts |= RequireValidRay(ray, query[kFlags]);
-  Setting& setting = self.stage->machine().setting();
-  setting.took_fragile_branch |= doubts != 0;
+  RunState& state = self.stage->machine().state();
+  state.took_fragile_branch |= doubts != 0;
   doubts |= Plan(Meet(ray, query[kFlags], self[operands[kCullMask]]->bits),
-                 IsDriver(setting.freedoms), query);
+                 IsDriver(state.freedoms), query);
   query[kCandidate] = query[kCommitted] = {};
   query[kProgress] = WithOrigin(Result(kStarted, doubts), self.stage->machine().ordering().cause);
   self.budget->Work(kWorkPerTriangle * Primitives().size());
@@ -273,7 +273,7 @@ bool MeansCommitted(const Instruction& op, const Invocation& self) {
 // Whether a driver may have committed an opaque hit that we have not come to.
 bool MayBeAhead(const Cell* query, const Invocation& self) {
   return query[kProgress].bits != kStarted && query[kCommitted].bits == 0 &&
-         query[kNearestOpaque].bits != 0 && IsDriver(self.stage->machine().setting().freedoms);
+         query[kNearestOpaque].bits != 0 && IsDriver(self.stage->machine().state().freedoms);
 }
 
 void GetType(const Instruction& op, Invocation& self) {

@@ -45,7 +45,7 @@ void ForEachLane(const Instruction& op, const Group& group) {
     Function({op, group, i, *self});
     // Who is active under divergence, and who shares a subgroup in a draw, is up to the driver.
     const bool knows_subgroup = self->program->stage == spv::ExecutionModel::GLCompute ||
-                                !IsDriver(self->stage->machine().setting().freedoms);
+                                !IsDriver(self->stage->machine().state().freedoms);
     const bool is_certain = group.is_converged && (knows_subgroup || IsWithinQuad);
     self->AddDoubts(op.result, group.doubts | FragileIf(!is_certain));
     self->budget->Work(group.lanes.size());

@@ -116,7 +116,7 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   const auto reach = static_cast<Reach>(op.literal >> kReachShift);
   bool is_contended = memory.ObserveAtomically(offset, size, self.agent, reach, is_used);
   ordering.has_ordered_atomics |= is_contended && is_used;
-  if (Tickets* tickets = self.stage->machine().setting().tickets) {
+  if (Tickets* tickets = self.stage->machine().state().tickets) {
     const bool are_alike = NoteTicket(op, self, memory, offset, is_contended && is_used, *tickets);
     if (are_alike && kind == AtomicKind::kOrderDependent) kind = AtomicKind::kAlike;
     is_contended = false;
@@ -133,7 +133,7 @@ void Atomically(const Instruction& op, Invocation& self, AtomicKind kind, Cell (
   const spv::ExecutionModel stage = self.program->stage;
   const bool may_repeat = stage == Vertex || stage == TessellationControl ||
                           stage == TessellationEvaluation || stage == Geometry;
-  if (pointer.doubts != 0 || (may_repeat && IsDriver(self.stage->machine().setting().freedoms))) {
+  if (pointer.doubts != 0 || (may_repeat && IsDriver(self.stage->machine().state().freedoms))) {
     MakeVariableFragile(VariableOf(pointer), self);
   }
 }

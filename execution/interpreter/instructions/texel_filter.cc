@@ -113,9 +113,9 @@ void TexelFilter::ChooseFace(Coordinate& coordinate) {
   const Real major = Abs(coordinate[face_ / 2]);
   const auto project = [&](const Real& x, double sign) {
     // Only a driver breaks an exact tie in a way of its own.
-    doubts_ |= FragileIf(
-        Abs(x).highest() >= major.lowest() &&
-        (x.error + major.error > 0 || IsDriver(self_.stage->machine().setting().freedoms)));
+    doubts_ |=
+        FragileIf(Abs(x).highest() >= major.lowest() &&
+                  (x.error + major.error > 0 || IsDriver(self_.stage->machine().state().freedoms)));
     return rules.Add(rules.Multiply(rules.Divide(x, major), {sign / 2}), {0.5});
   };
   const Face& face = kFaces[face_];
