@@ -46,11 +46,6 @@ Chain<Inst> Module::globals() const {
   return {Inst(*this, layout_.next(last_annotation_)), Inst(*this, layout_.next(last_global_))};
 }
 
-bool Module::IsGlobal(Inst inst) const {
-  return layout_.IsBefore(last_annotation_, inst.index()) &&
-         !layout_.IsBefore(last_global_, inst.index());
-}
-
 std::vector<Inst> Module::EntryPoints() const {
   std::vector<Inst> entry_points;
   entry_points.reserve(entry_points_.size());
@@ -66,20 +61,20 @@ std::vector<Function> Module::Functions() const {
   return functions;
 }
 
-// Reading a module is little but this.
+// Reading a module is little but this. Clang flattens only one level, so the helpers ask too.
 [[gnu::flatten]] Inst Module::InsertAfter(uint32_t anchor, const NewInst& inst,
                                           bool is_annotation) {
   const uint32_t index = insts_.size();
-  insts_.push_back({.opcode = inst.opcode, .result = inst.result, .is_annotation = is_annotation});
+  insts_.push_back({.opcode = inst.opcode,
+                    .result = inst.result,
+                    .type = inst.type,
+                    .is_annotation = is_annotation});
   if (inst.result) {
     RowOf(inst.result).definition = index;
     header_[3] = std::max(id_bound(), inst.result + 1);
   }
   CHECK_LT(inst.operands.size(), kMaxInstructionWords);
-  AllocateWords(index, inst.type, inst.operands.size());
-  uint32_t row = insts_[index].first_word;
-  for (Operand operand : inst.operands) SetWord(++row, operand);
-  insts_[index].word_count = inst.operands.size();
+  AppendWords(index, inst.operands);
   Place(index, anchor);
   return {*this, index};
 }
@@ -124,7 +119,11 @@ void Module::SetOperands(uint32_t inst, absl::Span<const Operand> operands) {
   if (operands.size() > row.word_capacity) {
     const Id type = row.type;
     for (uint32_t i = 0; i <= row.word_count; ++i) SetWord(row.first_word + i, Literal(0));
-    AllocateWords(inst, type, std::min<uint32_t>(2 * operands.size(), kMaxInstructionWords));
+    row.type = type;
+    AppendWords(inst, operands);
+    row.word_capacity = std::min<uint32_t>(2 * operands.size(), kMaxInstructionWords);
+    words_.resize(row.first_word + 1 + row.word_capacity, {.inst = inst});
+    return;
   }
   for (uint32_t i = 0; i < std::max<uint32_t>(operands.size(), row.word_count); ++i) {
     SetWord(row.first_word + 1 + i, i < operands.size() ? operands[i] : Literal(0));
@@ -132,41 +131,56 @@ void Module::SetOperands(uint32_t inst, absl::Span<const Operand> operands) {
   row.word_count = operands.size();
 }
 
-void Module::AllocateWords(uint32_t inst, Id type, uint32_t capacity) {
+[[gnu::always_inline]] inline void Module::AppendWords(uint32_t inst,
+                                                       absl::Span<const Operand> operands) {
+  InstRow& row = insts_[inst];
   const uint32_t first = words_.size();
-  for (uint32_t i = 0; i <= capacity; ++i) words_.push_back({.inst = inst});
-  insts_[inst].first_word = first;
-  insts_[inst].word_capacity = capacity;
-  if (type) SetWord(first, type);
+  row.first_word = first;
+  row.word_count = row.word_capacity = operands.size();
+  const bool is_annotation = row.is_annotation;
+  const Operand type = row.type ? Operand(row.type) : Literal(0);
+  for (uint32_t i = 0; i <= operands.size(); ++i) {
+    const Operand word = i == 0 ? type : operands[i - 1];
+    words_.push_back({.value = word.value, .inst = inst, .kind = word.kind});
+    if (word.kind == WordKind::kId) Link(first + i, is_annotation);
+  }
 }
 
 void Module::SetWord(uint32_t row, Operand operand) {
   WordRow& word = words_[row];
   if (word.value == operand.value && word.kind == operand.kind) return;
+  InstRow& inst = insts_[word.inst];
   if (word.kind == WordKind::kId) {
-    UseList& list = ListOf(word);
+    UseList& list = ListOf(word.value, inst.is_annotation);
     (word.previous_use ? words_[word.previous_use].next_use : list.first) = word.next_use;
     (word.next_use ? words_[word.next_use].previous_use : list.last) = word.previous_use;
   }
   word = {.value = operand.value, .inst = word.inst, .kind = operand.kind};
-  if (InstRow& inst = insts_[word.inst]; row == inst.first_word) inst.type = word.value;
-  if (word.kind == WordKind::kId) {
-    CHECK_NE(word.value, 0u) << "0 is not an id";
-    UseList& list = ListOf(word);
-    word.previous_use = list.last;
-    (list.last ? words_[list.last].next_use : list.first) = row;
-    list.last = row;
-  }
+  if (row == inst.first_word) inst.type = word.value;
+  if (word.kind == WordKind::kId) Link(row, inst.is_annotation);
 }
 
-Module::IdRow& Module::RowOf(Id id) {
-  if (id >= ids_.size()) ids_.resize(id + 1);
+[[gnu::always_inline]] inline void Module::Link(uint32_t row, bool is_annotation) {
+  WordRow& word = words_[row];
+  CHECK(word.value != 0) << "0 is not an id";
+  UseList& list = ListOf(word.value, is_annotation);
+  word.previous_use = list.last;
+  (list.last ? words_[list.last].next_use : list.first) = row;
+  list.last = row;
+}
+
+[[gnu::always_inline]] inline Module::IdRow& Module::RowOf(Id id) {
+  // Fresh ids come one after another.
+  constexpr size_t kSpareRows = 64;
+  if (id >= ids_.size()) [[unlikely]] {
+    ids_.resize(id + kSpareRows);
+  }
   return ids_[id];
 }
 
-Module::UseList& Module::ListOf(const WordRow& word) {
-  IdRow& row = RowOf(word.value);
-  return insts_[word.inst].is_annotation ? row.annotations : row.uses;
+[[gnu::always_inline]] inline Module::UseList& Module::ListOf(Id id, bool is_annotation) {
+  IdRow& row = RowOf(id);
+  return is_annotation ? row.annotations : row.uses;
 }
 
 }  // namespace morph

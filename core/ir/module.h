@@ -12,6 +12,7 @@
 
 #include <array>
 #include <cstdint>
+#include <limits>
 #include <string>
 #include <vector>
 
@@ -173,6 +174,9 @@ class Inst : public TableView<Inst> {
   bool IsDebugInfo() const;
   // The bits of an OpConstant at its type's width, and 0 for anything else.
   uint64_t ConstantBits() const;
+
+ private:
+  bool IsSetOfDebugInfo() const;
 };
 
 // Types are told apart by id, never by shape.
@@ -318,6 +322,8 @@ class Module {
   friend class Use;
 
   struct WordRow {
+    explicit operator Operand() const { return {value, kind}; }
+
     uint32_t value = 0;
     uint32_t inst = 0;
     uint32_t previous_use = 0;
@@ -367,9 +373,12 @@ class Module {
   void SetOperands(uint32_t inst, absl::Span<const Operand> operands);
   void SetWord(uint32_t row, Operand operand);
   void Place(uint32_t inst, uint32_t anchor);
-  void AllocateWords(uint32_t inst, Id type, uint32_t capacity);
+  // Gives the instruction new rows, for its type and these operands.
+  void AppendWords(uint32_t inst, absl::Span<const Operand> operands);
+  // Puts a word that holds an id at the end of that id's list.
+  void Link(uint32_t row, bool is_annotation);
   IdRow& RowOf(Id id);
-  UseList& ListOf(const WordRow& word);
+  UseList& ListOf(Id id, bool is_annotation);
 
   std::array<uint32_t, 5> header_ = {};
   // Row 0 of each table is what null views show.
@@ -418,6 +427,60 @@ inline bool Inst::IsBefore(Inst other) const {
   return module_->layout_.IsBefore(index_, other.index_);
 }
 inline bool Inst::IsValue() const { return type() && !type().is_void() && !Is(Op::OpFunction); }
+inline bool Inst::IsFixedConstant() const {
+  return Is(Op::OpConstant, Op::OpConstantTrue, Op::OpConstantFalse, Op::OpConstantComposite,
+            Op::OpConstantNull, Op::OpConstantCompositeReplicateEXT);
+}
+inline uint64_t Inst::ConstantBits() const {
+  if (!Is(Op::OpConstant)) return 0;
+  const uint64_t bits = uint64_t{word(1)} << 32 | word(0);
+  return type().width() < 64 ? bits & ((uint64_t{1} << type().width()) - 1) : bits;
+}
+inline bool Inst::IsDebugInfo() const {
+  if (!Is(Op::OpExtInst, Op::OpExtInstWithForwardRefsKHR)) return Is(Op::OpLine, Op::OpNoLine);
+  return type().is_void() && operand(at::OpExtInst::kSet).IsSetOfDebugInfo();
+}
+inline Type Inst::AsType() const {
+  if (!id() || type_id() || !module_->IsGlobal(*this)) return {*module_, 0};
+  // The grammar files some types under other classes, so those are known by what they lack.
+  const OpcodeClass kind = ClassOf(opcode());
+  const bool is_type = kind == OpcodeClass::kTypeDeclaration || kind == OpcodeClass::kReserved ||
+                       kind == OpcodeClass::kExclude;
+  return {*module_, is_type ? index_ : 0};
+}
+
+inline uint32_t Type::width() const {
+  return Is(Op::OpTypeInt, Op::OpTypeFloat) ? word(at::OpTypeInt::kWidth) : 0;
+}
+inline uint32_t Type::component_count() const {
+  switch (opcode()) {
+    case Op::OpTypeVector:
+      return word(at::OpTypeVector::kComponentCount);
+    case Op::OpTypeMatrix:
+      return word(at::OpTypeMatrix::kColumnCount);
+    case Op::OpTypeStruct:
+      return word_count();
+    case Op::OpTypeArray: {
+      const uint64_t length = operand(at::OpTypeArray::kLength).ConstantBits();
+      return length <= std::numeric_limits<uint32_t>::max() ? length : 0;
+    }
+    default:
+      return 0;
+  }
+}
+inline Type Type::component(uint32_t index) const {
+  if (is_struct()) return {*module_, operand(index).index()};
+  const bool is_unbounded = Is(Op::OpTypeArray, Op::OpTypeRuntimeArray) && component_count() == 0;
+  const bool fits = is_unbounded || index < component_count();
+  return {*module_, fits ? operand(at::OpTypeArray::kElementType).index() : 0};
+}
+inline Type Type::pointee() const {
+  return {*module_, is_pointer() ? operand(at::OpTypePointer::kType).index() : 0};
+}
+inline spv::StorageClass Type::storage_class() const {
+  if (!Is(Op::OpTypePointer, Op::OpTypeUntypedPointerKHR)) return spv::StorageClass::Max;
+  return static_cast<spv::StorageClass>(word(at::OpTypePointer::kStorageClass));
+}
 
 inline Inst Use::user() const { return {*module_, module_->words_[index_].inst}; }
 inline Inst Use::value() const {
@@ -431,6 +494,10 @@ inline Use Use::next() const { return {*module_, module_->words_[index_].next_us
 
 inline Inst Block::label() const { return {*module_, module_->blocks_[index_].label}; }
 inline Inst Block::terminator() const { return {*module_, module_->blocks_[index_].terminator}; }
+inline Inst Block::merge() const {
+  const Inst candidate = terminator().previous();
+  return candidate.IsMerge() ? candidate : module_->none();
+}
 inline Function Block::function() const { return label().function(); }
 inline uint32_t Block::number() const { return module_->blocks_[index_].number; }
 
@@ -439,6 +506,11 @@ inline Inst Function::definition() const {
 }
 inline Inst Function::end() const { return {*module_, module_->functions_[index_].end}; }
 inline uint32_t Function::block_bound() const { return module_->functions_[index_].block_bound; }
+
+inline bool Module::IsGlobal(Inst inst) const {
+  return layout_.IsBefore(last_annotation_, inst.index()) &&
+         !layout_.IsBefore(last_global_, inst.index());
+}
 
 }  // namespace morph
 

@@ -79,7 +79,7 @@ class ModuleParser {
     return std::move(module_);
   }
 
-  Module Reread(const Module& edited) && {
+  [[gnu::flatten]] Module Reread(const Module& edited) && {
     module_.header_ = edited.header_;
     Reserve(edited.words_.size(), edited.insts_.size());
     for (Inst inst : edited.instructions()) Append(inst.Copy());

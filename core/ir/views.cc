@@ -1,29 +1,16 @@
 // What the views of module.h derive from the tables.
 
 #include <cstdint>
-#include <limits>
 #include <string>
 
 #include "absl/types/span.h"
 #include "core/ir/module.h"
 
 namespace morph {
-namespace {
 
-// Apart, since its string would slow down the common case.
-[[gnu::noinline]] bool IsSetOfDebugInfo(Inst import) {
-  const std::string set = import.StringAt(at::OpExtInstImport::kName);
+bool Inst::IsSetOfDebugInfo() const {
+  const std::string set = StringAt(at::OpExtInstImport::kName);
   return set.starts_with("NonSemantic.") || set == "OpenCL.DebugInfo.100" || set == "DebugInfo";
-}
-
-}  // namespace
-
-Type Inst::AsType() const {
-  // The grammar files some types under other classes, so those are known by what they lack.
-  const OpcodeClass kind = ClassOf(opcode());
-  const bool may_be_type = kind == OpcodeClass::kTypeDeclaration ||
-                           kind == OpcodeClass::kReserved || kind == OpcodeClass::kExclude;
-  return {*module_, may_be_type && id() && !type_id() && module_->IsGlobal(*this) ? index_ : 0};
 }
 
 SmallVector<uint32_t> Inst::WordsFrom(uint32_t position) const {
@@ -42,63 +29,14 @@ std::string Inst::StringAt(uint32_t position) const {
 }
 
 NewInst Inst::Copy() const {
-  NewInst copy = {opcode(), type_id(), id()};
-  const Module::InstRow& row = module_->insts_[index_];
-  for (const auto& word :
-       absl::MakeSpan(module_->words_).subspan(row.first_word + 1, row.word_count)) {
-    copy.operands.emplace_back(word.value, word.kind);
-  }
-  return copy;
-}
-
-bool Inst::IsFixedConstant() const {
-  return Is(Op::OpConstant, Op::OpConstantTrue, Op::OpConstantFalse, Op::OpConstantComposite,
-            Op::OpConstantNull, Op::OpConstantCompositeReplicateEXT);
+  const Module::WordRow* const words = module_->words_.data() + use(0).index();
+  return {opcode(), type_id(), id(), {words, words + word_count()}};
 }
 
 bool Inst::IsConstant() const {
   return IsFixedConstant() || Is(Op::OpSpecConstant, Op::OpSpecConstantTrue,
                                  Op::OpSpecConstantFalse, Op::OpSpecConstantComposite,
                                  Op::OpSpecConstantOp, Op::OpSpecConstantCompositeReplicateEXT);
-}
-
-bool Inst::IsDebugInfo() const {
-  if (!Is(Op::OpExtInst, Op::OpExtInstWithForwardRefsKHR)) return Is(Op::OpLine, Op::OpNoLine);
-  return type().is_void() && IsSetOfDebugInfo(operand(at::OpExtInst::kSet));
-}
-
-uint64_t Inst::ConstantBits() const {
-  if (!Is(Op::OpConstant)) return 0;
-  const uint64_t bits = uint64_t{word(1)} << 32 | word(0);
-  return type().width() < 64 ? bits & ((uint64_t{1} << type().width()) - 1) : bits;
-}
-
-uint32_t Type::width() const {
-  return Is(Op::OpTypeInt, Op::OpTypeFloat) ? word(at::OpTypeInt::kWidth) : 0;
-}
-
-uint32_t Type::component_count() const {
-  switch (opcode()) {
-    case Op::OpTypeVector:
-      return word(at::OpTypeVector::kComponentCount);
-    case Op::OpTypeMatrix:
-      return word(at::OpTypeMatrix::kColumnCount);
-    case Op::OpTypeStruct:
-      return word_count();
-    case Op::OpTypeArray: {
-      const uint64_t length = operand(at::OpTypeArray::kLength).ConstantBits();
-      return length <= std::numeric_limits<uint32_t>::max() ? length : 0;
-    }
-    default:
-      return 0;
-  }
-}
-
-Type Type::component(uint32_t index) const {
-  if (is_struct()) return {*module_, operand(index).index()};
-  const bool is_unbounded = Is(Op::OpTypeArray, Op::OpTypeRuntimeArray) && component_count() == 0;
-  const bool fits = is_unbounded || index < component_count();
-  return {*module_, fits ? operand(at::OpTypeArray::kElementType).index() : 0};
 }
 
 Type Type::ComponentAt(absl::Span<const uint32_t> path) const {
@@ -109,22 +47,8 @@ Type Type::ComponentAt(absl::Span<const uint32_t> path) const {
   return type;
 }
 
-Type Type::pointee() const {
-  return {*module_, is_pointer() ? operand(at::OpTypePointer::kType).index() : 0};
-}
-
-spv::StorageClass Type::storage_class() const {
-  if (!Is(Op::OpTypePointer, Op::OpTypeUntypedPointerKHR)) return spv::StorageClass::Max;
-  return static_cast<spv::StorageClass>(word(at::OpTypePointer::kStorageClass));
-}
-
 Inst Use::point() const {
   return user().Is(Op::OpPhi) ? user().operand(position() | 1).block().terminator() : user();
-}
-
-Inst Block::merge() const {
-  const Inst candidate = terminator().previous();
-  return candidate.IsMerge() ? candidate : module_->none();
 }
 
 Block Block::next() const {
