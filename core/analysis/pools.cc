@@ -17,21 +17,16 @@ void Enter(Pool& pool, Inst inst) {
   if (*place != inst.index()) pool.insert(place, inst.index());
 }
 
+uint64_t KeyOf(Function function, Id type) { return uint64_t{function.index()} << 32 | type; }
+
 }  // namespace
 
 SmallVector<ValueGroup> ValueGroup::Holding(Type type) {
-  SmallVector<ValueGroup> groups = {OfType(type), Any()};
-  if (type.is_pointer()) groups.push_back(Pointers());
-  if (type.is_composite()) groups.push_back(Composites());
-  if (type.is_int()) groups.push_back(Integers());
+  SmallVector<ValueGroup> groups = {OfType(type)};
+  for (ValueGroup kind : {Any(), Pointers(), Composites(), Integers()}) {
+    if (kind.Holds(type)) groups.push_back(kind);
+  }
   return groups;
-}
-
-bool ValueGroup::Holds(Type type) const {
-  if (key_ == Pointers().key_) return type.is_pointer();
-  if (key_ == Composites().key_) return type.is_composite();
-  if (key_ == Integers().key_) return type.is_int();
-  return key_ == Any().key_ || key_ == type.id();
 }
 
 Pools::Pools(const Module& module) {
@@ -40,14 +35,21 @@ Pools::Pools(const Module& module) {
 }
 
 absl::Span<const uint32_t> Pools::Values(Function function, ValueGroup group) const {
-  const auto pool = values_.find({function.index(), group.key()});
-  return pool == values_.end() ? absl::Span<const uint32_t>() : pool->second;
+  if (function.index() >= by_kind_.size()) return {};
+  if (group.key_ >= kMaxIdBound) return by_kind_[function.index()][group.key_ - kMaxIdBound];
+  const auto pool = by_type_.find(KeyOf(function, group.key_));
+  return pool == by_type_.end() ? absl::Span<const uint32_t>() : pool->second;
 }
 
 void Pools::OnAdded(Inst inst) {
   if (inst.IsValue()) {
-    for (ValueGroup group : ValueGroup::Holding(inst.type())) {
-      Enter(values_[{inst.function().index(), group.key()}], inst);
+    const Function function = inst.function();
+    if (function.index() >= by_kind_.size()) by_kind_.resize(inst.module().function_bound());
+    Enter(by_type_[KeyOf(function, inst.type_id())], inst);
+    for (uint32_t kind = 0; kind < ValueGroup::kKinds; ++kind) {
+      if (ValueGroup(kMaxIdBound + kind).Holds(inst.type())) {
+        Enter(by_kind_[function.index()][kind], inst);
+      }
     }
   }
   if (inst.block()) {

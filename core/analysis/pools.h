@@ -4,8 +4,8 @@
 #ifndef CORE_ANALYSIS_POOLS_H_
 #define CORE_ANALYSIS_POOLS_H_
 
+#include <array>
 #include <cstdint>
-#include <utility>
 #include <vector>
 
 #include "absl/container/flat_hash_map.h"
@@ -25,10 +25,19 @@ class ValueGroup {
   static ValueGroup OfType(Type type) { return ValueGroup(type.id()); }
   static SmallVector<ValueGroup> Holding(Type type);
 
-  bool Holds(Type type) const;
-  uint32_t key() const { return key_; }
+  bool Holds(Type type) const {
+    if (key_ == Pointers().key_) return type.is_pointer();
+    if (key_ == Composites().key_) return type.is_composite();
+    if (key_ == Integers().key_) return type.is_int();
+    return key_ == Any().key_ || key_ == type.id();
+  }
 
  private:
+  friend class Pools;
+
+  // The keys of the kinds of type follow those of single types, which are their ids.
+  static constexpr uint32_t kKinds = 4;
+
   explicit ValueGroup(uint32_t key) : key_(key) {}
 
   uint32_t key_;
@@ -48,7 +57,12 @@ class Pools final : public EditListener {
   void OnRecast(Inst inst) override { OnAdded(inst); }
 
  private:
-  absl::flat_hash_map<std::pair<uint32_t, uint32_t>, absl::InlinedVector<uint32_t, 4>> values_;
+  using Pool = absl::InlinedVector<uint32_t, 8>;
+
+  // Most of a value's groups are kinds of type, which are too few to need hashing.
+  std::vector<std::array<Pool, ValueGroup::kKinds>> by_kind_;
+  // By function index and type id.
+  absl::flat_hash_map<uint64_t, Pool> by_type_;
   std::vector<uint32_t> types_;
   std::vector<uint32_t> code_;
 };
