@@ -124,19 +124,25 @@ void Definedness::JudgeNewValues(const Module& module, const ControlFlow& flow) 
   rows_.resize(module.inst_bound());
   if (unjudged_.empty()) return;
   const auto [first, last] = std::ranges::minmax(unjudged_);
-  absl::FixedArray<bool> is_settled(last - first + 1, false);
+  // Most steps need one round, so only a later one asks whether a judgement can change.
+  enum class State : uint8_t { kStale, kJudged, kSettled, kUnsettled };
+  absl::FixedArray<State> states(last - first + 1, State::kStale);
   do {
     raised_ = false;
     for (uint32_t index : unjudged_) {
-      if (is_settled[index - first]) continue;
+      State& state = states[index - first];
       const Inst inst(module, index);
+      if (state == State::kJudged) {
+        state = DependsOnlyOnItsOperands(inst) ? State::kSettled : State::kUnsettled;
+      }
+      if (state == State::kSettled) continue;
       const Level before = Of(inst);
       Judge(flow, inst);
-      is_settled[index - first] = DependsOnlyOnItsOperands(inst);
+      if (state == State::kStale) state = State::kJudged;
       if (Of(inst) == before) continue;
       for (Use use : inst.uses()) {
         const uint32_t user = use.user().index();
-        if (user >= first && user <= last) is_settled[user - first] = false;
+        if (user >= first && user <= last) states[user - first] = State::kStale;
       }
     }
   } while (raised_);
