@@ -4,6 +4,7 @@
 
 #include "core/plugin.h"
 #include "core/rules/raw_instructions.h"
+#include "core/semantics/table.h"
 #include "proto/operations.pb.h"
 #include "transformations/operations/injected.h"
 #include "transformations/operations/known.h"
@@ -24,11 +25,14 @@ Verdict Check(const Context& context, const Message& step) {
 
 void Apply(Context& context, const Message& step) {
   const NewInst inst = Decode(step.instruction());
-  const bool is_known = Known::OfResult(context, inst).has_value();
+  // Only an operation with a domain needs its operands' values to be seen as defined.
+  const semantics::Row* row = RowOf(OpcodeOf(context.module(), inst));
+  const bool is_inside =
+      row != nullptr && row->domain.operands != 0 && Known::OfResult(context, inst);
   const Inst result =
       context.Edit().InsertBefore(Find(context.module(), step.insert_before()), inst);
   // It gets no synonym: in a constant's place, a float sum could be regrouped with its neighbours.
-  if (is_known) context.definedness().Declare(result, Definedness::Level::kDefined);
+  if (is_inside) context.definedness().Declare(result, Definedness::Level::kDefined);
 }
 
 const RegisterTransformation kKind("Computes on known values, with no guard.", Check, Apply);

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <iterator>
 #include <optional>
 #include <utility>
 
@@ -13,90 +14,109 @@
 namespace morph {
 namespace {
 
+using semantics::Argument;
 using semantics::Cell;
 
 constexpr int kMostVisits = 128;
 constexpr size_t kMostSynonyms = 64;
 
 // As Evaluation::Exactly, but a zero of either sign passes, so that `x - x` may feed a comparison.
-std::optional<Known> IfExact(Type type, SmallVector<Cell> cells) {
+bool IsExact(Type type, absl::Span<Cell> cells) {
   const Type scalar = type.scalar();
-  if (!scalar.is_scalar() || cells.size() != std::max(type.component_count(), 1u))
-    return std::nullopt;
+  if (!scalar.is_scalar() || cells.size() != std::max(type.component_count(), 1u)) return false;
+  const bool is_float = scalar.is_float();
   for (Cell& cell : cells) {
-    if (scalar.is_float() && !IsOrdinaryFloat(cell.bits, scalar)) return std::nullopt;
-    const bool is_float_zero = scalar.is_float() && CutToWidth(cell.bits << 1, scalar) == 0;
+    if (is_float && !IsOrdinaryFloat(cell.bits, scalar)) return false;
+    const bool is_float_zero = is_float && CutToWidth(cell.bits << 1, scalar) == 0;
     const semantics::Doubts allowed = is_float_zero ? semantics::kInexact : 0;
     cell.doubts |= allowed;
-    if (cell.doubts != allowed || cell.error != 0) return std::nullopt;
+    if (cell.doubts != allowed || cell.error != 0) return false;
   }
-  return Known{type, std::move(cells)};
+  return true;
 }
 
-std::optional<Known> ResultOf(const Context& context, const NewInst& inst, int& visits);
+// The functions below fill `cells`, which must be empty, and say whether the value is known.
+// Handing each value up from an operand to its user would cost more than computing it.
+using Cells = SmallVector<Cell>;
 
-std::optional<Known> ValueOf(const Context& context, Inst value, int& visits) {
-  if (--visits < 0 || !CanBeInEquations(context, value)) return std::nullopt;
-  if (value.IsFixedConstant()) return Known::OfBits(value.type(), ScalarBitsOf(value));
+bool ReadBits(Type type, absl::Span<const uint64_t> bits, Cells& cells) {
+  const Type scalar = type.scalar();
+  for (uint64_t lane : bits)
+    cells.push_back({scalar.is_bool() ? lane & 1 : CutToWidth(lane, scalar)});
+  return IsExact(type, absl::MakeSpan(cells));
+}
+
+bool Compute(semantics::Opcode opcode, Type type, absl::Span<const Argument> arguments,
+             Cells& cells) {
+  if (opcode == Op::OpCopyObject || opcode == Op::OpCompositeConstruct) {
+    for (const Argument& part : arguments) std::ranges::copy(part.cells, std::back_inserter(cells));
+  } else if (const semantics::Row* row = semantics::RowOf(opcode)) {
+    cells =
+        semantics::Evaluation(*row, type, arguments, type.module().none()).Run().value_or(Cells());
+  }
+  return IsExact(type, absl::MakeSpan(cells));
+}
+
+bool FindResult(const Context& context, const NewInst& inst, int& visits, Cells& cells);
+
+bool FindValue(const Context& context, Inst value, int& visits, Cells& cells) {
+  if (--visits < 0 || !CanBeInEquations(context, value)) return false;
+  if (value.IsFixedConstant()) return ReadBits(value.type(), ScalarBitsOf(value), cells);
   for (Id id : context.facts().synonyms().ClassOf(value).subspan(0, kMostSynonyms)) {
     const Inst synonym = context.module().def(id);
-    if (synonym.IsFixedConstant()) return Known::OfBits(value.type(), ScalarBitsOf(synonym));
+    if (synonym.IsFixedConstant()) return ReadBits(value.type(), ScalarBitsOf(synonym), cells);
   }
-  return value.block() ? ResultOf(context, value.Copy(), visits) : std::nullopt;
+  return value.block() && FindResult(context, value.Copy(), visits, cells);
 }
 
-std::optional<Known> ResultOf(const Context& context, const NewInst& inst, int& visits) {
+bool FindResult(const Context& context, const NewInst& inst, int& visits, Cells& cells) {
   const Module& module = context.module();
-  const semantics::Opcode opcode =
-      inst.opcode == Op::OpExtInst
-          ? semantics::Opcode::OfExtended(module.def(inst.operands[at::OpExtInst::kSet].value),
-                                          inst.operands[at::OpExtInst::kInstruction].value)
-          : semantics::Opcode(inst.opcode);
-  SmallVector<Known> operands;
+  SmallVector<Argument> arguments;
   for (Operand word : absl::MakeSpan(inst.operands).subspan(semantics::FirstOperand(inst.opcode))) {
-    std::optional<Known> operand =
-        ValueOf(context, module.value(word.kind == WordKind::kId ? word.value : 0), visits);
-    if (!operand) return std::nullopt;
-    operands.push_back(*std::move(operand));
+    const Inst operand = module.value(word.kind == WordKind::kId ? word.value : 0);
+    if (!FindValue(context, operand, visits, arguments.emplace_back(operand.type()).cells)) {
+      return false;
+    }
   }
-  return Known::OfOperation(opcode, module.type(inst.type), operands);
+  return Compute(OpcodeOf(module, inst), module.type(inst.type), arguments, cells);
+}
+
+template <typename Fill>
+std::optional<Known> KnownBy(Type type, Fill fill) {
+  std::optional<Known> known(std::in_place, type);
+  if (!fill(known->cells)) known.reset();
+  return known;
 }
 
 }  // namespace
 
+semantics::Opcode OpcodeOf(const Module& module, const NewInst& inst) {
+  if (inst.opcode != Op::OpExtInst) return inst.opcode;
+  return semantics::Opcode::OfExtended(module.def(inst.operands[at::OpExtInst::kSet].value),
+                                       inst.operands[at::OpExtInst::kInstruction].value);
+}
+
 std::optional<Known> Known::OfBits(Type type, absl::Span<const uint64_t> bits) {
-  SmallVector<Cell> cells;
-  for (uint64_t lane : bits)
-    cells.push_back({type.scalar().is_bool() ? lane & 1 : CutToWidth(lane, type.scalar())});
-  return IfExact(type, std::move(cells));
+  return KnownBy(type, [&](Cells& cells) { return ReadBits(type, bits, cells); });
 }
 
 std::optional<Known> Known::OfOperation(semantics::Opcode opcode, Type type,
                                         absl::Span<const Known> operands) {
-  if (opcode == Op::OpCopyObject || opcode == Op::OpCompositeConstruct) {
-    SmallVector<Cell> cells;
-    for (const Known& part : operands)
-      cells.insert(cells.end(), part.cells.begin(), part.cells.end());
-    return IfExact(type, std::move(cells));
-  }
-  const semantics::Row* row = semantics::RowOf(opcode);
-  if (row == nullptr) return std::nullopt;
-  SmallVector<semantics::Argument> arguments;
-  for (const Known& operand : operands)
-    arguments.push_back({.type = operand.type, .cells = operand.cells});
-  std::optional<SmallVector<Cell>> cells =
-      semantics::Evaluation(*row, type, arguments, type.module().none()).Run();
-  return cells ? IfExact(type, *std::move(cells)) : std::nullopt;
+  SmallVector<Argument> arguments;
+  for (const Known& operand : operands) arguments.emplace_back(operand.type).cells = operand.cells;
+  return KnownBy(type, [&](Cells& cells) { return Compute(opcode, type, arguments, cells); });
 }
 
 std::optional<Known> Known::OfValue(const Context& context, Inst value) {
   int visits = kMostVisits;
-  return ValueOf(context, value, visits);
+  return KnownBy(value.type(),
+                 [&](Cells& cells) { return FindValue(context, value, visits, cells); });
 }
 
 std::optional<Known> Known::OfResult(const Context& context, const NewInst& inst) {
   int visits = kMostVisits;
-  return ResultOf(context, inst, visits);
+  return KnownBy(context.module().type(inst.type),
+                 [&](Cells& cells) { return FindResult(context, inst, visits, cells); });
 }
 
 SmallVector<uint64_t> Known::bits() const {

@@ -14,6 +14,9 @@
 
 namespace morph {
 
+// `inst` must be well typed.
+semantics::Opcode OpcodeOf(const Module& module, const NewInst& inst);
+
 // Its floats are normal or zero. A zero may have either sign, so its bits are not known.
 struct Known {
   // Nothing for a denormal, an infinity or a NaN.

@@ -82,8 +82,9 @@ Verdict Check(const Context& context, const Message& step) {
 void Apply(Context& context, const Message& step) {
   const Use use = Find(context.module(), step.use());
   const Inst value = use.value();
-  const NewInst tie =
-      TieOf(step, value, Known::OfValue(context, context.module().value(step.known_id())));
+  const bool selects = static_cast<Op>(step.opcode()) == Op::OpSelect;
+  const Inst tied = context.module().value(step.known_id());
+  const NewInst tie = TieOf(step, value, selects ? Known::OfValue(context, tied) : std::nullopt);
   Editor edit = context.Edit();
   const Inst result = edit.InsertBefore(InsertionPointFor(use), tie);
   edit.Inherit(result, value);
