@@ -22,9 +22,8 @@ Inst Declare(PassRun& run, Message& step) {
 template <typename Message>
 Type FindOrDeclareType(PassRun& run, const NewInst& shape, Message& step) {
   const bool may_be_laid_out = shape.opcode == Op::OpTypeArray || shape.opcode == Op::OpTypeStruct;
-  const Inst found = run.context().declarations().FindFirst(run.module(), shape, [&](Inst type) {
-    return !may_be_laid_out || DecorationsOf(type).empty();
-  });
+  const Inst found = run.context().declarations().FindFirst(
+      run.module(), shape, [&](Inst type) { return !may_be_laid_out || !IsDecorated(type); });
   return (found ? found : Declare(run, step)).AsType();
 }
 

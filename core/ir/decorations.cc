@@ -14,22 +14,22 @@ Decoration Read(Inst inst, uint32_t position, std::optional<uint32_t> member) {
   return {static_cast<spv::Decoration>(inst.word(position)), member, inst.word(position + 1)};
 }
 
-void Collect(Inst target, std::optional<uint32_t> member, bool follow_groups,
-             SmallVector<Decoration>& found) {
+template <typename Visit>
+void ForEach(Inst target, std::optional<uint32_t> member, bool follow_groups, const Visit& visit) {
   for (Use use : target.annotations()) {
     const Inst inst = use.user();
     if (use.position() != at::OpDecorate::kTarget) {
       if (!follow_groups) continue;
       const Inst group = inst.operand(at::OpGroupDecorate::kDecorationGroup);
-      if (inst.Is(Op::OpGroupDecorate)) Collect(group, std::nullopt, false, found);
+      if (inst.Is(Op::OpGroupDecorate)) ForEach(group, std::nullopt, false, visit);
       if (inst.Is(Op::OpGroupMemberDecorate)) {
-        Collect(group, inst.word(use.position() + 1), false, found);
+        ForEach(group, inst.word(use.position() + 1), false, visit);
       }
     } else if (inst.Is(Op::OpDecorate, Op::OpDecorateId, Op::OpDecorateString)) {
-      found.push_back(Read(inst, at::OpDecorate::kDecoration, member));
+      visit(Read(inst, at::OpDecorate::kDecoration, member));
     } else if (inst.Is(Op::OpMemberDecorate, Op::OpMemberDecorateString,
                        Op::OpMemberDecorateIdEXT)) {
-      found.push_back(
+      visit(
           Read(inst, at::OpMemberDecorate::kDecoration, inst.word(at::OpMemberDecorate::kMember)));
     }
   }
@@ -39,17 +39,18 @@ void Collect(Inst target, std::optional<uint32_t> member, bool follow_groups,
 
 SmallVector<Decoration> DecorationsOf(Inst target) {
   SmallVector<Decoration> found;
-  Collect(target, std::nullopt, true, found);
+  ForEach(target, std::nullopt, true, [&](const Decoration& each) { found.push_back(each); });
   return found;
 }
 
 std::optional<uint32_t> FindDecoration(Inst target, spv::Decoration kind,
                                        std::optional<uint32_t> member) {
   if (target.annotations().empty()) return std::nullopt;
-  for (const Decoration& decoration : DecorationsOf(target)) {
-    if (decoration.kind == kind && decoration.member == member) return decoration.argument;
-  }
-  return std::nullopt;
+  std::optional<uint32_t> argument;
+  ForEach(target, std::nullopt, true, [&](const Decoration& each) {
+    if (!argument && each.kind == kind && each.member == member) argument = each.argument;
+  });
+  return argument;
 }
 
 // Names go into messages, so they are escaped as in C and stay on one line.

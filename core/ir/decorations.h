@@ -22,6 +22,10 @@ struct Decoration {
 // Those of the target and, for a struct type, of its members.
 SmallVector<Decoration> DecorationsOf(Inst target);
 
+inline bool IsDecorated(Inst target) {
+  return !target.annotations().empty() && !DecorationsOf(target).empty();
+}
+
 // The first argument (0 if it takes none) of a decoration on the target itself, or on a member.
 std::optional<uint32_t> FindDecoration(Inst target, spv::Decoration kind,
                                        std::optional<uint32_t> member = std::nullopt);

@@ -333,7 +333,7 @@ bool IsPlain(const Context& context, Type type) { return context.TraitsOf(type).
 bool IsPlainPointer(const Context& context, Type type) {
   return (type.storage_class() == spv::StorageClass::Function ||
           type.storage_class() == spv::StorageClass::Private) &&
-         IsPlain(context, type.pointee()) && DecorationsOf(type).empty();
+         IsPlain(context, type.pointee()) && !IsDecorated(type);
 }
 
 bool IsWellTyped(const Context& context, const NewInst& inst, DefinitionOf def) {

@@ -55,8 +55,7 @@ Verdict CheckVariableType(const Context& context, Type pointer) {
                "the pointee is a runtime array, or not data")
       .Vouch(pointee.is_data() && !pointee.Has(Traits::kBlock | Traits::kBuiltIn),
              "such a variable may not hold that type")
-      .Vouch((allows_layout || !pointee.Has(Traits::kExplicitLayout)) &&
-                 DecorationsOf(pointer).empty(),
+      .Vouch((allows_layout || !pointee.Has(Traits::kExplicitLayout)) && !IsDecorated(pointer),
              "such a variable may not have an explicit layout");
 }
 

@@ -58,7 +58,7 @@ bool CanHaveSynonyms(const Context& context, Inst value) {
          !context.facts().IsIrrelevant(value) &&
          context.definedness().Of(value) != Definedness::Level::kUndefined &&
          !context.TraitsOf(value.type()).Has(Traits::kRelaxedPrecision | Traits::kExotic) &&
-         DecorationsOf(value).empty();
+         !IsDecorated(value);
 }
 
 void RecordSynonym(Context& context, const Data& a, const Data& b) {

@@ -26,7 +26,7 @@ void Run(PassRun& run) {
   const auto may_suit = [&](Inst inst) {
     const Type scalar = inst.type().scalar();
     return (scalar.is_int() || scalar.is_bool()) && IsPureValue(inst) &&
-           ClassOf(inst.opcode()) != OpcodeClass::kComposite && DecorationsOf(inst).empty();
+           ClassOf(inst.opcode()) != OpcodeClass::kComposite && !IsDecorated(inst);
   };
   AtSomeMatches(run, may_suit, [&](Inst inst) {
     std::array rewrites = {Rewrite<proto::TransformationApplyDeMorgan>,

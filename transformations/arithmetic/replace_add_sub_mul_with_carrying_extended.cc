@@ -37,7 +37,7 @@ Verdict Check(const Context& context, const Message& step) {
                  "the struct type has relaxed precision")
           .Vouch(!context.TraitsOf(pair).Has(Traits::kBuiltIn), "the struct type is a built-in");
   if (step.keep_annotations()) return verdict.And(CheckExpansion(context, inst));
-  return verdict.Prove(DecorationsOf(inst).empty(), "the result loses its decorations");
+  return verdict.Prove(!IsDecorated(inst), "the result loses its decorations");
 }
 
 void Apply(Context& context, const Message& step) {

@@ -36,7 +36,7 @@ Verdict Check(const Context& context, const Message& step) {
              "the new coordinate is not built from the old")
       .Prove(!context.facts().IsIrrelevant(coordinate) && !context.facts().IsIrrelevant(longer),
              "a coordinate is irrelevant")
-      .Prove(DecorationsOf(longer).empty(), "the new coordinate is decorated")
+      .Prove(!IsDecorated(longer), "the new coordinate is decorated")
       .Prove(definedness.Of(longer) <= definedness.Of(sample),
              "the new components may be undefined");
 }

@@ -49,7 +49,7 @@ Verdict CheckInstructions(const Context& context, const Message& step, const Reg
   for (Inst inst : region.Instructions()) {
     if (inst == region.exit().terminator()) continue;
     const bool gets_phi = GetsAPhi(context, step, region, inst);
-    const bool keeps_decorations = step.keep_decorations() || DecorationsOf(inst).empty();
+    const bool keeps_decorations = step.keep_decorations() || !IsDecorated(inst);
     verdict =
         verdict.Require(!inst.id() || copies.CanMap(context, inst.id()), "a result has no fresh id")
             .Require(!gets_phi || phis.CanMap(context, inst.id()), "a phi has no fresh id")

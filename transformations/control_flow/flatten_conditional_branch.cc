@@ -92,7 +92,7 @@ Verdict CheckWrapped(const Context& context, const Message& step, const Wrappers
           .Prove(!EffectsOf(inst).is_opaque, "an instruction is not classified");
   if (!inst.IsValue()) return verdict;
   const Inst placeholder = wrappers.PlaceholderOf(context, inst);
-  const bool keeps_decorations = step.keep_decorations() || DecorationsOf(inst).empty();
+  const bool keeps_decorations = step.keep_decorations() || !IsDecorated(inst);
   return verdict
       .Require(placeholder.type() == inst.type() && context.IsAvailable(placeholder, inst),
                "a placeholder is missing, unavailable or of another type")

@@ -62,8 +62,8 @@ Verdict Check(const Context& context, const Message& step) {
           .Prove(facts.IsDead(head) || !facts.IsDead(tail) || !FollowsACall(head.terminator()),
                  "only part of the merged block would be dead");
   for (Inst phi : tail.Phis()) {
-    verdict = verdict.Prove(DecorationsOf(phi).empty(), "a phi's decorations would move")
-                  .Vouch(DecorationsOf(phi).empty(), "a phi's decorations do not suit its value")
+    verdict = verdict.Prove(!IsDecorated(phi), "a phi's decorations would move")
+                  .Vouch(!IsDecorated(phi), "a phi's decorations do not suit its value")
                   .Prove(facts.IsIrrelevant(phi) || !facts.IsIrrelevant(phi.operand(0)),
                          "uses that must agree would each become irrelevant");
   }

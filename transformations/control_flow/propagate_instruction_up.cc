@@ -76,8 +76,7 @@ Verdict Check(const Context& context, const Message& step) {
           .Require(inst, "the block is missing, or has no such instruction to move")
           .Require(!predecessors.empty(), "the block has no predecessor")
           .Require(2 * predecessors.size() + 3 <= kMaxInstructionWords, "the phi would be too long")
-          .Prove(step.keep_decorations() || DecorationsOf(inst).empty(),
-                 "its decorations would be lost")
+          .Prove(step.keep_decorations() || !IsDecorated(inst), "its decorations would be lost")
           .And(CheckPhiOf(context, inst));
   for (Block predecessor : predecessors) {
     verdict =

@@ -102,7 +102,7 @@ Verdict CheckCopy(const Context& context, const Message& step, Inst call, Inst i
   const bool is_initialised = inst.IsVariable() && inst.operand(at::OpVariable::kInitializer);
   return Verdict()
       .Prove(!EffectsOf(inst).is_opaque, "the callee holds an instruction that is not classified")
-      .Prove(step.is_faithful() || DecorationsOf(inst).empty(), "a decoration would be lost")
+      .Prove(step.is_faithful() || !IsDecorated(inst), "a decoration would be lost")
       .Prove(step.is_faithful() || !is_initialised || context.IsDead(call) ||
                  context.facts().HasIrrelevantPointee(inst) || !MayRepeat(context, call.block()),
              "a variable would no longer be initialised at every call")
@@ -146,8 +146,7 @@ Verdict Check(const Context& context, const Message& step) {
   }
   const size_t most_variables =
       context.pools().Values(call.function(), ValueGroup::Pointers()).size() + body.size();
-  return verdict
-      .Prove(step.is_faithful() || DecorationsOf(call).empty(), "a decoration would be lost")
+  return verdict.Prove(step.is_faithful() || !IsDecorated(call), "a decoration would be lost")
       .Prove(context.IsDead(call) || !context.facts().IsDead(callee.entry()),
              "the callee is marked dead, but the call is not")
       .Prove(context.IsDead(call) || !WouldSpoil(context, returned, call),

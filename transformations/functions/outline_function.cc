@@ -62,7 +62,7 @@ Verdict CheckCrossing(const Context& context, const Message& step, const FreshId
   return Verdict()
       .Require(value.IsValue(), "an input or an output is not a value")
       .Require(fresh.CanMap(context, value.id()), "an input or an output has no fresh id")
-      .Prove(step.keep_decorations() || DecorationsOf(value).empty(), "a decoration would be lost")
+      .Prove(step.keep_decorations() || !IsDecorated(value), "a decoration would be lost")
       .Prove(!value.type().is_pointer() ||
                  HasOnlyDecorations(value,
                                     {RelaxedPrecision, spv::Decoration::Restrict,

@@ -28,8 +28,7 @@ Verdict Check(const Context& context, const Message& step) {
           "the other type is not a twin")
       .Vouch(context.TraitsOf(type).is_ordinary() && context.TraitsOf(twin).is_ordinary(),
              "such a type may not be copied")
-      .Prove(DecorationsOf(use.value()).empty() &&
-                 !context.TraitsOf(twin).Has(Traits::kRelaxedPrecision),
+      .Prove(!IsDecorated(use.value()) && !context.TraitsOf(twin).Has(Traits::kRelaxedPrecision),
              "a decoration would be lost, or precision");
 }
 

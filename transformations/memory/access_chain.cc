@@ -93,7 +93,7 @@ Verdict Check(const Context& context, const Message& step) {
           pairs.size() >= clamps && std::all_of(pairs.begin(), pairs.begin() + clamps, is_whole),
           "there are too few fresh ids for clamping")
       .Require(plan.pointer_type, "the result's pointer type is missing")
-      .Vouch(DecorationsOf(plan.pointer_type).empty(), "the result's pointer type has a layout")
+      .Vouch(!IsDecorated(plan.pointer_type), "the result's pointer type has a layout")
       .Prove(plan.indices.empty() || !PointsToInterfaceArray(pointer),
              "it indexes an array of descriptors, inputs or outputs");
 }

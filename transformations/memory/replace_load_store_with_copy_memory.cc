@@ -83,7 +83,7 @@ Verdict Check(const Context& context, const Message& step) {
       .Prove(!EffectsOf(load).writes && !IsCoherent(source), "a second read may see another value")
       .Prove(!LeadsToIrrelevantMemory(context, source) || LeadsToIrrelevantMemory(context, target),
              "a later step may store to the irrelevant source")
-      .Prove(DecorationsOf(load).empty(), "the load is decorated")
+      .Prove(!IsDecorated(load), "the load is decorated")
       .Prove(keeps || have_only(MemoryOperands::kNontemporal), "the memory operands are dropped");
 }
 

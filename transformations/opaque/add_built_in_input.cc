@@ -50,7 +50,7 @@ Verdict Check(const Context& context, const Message& step) {
                        Fits(*input, pointer.pointee()),
                    "the type does not suit the built-in")
           .Require(!entry_points.empty(), "there is no entry point")
-          .Vouch(DecorationsOf(pointer).empty(), "the pointer type is decorated");
+          .Vouch(!IsDecorated(pointer), "the pointer type is decorated");
   for (Inst entry_point : entry_points) {
     verdict = verdict
                   .Require(input && input->Suits(entry_point),

@@ -27,9 +27,8 @@ bool IsGuarded(const Context& context, Inst value, const OperandRange& range, bo
   const auto is_steady = [&](Inst part) { return is_dead || !context.facts().IsIrrelevant(part); };
   const Inst inner = value.operand(at::OpBitwiseOr::kOperand1);
   // At a relaxed precision, the bits that keep it in range might be lost.
-  const bool is_bare =
-      DecorationsOf(value).empty() &&
-      (!value.Is(Op::OpBitwiseOr) || !inner.Is(Op::OpBitwiseAnd) || DecorationsOf(inner).empty());
+  const bool is_bare = !IsDecorated(value) && (!value.Is(Op::OpBitwiseOr) ||
+                                               !inner.Is(Op::OpBitwiseAnd) || !IsDecorated(inner));
   return IsInRange(value.id(), range, [&](Id id) { return context.module().def(id); }) && is_bare &&
          (is_dead || context.definedness().IsDefined(value)) && is_steady(value) &&
          is_steady(inner) && is_steady(value.operand(at::OpBitwiseOr::kOperand2)) &&

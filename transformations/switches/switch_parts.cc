@@ -68,8 +68,8 @@ EqualityTest::EqualityTest(const Context& context, Block block)
   const Inst left = test.operand(at::OpIEqual::kOperand1);
   const Inst right = test.operand(at::OpIEqual::kOperand2);
   if (!block.terminator().Is(Op::OpBranchConditional) || !test.Is(Op::OpIEqual, Op::OpINotEqual) ||
-      !right.Is(Op::OpConstant) || left.type().width() != 32 || !DecorationsOf(test).empty() ||
-      !DecorationsOf(left).empty() || context.facts().IsIrrelevant(left) ||
+      !right.Is(Op::OpConstant) || left.type().width() != 32 || IsDecorated(test) ||
+      IsDecorated(left) || context.facts().IsIrrelevant(left) ||
       context.facts().IsIrrelevant(right)) {
     return;
   }
