@@ -6,9 +6,8 @@
 #include <memory>
 #include <optional>
 #include <utility>
-#include <vector>
 
-#include "absl/functional/function_ref.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "core/ir/decorations.h"
 #include "core/rules/equations.h"
@@ -18,38 +17,39 @@
 
 namespace morph {
 
-// With no operands it is a constant if it has bits, and otherwise the value.
+// With no operands it is a constant if it has bits, and otherwise the value. It never changes once
+// another term shares it.
 struct Term::Node {
   Type type;
-  Inst value;
+  Inst value = type.module().none();
   std::optional<uint64_t> bits = {};
   Op opcode = Op::OpNop;
-  std::vector<Term> operands = {};
+  absl::InlinedVector<Term, 3> operands = {};
   GLSLstd450 function = GLSLstd450Bad;
   bool gives_bools = false;
 };
 
-Term::Term(Node node) : node_(std::make_shared<Node>(std::move(node))) {}
-
 Term::Term(Inst value) {
-  if (value.IsValue()) *this = Term(Node{value.type(), value});
+  if (value.IsValue()) node_ = std::make_shared<Node>(value.type(), value);
 }
 
-Term::Term(Op opcode, std::vector<Term> operands) {
+Term::Term(Op opcode, absl::Span<const Term> operands) {
   for (const Term& operand : operands) {
     if (!operand || operand.node_->type != operands.front().node_->type) return;
   }
-  const Type type = operands.front().node_->type;
-  *this = Term(Node{type, type.module().none(), {}, opcode, std::move(operands)});
+  node_ = std::make_shared<Node>(operands.front().node_->type);
+  node_->opcode = opcode;
+  for (const Term& operand : operands) node_->operands.push_back(operand);
 }
 
-Term::Term(GLSLstd450 function, std::vector<Term> operands)
-    : Term(Term(Op::OpExtInst, std::move(operands)).Altered([&](Node& node) {
-        node.function = function;
-      })) {}
+Term::Term(GLSLstd450 function, absl::Span<const Term> operands) : Term(Op::OpExtInst, operands) {
+  if (node_) node_->function = function;
+}
 
 Term Term::Compare(Op opcode, const Term& a, const Term& b) {
-  return Term(opcode, {a, b}).Altered([](Node& node) { node.gives_bools = true; });
+  Term comparison(opcode, {a, b});
+  if (comparison) comparison.node_->gives_bools = true;
+  return comparison;
 }
 
 Term Term::Select(const Term& condition, const Term& if_true, const Term& if_false) {
@@ -57,14 +57,11 @@ Term Term::Select(const Term& condition, const Term& if_true, const Term& if_fal
 }
 
 Term Term::Number(uint64_t bits) const {
-  return node_ ? Term(Node{node_->type, node_->type.module().none(), bits}) : Term();
-}
-
-Term Term::Altered(absl::FunctionRef<void(Node&)> alter) const {
   if (!node_) return {};
-  Node node = *node_;
-  alter(node);
-  return Term(std::move(node));
+  Term number;
+  number.node_ = std::make_shared<Node>(node_->type);
+  number.node_->bits = bits;
+  return number;
 }
 
 Formula::Formula(const Context& context, const Term& term, absl::Span<const Id> fresh_ids)
@@ -82,17 +79,22 @@ Type Formula::BoolsFor(Type type) {
   return bools;
 }
 
+Id Formula::Take(Inst value) {
+  if (std::ranges::find(values_, value) == values_.end()) values_.push_back(value);
+  return value.id();
+}
+
 Id Formula::Spell(const Term::Node& node) {
   if (node.bits) {
     const Inst constant = FindSplat(context_, node.type, *node.bits);
     if (constant) {
-      values_.push_back(constant);
+      Take(constant);
     } else {
       needs_.push_back({node.type, node.bits});
     }
     return constant.id();
   }
-  if (node.operands.empty()) return values_.emplace_back(node.value).id();
+  if (node.operands.empty()) return Take(node.value);
   for (const auto& [known, id] : spelt_) {
     if (known == &node) return id;
   }
@@ -132,7 +134,7 @@ Verdict Formula::Check(Inst point, Type type) const {
 }
 
 Verdict Formula::CheckInPlaceOf(Inst inst) const {
-  const bool is_bare = DecorationsOf(inst).empty();
+  const bool is_bare = !IsDecorated(inst);
   return Check(inst, inst.type())
       .Prove(is_bare, "a decoration governs how the result is computed")
       .Vouch(is_bare, "a decoration does not suit the new instruction");

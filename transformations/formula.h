@@ -16,7 +16,7 @@
 #include <utility>
 #include <vector>
 
-#include "absl/functional/function_ref.h"
+#include "absl/container/inlined_vector.h"
 #include "absl/types/span.h"
 #include "core/plugin.h"
 #include "spirv/unified1/GLSL.std.450.h"
@@ -29,8 +29,8 @@ class Term {
   Term() = default;
   explicit Term(Inst value);
   // The type is that of the operands.
-  Term(Op opcode, std::vector<Term> operands);
-  Term(GLSLstd450 function, std::vector<Term> operands);
+  Term(Op opcode, absl::Span<const Term> operands);
+  Term(GLSLstd450 function, absl::Span<const Term> operands);
   // An integer comparison, which gives a bool for each lane.
   static Term Compare(Op opcode, const Term& a, const Term& b);
   static Term Select(const Term& condition, const Term& if_true, const Term& if_false);
@@ -62,10 +62,7 @@ class Term {
   friend class Formula;
   struct Node;
 
-  explicit Term(Node node);
-  Term Altered(absl::FunctionRef<void(Node&)> alter) const;
-
-  std::shared_ptr<const Node> node_;
+  std::shared_ptr<Node> node_;
 };
 
 // Null unless it is an integer, or a vector of them.
@@ -98,6 +95,7 @@ class Formula {
   void PutAsOperand(Context& context, Use use) const;
 
  private:
+  Id Take(Inst value);
   Id Spell(const Term::Node& node);
   Type BoolsFor(Type type);
   Verdict Check(Inst point, Type type) const;
@@ -105,9 +103,10 @@ class Formula {
 
   const Context& context_;
   absl::Span<const Id> fresh_ids_;
-  std::vector<std::pair<const Term::Node*, Id>> spelt_;
-  std::vector<NewInst> instructions_;
-  SmallVector<Inst> values_;
+  // Each step spells its formula three times, so these have room for nearly any.
+  absl::InlinedVector<std::pair<const Term::Node*, Id>, 16> spelt_;
+  absl::InlinedVector<NewInst, 16> instructions_;
+  absl::InlinedVector<Inst, 16> values_;
   std::vector<Need> needs_;
   bool lacks_import_ = false;
 };
