@@ -15,7 +15,9 @@ namespace morph {
 // Steps that passes take are valid wherever the input is, so the target does not matter.
 std::optional<Context> MutatorInputs::Read(const std::vector<uint32_t>& words) {
   constexpr size_t kMostWords = 1 << 20;
-  if (last_module_ && words == last_words_) return Context(last_module_->Reread(), Target());
+  if (last_ && words == last_words_) {
+    return std::optional<Context>(std::in_place, last_->module().Reread(), Target());
+  }
   if (const auto known = contexts_.find(words); known != contexts_.end()) return known->second;
   if (!valid_hashes_.contains(absl::HashOf(words))) {
     if (words.empty() || words[0] != spv::MagicNumber || !InferTarget(words).ok())
@@ -34,10 +36,10 @@ std::optional<Context> MutatorInputs::Read(const std::vector<uint32_t>& words) {
   return contexts_.try_emplace(words, *std::move(module), Target()).first->second;
 }
 
-void MutatorInputs::RememberOutput(const Module& module, const std::vector<uint32_t>& words) {
+void MutatorInputs::RememberOutput(Context context, const std::vector<uint32_t>& words) {
   RememberAsValid(words);
   last_words_ = words;
-  last_module_ = module;
+  last_ = std::move(context);
 }
 
 void MutatorInputs::RememberAsValid(const std::vector<uint32_t>& words) {

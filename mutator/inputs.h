@@ -19,8 +19,8 @@ class MutatorInputs {
  public:
   // Nothing unless it is a valid module.
   std::optional<Context> Read(const std::vector<uint32_t>& words);
-  // `words` are what the module writes.
-  void RememberOutput(const Module& module, const std::vector<uint32_t>& words);
+  // `words` are what the context's module writes.
+  void RememberOutput(Context context, const std::vector<uint32_t>& words);
 
  private:
   void RememberAsValid(const std::vector<uint32_t>& words);
@@ -29,7 +29,8 @@ class MutatorInputs {
   absl::flat_hash_map<std::vector<uint32_t>, Context> contexts_;
   size_t words_in_contexts_ = 0;
   std::vector<uint32_t> last_words_;
-  std::optional<Module> last_module_;
+  // Only its module is used again. Its analyses hold traces of the steps.
+  std::optional<Context> last_;
 };
 
 }  // namespace morph

@@ -5,6 +5,7 @@
 #include <cstdint>
 #include <optional>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/types/span.h"
@@ -67,7 +68,7 @@ std::vector<uint32_t> Mutator::Mutate(absl::Span<const uint8_t> input, size_t ma
     if (options_.may_change_results) run.AllowMutations();
     TakeSomeSteps(run, steps);
     if (std::vector<uint32_t> mutant = context->module().Write(); fits(mutant)) {
-      inputs_.RememberOutput(context->module(), mutant);
+      inputs_.RememberOutput(*std::move(context), mutant);
       return mutant;
     }
     context.reset();
