@@ -52,15 +52,14 @@ void Timeline::DoubleStride() {
   stride_ *= 2;
 }
 
-Context Timeline::After(size_t count) const {
-  Context context = count < stride_ ? start_ : checkpoints_[count / stride_ - 1];
+void Timeline::Restore(size_t count, Context& context) const {
+  context = count < stride_ ? start_ : checkpoints_[count / stride_ - 1];
   for (size_t i = count - count % stride_; i < count; ++i) {
     entries_[i].kind->Apply(context, *entries_[i].step);
   }
-  return context;
 }
 
-std::optional<size_t> Timeline::FirstFailure(Context context, size_t prefix,
+std::optional<size_t> Timeline::FirstFailure(Context& context, size_t prefix,
                                              const Selection& selection, size_t last) const {
   for (auto i = selection.lower_bound(prefix); i != selection.end() && *i <= last; ++i) {
     const Entry& entry = entries_[*i];
@@ -84,21 +83,29 @@ Selection Timeline::WithSupport(size_t prefix, const Selection& goals,
   Selection selection;
   for (size_t goal : goals) AddWithDefiners(goal, prefix, selection);
   selection.insert(hints.lower_bound(prefix), hints.end());
-  const Context base = After(prefix);
+  Context base = start_;
+  Restore(prefix, base);
+  // Assigning to it keeps the room that its tables have grown to.
+  Context trial = base;
+  const auto first_failure = [&] {
+    trial = base;
+    return FirstFailure(trial, prefix, selection, size());
+  };
   // Facts, unnamed constants and the shape of the code leave no trace in a message. A step applies
   // after all that came before it, so bisection finds the last one that it misses.
-  while (const std::optional<size_t> failure = FirstFailure(base, prefix, selection, size())) {
+  while (const std::optional<size_t> failure = first_failure()) {
     size_t too_few = prefix;
     for (size_t enough = *failure; enough - too_few > 1;) {
       const size_t middle = (too_few + enough) / 2;
-      (FirstFailure(After(middle), middle, selection, *failure) ? too_few : enough) = middle;
+      Restore(middle, trial);
+      (FirstFailure(trial, middle, selection, *failure) ? too_few : enough) = middle;
     }
     AddWithDefiners(too_few, prefix, selection);
   }
   for (size_t position : std::vector(selection.rbegin(), selection.rend())) {
     if (goals.contains(position)) continue;
     selection.erase(position);
-    if (FirstFailure(base, prefix, selection, size())) selection.insert(position);
+    if (first_failure()) selection.insert(position);
   }
   return selection;
 }

@@ -22,8 +22,6 @@ class Timeline {
 
   const Entries& entries() const { return entries_; }
   size_t size() const { return entries_.size(); }
-  // What the first `count` steps give.
-  Context After(size_t count) const;
 
   // The goals and the later steps that they need, if the first `prefix` steps are all applied.
   // `hints` are steps that are likely to be needed.
@@ -37,9 +35,11 @@ class Timeline {
  private:
   // Drops every other checkpoint.
   void DoubleStride();
+  // Makes the context what the first `count` steps give.
+  void Restore(size_t count, Context& context) const;
   // The first selected step up to `last` that does not apply after the first `prefix`, which give
   // `context`.
-  std::optional<size_t> FirstFailure(Context context, size_t prefix, const Selection& selection,
+  std::optional<size_t> FirstFailure(Context& context, size_t prefix, const Selection& selection,
                                      size_t last) const;
 
   const Context& start_;
