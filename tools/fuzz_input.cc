@@ -70,6 +70,7 @@ absl::StatusOr<FuzzInput> FuzzInput::Load(const FuzzCommand& command) {
   input.size_in_bytes_ = words.size() * sizeof(uint32_t);
   input.provenance_.set_input_checksum(ModuleChecksum(words));
   input.facts_path_ = FactsPathOfInput(command.input);
+  input.facts_json_ = ToJson(proto::FactSequence());
   input.files_ = {command.input, input.facts_path_};
   input.files_.insert(input.files_.end(), reader.included().begin(), reader.included().end());
   return input;
@@ -86,6 +87,7 @@ void FuzzInput::AddFacts(const google::protobuf::RepeatedPtrField<proto::Fact>& 
                << status.message() << '\n';
     }
   }
+  facts_json_ = ToJson(UniformFactsOf(provenance_.fact()));
 }
 
 absl::Status FuzzInput::AddFactsFile(std::ostream& warnings) {
@@ -153,7 +155,7 @@ std::optional<OutputFile> FuzzInput::FactsFileFor(const fs::path& variant) const
   if (fs::equivalent(path, facts_path_, error) && FileHolds(path, facts)) {
     return std::nullopt;
   }
-  return OutputFile{path, ToJson(facts)};
+  return OutputFile{path, facts_json_};
 }
 
 absl::StatusOr<std::vector<fs::path>> FuzzInput::WriteModule(const fs::path& path,

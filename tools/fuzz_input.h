@@ -70,6 +70,8 @@ class FuzzInput {
   std::vector<Module> donors_;
   size_t size_in_bytes_ = 0;
   proto::Provenance provenance_;
+  // The text of each variant's facts file, which is worth printing only once.
+  std::string facts_json_;
   std::filesystem::path facts_path_;
   // The module is first.
   std::vector<std::filesystem::path> files_;
