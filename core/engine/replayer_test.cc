@@ -4,7 +4,6 @@
 #include <vector>
 
 #include "core/engine/sequence_file.h"
-#include "core/io/json.h"
 #include "testing/fixture.h"
 
 namespace morph {
@@ -113,21 +112,6 @@ TEST_F(Replayer, ItsRecordingShowsWhetherItWasEdited) {
   EXPECT_FALSE(WasEdited(stored));
   stored.mutable_transformation()->RemoveLast();
   EXPECT_TRUE(WasEdited(stored));
-}
-
-TEST_F(Replayer, PrintsASequenceAsProtobufDoes) {
-  const auto expect_same = [&] {
-    EXPECT_EQ(SequenceToJson(sequence_.SerializeAsString()), ToJson(sequence_));
-  };
-  expect_same();
-  Add(100, "%uint");
-  expect_same();
-  Add(0, "");
-  proto::InstructionDescriptor external;
-  external.set_base_instruction_result_id(7);
-  ASSERT_TRUE(sequence_.add_transformation()->mutable_external()->PackFrom(external));
-  sequence_.mutable_provenance()->set_seed(1);
-  expect_same();
 }
 
 }  // namespace

@@ -11,8 +11,6 @@
 
 #include "absl/strings/ascii.h"
 #include "absl/strings/str_cat.h"
-#include "absl/strings/str_join.h"
-#include "absl/strings/str_split.h"
 #include "core/io/files.h"
 #include "core/io/json.h"
 #include "core/io/status_macros.h"
@@ -99,26 +97,7 @@ proto::TransformationSequence ToSequence(const Recording& steps) {
   return sequence;
 }
 
-// For each Transformation, protobuf's printer would ask twice about every case of the oneof, which
-// takes a third of its time. So it gets only what is inside.
-std::string SequenceToJson(std::string_view bytes) {
-  proto::TransformationSequence sequence = ParseOwn(bytes);
-  if (sequence.transformation().empty()) return ToJson(sequence);
-  const google::protobuf::Reflection& reflection = *proto::Transformation::GetReflection();
-  std::string text = "{\n \"transformation\": [";
-  for (const proto::Transformation& step : sequence.transformation()) {
-    const auto* field = step.GetDescriptor()->FindFieldByNumber(step.transformation_case());
-    const std::string inner = ToJson(reflection.GetMessage(step, field));
-    absl::StrAppend(&text, "\n  {\n   \"", field->json_name(),
-                    "\": ", absl::StrJoin(absl::StrSplit(inner, '\n', absl::SkipEmpty()), "\n   "),
-                    "\n  },");
-  }
-  text.pop_back();
-  sequence.mutable_transformation()->Clear();
-  absl::StrAppend(&text, "\n ]",
-                  sequence.has_provenance() ? "," + ToJson(sequence).substr(1) : "\n}\n");
-  return text;
-}
+std::string SequenceToJson(std::string_view bytes) { return ToJson(ParseOwn(bytes)); }
 
 absl::StatusOr<proto::TransformationSequence> ReadSequenceFile(const std::filesystem::path& path) {
   MORPH_ASSIGN_OR_RETURN(const std::string bytes, ReadFile(path));
