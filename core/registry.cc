@@ -92,11 +92,12 @@ Verdict Kind::Check(const Context& context, const Step& step) const {
 
 Verdict Kind::CheckFully(const Context& context, const Step& step) const {
   const Verdict verdict = Check(context, step);
-  if (verdict.is_inapplicable() || verdict.doubt() == nullptr) return verdict;
+  if (verdict.is_inapplicable() || verdict.unchecked_rule() == nullptr) return verdict;
   Context trial = context;
   plugin_.apply(trial, step);
   const std::vector<uint32_t> words = trial.module().Write();
-  if (!Validate(words, context.target()).ok()) return verdict.Require(false, verdict.doubt());
+  if (!Validate(words, context.target()).ok())
+    return verdict.Require(false, verdict.unchecked_rule());
   return verdict.Require(ReadsBackTheSame(trial.module(), words, context.module().inst_bound()),
                          "an id is given as a literal, or a literal as an id");
 }

@@ -52,7 +52,7 @@ class Kind {
 
   // Safe on any message of this kind. It includes the check of its fresh ids.
   Verdict Check(const Context& context, const Step& step) const;
-  // Check, with any doubt settled by validating a copy.
+  // Check, with any unchecked rule settled by validating a copy.
   Verdict CheckFully(const Context& context, const Step& step) const;
   // The step must not be inapplicable.
   void Apply(Context& context, const Step& step) const;

@@ -38,26 +38,27 @@ class [[nodiscard]] Verdict {
   // Unless the condition holds, only the validator can tell whether the result is valid. Passes
   // never emit such a step. Replay tries it on a copy, so applying it must be safe either way.
   template <typename Condition>
-  Verdict Vouch(const Condition& holds, const char* doubt) const {
+  Verdict Vouch(const Condition& holds, const char* rule) const {
     Verdict verdict = *this;
-    if (!holds && doubt_ == nullptr) verdict.doubt_ = doubt;
+    if (!holds && unchecked_rule_ == nullptr) verdict.unchecked_rule_ = rule;
     return verdict;
   }
 
   Verdict And(const Verdict& other) const {
-    return Worsen(other.level_, other.reason_).Vouch(other.doubt_ == nullptr, other.doubt_);
+    return Worsen(other.level_, other.reason_)
+        .Vouch(other.unchecked_rule_ == nullptr, other.unchecked_rule_);
   }
 
   Level level() const { return level_; }
   bool is_inapplicable() const { return level_ == Level::kInapplicable; }
   std::string_view reason() const { return reason_; }
   // Null if validity is certain.
-  const char* doubt() const { return doubt_; }
+  const char* unchecked_rule() const { return unchecked_rule_; }
   // Whether a pass may emit the step.
-  bool is_certain() const { return level_ == Level::kApplicable && doubt_ == nullptr; }
+  bool is_certain() const { return level_ == Level::kApplicable && unchecked_rule_ == nullptr; }
   // Whether it may under --mutate only.
   bool is_mutation() const {
-    return level_ == Level::kUnproven && doubt_ == nullptr && reason() == kMutation;
+    return level_ == Level::kUnproven && unchecked_rule_ == nullptr && reason() == kMutation;
   }
 
  private:
@@ -74,7 +75,7 @@ class [[nodiscard]] Verdict {
 
   Level level_ = Level::kApplicable;
   const char* reason_ = "";
-  const char* doubt_ = nullptr;
+  const char* unchecked_rule_ = nullptr;
 };
 
 }  // namespace morph

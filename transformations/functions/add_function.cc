@@ -32,10 +32,10 @@ Verdict Check(const Context& context, const Message& step) {
   Draft draft(context);
   const Verdict verdict = Prepare(step, draft);
   if (verdict.is_inapplicable()) return verdict;
-  const char* doubt = DoubtAboutValidity(draft);
-  if (doubt != nullptr) {
+  const char* rule = UncheckedRuleOf(draft);
+  if (rule != nullptr) {
     // The validator overlooks a parameter that is missing. Stored sequences hold such functions.
-    return verdict.Vouch(false, doubt)
+    return verdict.Vouch(false, rule)
         .Prove(HasAllParameters(draft), "it has fewer parameters than its type")
         .Prove(!step.is_livesafe(), "it holds what cannot be shown to be livesafe");
   }

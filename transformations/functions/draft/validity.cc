@@ -140,7 +140,7 @@ bool CanUseItsOperands(const Draft& draft, Inst inst) {
 
 }  // namespace
 
-const char* DoubtAboutValidity(const Draft& draft) {
+const char* UncheckedRuleOf(const Draft& draft) {
   if (draft.function().definition().module().inst_bound() > kMaxLocalVariables) {
     return "the function has too many variables";
   }

@@ -7,8 +7,8 @@
 
 namespace morph {
 
-// Null if it certainly does. Otherwise only the validator can tell, and this names the doubt.
-const char* DoubtAboutValidity(const Draft& draft);
+// Null if it certainly does. Otherwise only the validator can tell, and this names the rule.
+const char* UncheckedRuleOf(const Draft& draft);
 
 }  // namespace morph
 
