@@ -20,12 +20,16 @@ class Mycc final : public Stage {
     return "mycc " + call.in + " -o " + call.out;
   }
 
-  // This stands for a compiler with one bug: it refuses a negated sum.
+  // This stands for a compiler with two bugs: it refuses a negated sum, and a large multiplier.
   absl::StatusOr<StageOutput> Run(const StageInput& input) override {
     MORPH_ASSIGN_OR_RETURN(const Module module, Module::Parse(input.words));
     for (Inst inst : module.instructions()) {
       if (inst.Is(Op::OpSNegate) && inst.operand(at::OpSNegate::kOperand).Is(Op::OpIAdd)) {
         return StageOutput{.failure = proto::REJECTION, .ending = "cannot negate a sum"};
+      }
+      const Inst factor = inst.operand(at::OpIMul::kOperand2);
+      if (inst.Is(Op::OpIMul) && factor.Is(Op::OpConstant) && factor.word(0) > 0xFFFF) {
+        return StageOutput{.failure = proto::REJECTION, .ending = "the immediate is too wide"};
       }
     }
     return StageOutput{.module = module.Write()};
