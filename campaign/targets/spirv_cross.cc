@@ -49,6 +49,8 @@ constexpr char kHlslProfile[] = R"(
     refused_constructs: "extractions_past_the_top"
     # It folds a comparison of constant vectors to one bool.
     refused_constructs: "specialized_bool_vectors"
+    # It drops a quad operation on bools.
+    refused_constructs: "bool_exchanges"
     # It numbers inputs and outputs from 0, whatever their semantics say.
     refused_constructs: "location_gaps")";
 

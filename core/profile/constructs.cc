@@ -309,6 +309,10 @@ std::vector<Construct> MakeAll() {
   return {
       {"atomics_in_composites", {OpVariable}, HasAtomicsInComposites},
       {"backward_branches", {OpBranch, OpBranchConditional, OpSwitch}, BranchesToEarlierBlock},
+      {"bool_exchanges",
+       {OpGroupNonUniformBroadcast, OpGroupNonUniformBroadcastFirst, OpGroupNonUniformShuffle,
+        OpGroupNonUniformShuffleXor, OpGroupNonUniformQuadBroadcast, OpGroupNonUniformQuadSwap},
+       [](Inst inst) { return inst.type().scalar().is_bool(); }},
       {"chosen_pointers", {OpPhi, OpSelect, OpUndef, OpConstantNull}, IsPointerOrHandle},
       {"compare_exchange", {OpAtomicCompareExchange}, [](Inst) { return true; }},
       {"doubles", {OpTypeFloat}, [](Inst type) { return type.AsType().width() > 32; }},
