@@ -89,6 +89,19 @@ TEST_F(CampaignOfPrograms, SeparatesBugsAndEndsTheSameHoweverItIsRun) {
   EXPECT_THAT(Read("out/report.html"), HasSubstr("<tr><td>signs<td>"));
 }
 
+TEST_F(CampaignOfPrograms, CanTellThatAFailureToCompileIsFixed) {
+  const std::string planted = (kRunfiles / "campaign/planted_target").string();
+  for (const std::string fault : {"crash", "invalid"}) {
+    ASSERT_EQ(Run({absl::StrCat("--target=cmd:'", planted, "' ", fault, " {in} {out}"),
+                   "--generators=array_copies,insert_chains", "--program-size=1000", "--seed=1",
+                   "--variants=4", "--out=" + fault}),
+              1)
+        << output_;
+    EXPECT_EQ(Run({"--out=" + fault, "--recheck"}), 1) << output_;
+    EXPECT_EQ(Run({"--out=" + fault, "--recheck", kCopier}), 0) << output_;
+  }
+}
+
 TEST_F(CampaignOfPrograms, AreWrittenForOtherHarnessesToo) {
   const auto launch = [&](Arguments command) {
     command[0] = kRunfiles / "tools" / command[0];

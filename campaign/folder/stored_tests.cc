@@ -60,9 +60,12 @@ absl::StatusOr<StoredTests> ReadStoredTests(const fs::path& its_folder,
                                           finding.validator(), facts, std::move(inputs)));
   StoredTests tests = {original->AsTest(), original->AsTest(), {}};
   // A program's inputs hold the program, and its origin computes nothing.
-  if (finding.modules_size() > 0 && finding.modules(0) == kGeneratedProgram &&
-      NeedsInputs(finding)) {
-    tests.original = WithOwnReference(tests.original, tests.original.words);
+  if (finding.modules_size() > 0 && finding.modules(0) == kGeneratedProgram) {
+    if (NeedsInputs(finding)) {
+      tests.original = WithOwnReference(tests.original, tests.original.words);
+    } else {
+      tests.variant = TestOf(Words(), tests.original.validator);
+    }
   }
   MORPH_ASSIGN_OR_RETURN(tests.variant.words, ReadOwnModuleFile(its_folder / "variant.spv"));
   tests.variant.is_mutant = finding.mutate();
