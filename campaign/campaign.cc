@@ -81,7 +81,7 @@ class Run {
       if (targets[i].is_stopped()) summary_.mutable_targets(i)->set_lost_device(true);
     }
     status.Update(Save());
-    status.Update(WriteReport(folder_.path(), summary_));
+    status.Update(Report());
     status.Update(WriteKnownFile(folder_.path(), summary_));
     return status;
   }
@@ -170,7 +170,18 @@ class Run {
       if (options_.continues_after_device_loss) record.set_lost_device(false);
     }
     Regroup(summary_);
+    is_save_due_ = false;
+    last_save_ = Elapsed();
     return folder_.Save(summary_);
+  }
+
+  // It takes longer with every finding, so it gets at most a twentieth of the time.
+  absl::Status Report() {
+    const absl::Duration start = Elapsed();
+    const absl::Status status = WriteReport(folder_.path(), summary_);
+    next_report_ = start + 20 * (Elapsed() - start);
+    is_report_due_ = false;
+    return status;
   }
 
   void TestAll() {
@@ -257,7 +268,6 @@ class Run {
   }
 
   void Coordinate() {
-    absl::Duration last_save;
     std::unique_lock lock(mutex_);
     for (bool is_idle = false; !is_idle;) {
       news_.wait_for(lock, std::chrono::milliseconds(250), [&] { return has_news_; });
@@ -277,10 +287,8 @@ class Run {
       }
       absl::Status status;
       for (ReductionResult& reduction : reductions) status.Update(File(std::move(reduction)));
-      if (!reductions.empty() || Elapsed() - last_save > absl::Seconds(1)) {
-        status.Update(Save());
-        last_save = Elapsed();
-      }
+      if (is_save_due_ || Elapsed() - last_save_ > absl::Seconds(1)) status.Update(Save());
+      if (is_report_due_ && Elapsed() >= next_report_) status.Update(Report());
       const std::vector<std::pair<int, int>> due = DuePositions(summary_);
       ReportProgress(activity, tried, due.size());
 
@@ -311,13 +319,15 @@ class Run {
   absl::Status File(ReductionResult reduction) {
     MORPH_ASSIGN_OR_RETURN(const std::vector<proto::Finding> added,
                            FileResult(std::move(reduction), folder_, summary_));
+    is_save_due_ = true;
     if (added.empty()) return absl::OkStatus();
     for (const proto::Finding& finding : added) {
       summary_.mutable_found_at()->try_emplace(finding.id(), Seconds());
     }
     MORPH_RETURN_IF_ERROR(Save());
     for (const proto::Finding& finding : added) options_.on_finding(finding);
-    return WriteReport(folder_.path(), summary_);
+    is_report_due_ = true;
+    return absl::OkStatus();
   }
 
   // Every kind of symptom that was seen gets a folder, if only an unreduced one.
@@ -368,6 +378,8 @@ class Run {
   const Limits limits_;
   // The summary's targets, once their versions are known.
   std::vector<proto::CampaignTarget> named_;
+  bool is_save_due_ = false, is_report_due_ = false;
+  absl::Duration last_save_, next_report_;
   std::atomic<bool> has_failed_ = false;
   std::atomic<uint64_t> reduced_ = 0, milliseconds_reducing_ = 0;
 
