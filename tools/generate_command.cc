@@ -133,7 +133,8 @@ absl::Status Generate(const Options& options, const Console& console) {
     generator::Count(generator::NotesOf(program), tally);
   }
   console.ShowStatus("");
-  console.out << options.count << " programs with " << probes << " probes\n";
+  console.out << options.count << " programs with " << probes << " probes"
+              << (options.only_checks ? " pass the check\n" : "\n");
   for (const proto::GeneratorRecord& record : tally) {
     if (record.aims() != 0) console.out << generator::DescribeAims(record) << '\n';
   }

@@ -122,13 +122,13 @@ std::vector<std::string> Caveats(const proto::Summary& summary) {
   }
   const Backlog backlog = BacklogOf(summary);
   if (backlog.due != 0) {
-    caveats.push_back(absl::StrCat("still to be reduced: ", Counted(backlog.due, "symptom"),
+    caveats.push_back(absl::StrCat("still to be reduced: ", Counted(backlog.due, "failure"),
                                    "; go on with the campaign to finish"));
   }
   if (backlog.passed_over != 0) {
-    caveats.push_back(absl::StrCat(
-        "passed over ", Counted(backlog.passed_over, "symptom"),
-        ", since many like them were bugs that had been found; mend those and run again"));
+    caveats.push_back(
+        absl::StrCat("not reduced: ", Counted(backlog.passed_over, "failure"),
+                     " like many that proved to be duplicates; fix the findings, and run again"));
   }
   return caveats;
 }

@@ -90,6 +90,12 @@ absl::StatusOr<std::optional<std::string>> TakeExtension(std::string& line) {
 
 absl::StatusOr<Target> Make(std::string_view line, const proto::CampaignTarget& settings) {
   MORPH_ASSIGN_OR_RETURN(Command command, Command::Create(line, settings));
+  if (const std::string name = command.label(); line.starts_with(name) &&
+                                                command.FindProgram().empty() &&
+                                                IsFile(DirectoryOf(settings) / name, X_OK)) {
+    return absl::InvalidArgumentError(
+        absl::StrCat(name, " is not on the PATH; write ./", name, " for the one in this folder"));
+  }
   const Freedoms freedoms =
       command.product() == Product::kText ? FreedomsOfTranslator() : Freedoms::OfOptimizer();
   return Target(std::make_unique<Command>(std::move(command)), {freedoms});

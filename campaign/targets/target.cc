@@ -43,7 +43,8 @@ absl::StatusOr<Target> MakeOne(std::string_view name, const proto::CampaignTarge
     if (kind.name == prefix) return kind.make(argument, settings);
     usages.push_back(kind.usage);
   }
-  return absl::InvalidArgumentError("not one of " + absl::StrJoin(usages, ", "));
+  return absl::InvalidArgumentError(absl::StrCat("not one of ", absl::StrJoin(usages, ", "),
+                                                 "; to run a program, put cmd: before it"));
 }
 
 // At each | that a shell would take for a pipe.

@@ -173,6 +173,20 @@ TEST(SpirvCross, ComesBackThroughGlslangUnderTheEntryPointsName) {
   EXPECT_EQ(EntryPointOf(outputs[1].module).name, "a longer name");
 }
 
+TEST(Command, SaysHowToNameAProgramOfOnesOwn) {
+  EXPECT_THAT(ErrorOf("./mycc {in}"), HasSubstr("put cmd: before it"));
+  const std::filesystem::path folder = testing::TempDir();
+  std::filesystem::create_symlink("/bin/true", folder / "mycc");
+  proto::CampaignTarget named;
+  named.set_name("cmd:mycc {in}");
+  named.set_directory(folder.string());
+  // Bazel puts "." on a test's PATH.
+  const std::string path = std::getenv("PATH");
+  setenv("PATH", "/usr/bin:/bin", 1);
+  EXPECT_THAT(Target::Create(named).status().message(), HasSubstr("write ./mycc"));
+  setenv("PATH", path.c_str(), 1);
+}
+
 TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
   const auto throwing = [](const std::string& what) {
     return OutputOf(
