@@ -164,22 +164,26 @@ class Run {
            !std::ranges::all_of(summary_.targets(), &proto::Summary::TargetRecord::lost_device);
   }
 
+  // Saving and reporting take longer with every finding, so each waits twenty times as long.
+  absl::Duration NextAfter(absl::Duration start) const { return start + 20 * (Elapsed() - start); }
+
   absl::Status Save() {
+    const absl::Duration start = Elapsed();
     summary_.set_seconds(Seconds());
     for (proto::Summary::TargetRecord& record : *summary_.mutable_targets()) {
       if (options_.continues_after_device_loss) record.set_lost_device(false);
     }
     Regroup(summary_);
     is_save_due_ = false;
-    last_save_ = Elapsed();
-    return folder_.Save(summary_);
+    const absl::Status status = folder_.Save(summary_);
+    next_save_ = std::max(NextAfter(start), start + absl::Seconds(1));
+    return status;
   }
 
-  // It takes longer with every finding, so it gets at most a twentieth of the time.
   absl::Status Report() {
     const absl::Duration start = Elapsed();
     const absl::Status status = WriteReport(folder_.path(), summary_);
-    next_report_ = start + 20 * (Elapsed() - start);
+    next_report_ = NextAfter(start);
     is_report_due_ = false;
     return status;
   }
@@ -287,7 +291,7 @@ class Run {
       }
       absl::Status status;
       for (ReductionResult& reduction : reductions) status.Update(File(std::move(reduction)));
-      if (is_save_due_ || Elapsed() - last_save_ > absl::Seconds(1)) status.Update(Save());
+      if (is_save_due_ || Elapsed() >= next_save_) status.Update(Save());
       if (is_report_due_ && Elapsed() >= next_report_) status.Update(Report());
       const std::vector<std::pair<int, int>> due = DuePositions(summary_);
       ReportProgress(activity, tried, due.size());
@@ -379,7 +383,7 @@ class Run {
   // The summary's targets, once their versions are known.
   std::vector<proto::CampaignTarget> named_;
   bool is_save_due_ = false, is_report_due_ = false;
-  absl::Duration last_save_, next_report_;
+  absl::Duration next_save_, next_report_;
   std::atomic<bool> has_failed_ = false;
   std::atomic<uint64_t> reduced_ = 0, milliseconds_reducing_ = 0;
 

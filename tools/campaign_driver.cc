@@ -106,11 +106,11 @@ int Conclude(const proto::Summary& summary, const campaign::Folder& folder, cons
        is_empty ? std::vector<std::string>() : campaign::Caveats(summary)) {
     console.err << "warning: " << caveat << '\n';
   }
-  console.out << absl::StrFormat("seed %d: %s, %d %sfindings, %d set apart; see %s\n",
-                                 summary.seed(), campaign::DescribeTests(summary),
-                                 summary.findings_size(), summary.known().empty() ? "" : "new ",
-                                 summary.set_apart_size(),
-                                 (folder.path() / "report.html").string());
+  console.out << absl::StrFormat(
+      "seed %d: %s, %s, %d set apart; see %s\n", summary.seed(), campaign::DescribeTests(summary),
+      campaign::Counted(summary.findings_size(),
+                        summary.known().empty() ? "finding" : "new finding"),
+      summary.set_apart_size(), (folder.path() / "report.html").string());
   if (!summary.findings().empty()) return kExitFindings;
   if (std::ranges::count(summary.set_apart(), proto::OUR_FAULT, &proto::Finding::standing) != 0) {
     return kExitOurFault;
