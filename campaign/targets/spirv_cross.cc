@@ -46,7 +46,7 @@ constexpr char kHlslProfile[] = R"(
     # It gives fmod the divisor's sign, and a buffer's size in words where HLSL has bytes.
     refused_instructions: ["OpFRem", "OpArrayLength"]
     # It does not take a shift's count modulo 32, on which SPIRV-Cross relies for an empty field.
-    refused_constructs: "extractions_past_the_top"
+    refused_constructs: "fields_past_the_top"
     # It folds a comparison of constant vectors to one bool.
     refused_constructs: "specialized_bool_vectors"
     # It drops a quad operation on bools.

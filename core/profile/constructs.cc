@@ -49,9 +49,10 @@ bool MixesSigns(Inst inst) {
   return false;
 }
 
-bool MayStartPastTheTop(Inst extraction) {
-  const Inst offset = extraction.operand(at::OpBitFieldUExtract::kOffset);
-  return !offset.IsFixedConstant() || offset.ConstantBits() >= extraction.type().scalar().width();
+bool MayStartPastTheTop(Inst inst) {
+  const Inst offset = inst.operand(inst.Is(OpBitFieldInsert) ? at::OpBitFieldInsert::kOffset
+                                                             : at::OpBitFieldUExtract::kOffset);
+  return !offset.IsFixedConstant() || offset.ConstantBits() >= inst.type().scalar().width();
 }
 
 bool IsScalarGeometry(Inst inst) {
@@ -321,8 +322,10 @@ std::vector<Construct> MakeAll() {
       {"escaping_pointers",
        {OpAccessChain, OpInBoundsAccessChain, OpCopyObject},
        IsPointerThatEscapes},
-      {"extractions_past_the_top", {OpBitFieldSExtract, OpBitFieldUExtract}, MayStartPastTheTop},
       {"fall_through", {OpSwitch}, FallsThrough},
+      {"fields_past_the_top",
+       {OpBitFieldInsert, OpBitFieldSExtract, OpBitFieldUExtract},
+       MayStartPastTheTop},
       {"joined_constant_vectors", {OpCompositeConstruct}, JoinsConstantVectors},
       {"local_undefs", {OpUndef}, [](Inst inst) { return static_cast<bool>(inst.block()); }},
       {"location_gaps", {OpDecorate, OpMemberDecorate}, LeavesLocationGap},
