@@ -80,6 +80,10 @@ struct Outcome {
   bool was_compiled = false;
   // Whether the undefined behaviour is a data race.
   bool is_data_race = false;
+  // Whether it is that an undefined value decides a branch, an address or the like.
+  bool is_decided_by_undefined_value = false;
+  // If causes are asked for: whether any instruction had an undefined operand.
+  bool uses_undefined_values = false;
   // Invocations wrote the same value to one place, which would be a race if the values differed.
   bool has_equal_writes = false;
   // If it is an access past the end of a buffer.

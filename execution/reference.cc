@@ -43,6 +43,12 @@ Outcome Reference::RunOutput(absl::Span<const uint32_t> words) const {
       .Run(WithModule(case_, words));
 }
 
+bool Reference::UsesUndefinedValues(absl::Span<const uint32_t> words) const {
+  return Interpreter({.max_steps = steps_for_others(), .freedoms = freedoms_, .explains = true})
+      .Run(WithModule(case_, words))
+      .uses_undefined_values;
+}
+
 uint64_t Reference::steps_for_others() const {
   return kMostSlowdown * outcome_.steps + kMostAddedPerInvocation * outcome_.invocations +
          max_steps_;

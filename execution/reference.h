@@ -41,6 +41,8 @@ class Reference {
   // The same for what a compiler made, which is only said to have undefined behaviour if it
   // certainly has.
   Outcome RunOutput(absl::Span<const uint32_t> words) const;
+  // Whether the module computes with an undefined value on these inputs. It takes a slow run.
+  bool UsesUndefinedValues(absl::Span<const uint32_t> words) const;
 
  private:
   uint64_t steps_for_others() const;

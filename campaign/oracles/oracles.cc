@@ -89,6 +89,11 @@ class Trial {
   bool is_driver() const { return target_.is_driver(); }
   const TestCase& Input(size_t input) const { return test_.expectation->inputs()[input]; }
 
+  bool WentThroughText() const {
+    return std::ranges::any_of(judgement_.outputs,
+                               [](const StageOutput& output) { return output.text.has_value(); });
+  }
+
   // Running is only fair where the interpreter finds the module defined.
   void ChooseInputs() {
     if (target_.product() == Product::kPipelines) {
@@ -309,6 +314,10 @@ class Trial {
     const Outcome actual = reference.RunOutput(module);
     if (actual.kind == Outcome::Kind::kUnsupported) {
       judgement_.shortfall = "on the interpreter the output gives " + Account(actual);
+    } else if (actual.is_decided_by_undefined_value && WentThroughText() &&
+               reference.UsesUndefinedValues(test.words)) {
+      // A shading language allows `undefined ? a : b`, which its compiler may turn into a branch.
+      judgement_.shortfall = "the text may branch on a value that the test leaves undefined";
     } else if (actual.kind != Outcome::Kind::kBadCase) {
       JudgeResult(test, input, actual);
     } else if (IsTestValid() && HasFinished(OwnResult(test, input, freedoms_))) {

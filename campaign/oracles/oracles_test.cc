@@ -337,6 +337,21 @@ TEST_F(Oracles, BlameBothSidesOfATextButNeverAHelperAlone) {
   EXPECT_EQ(blamed(Product::kModule, wrong, true), "HELPER_FAILS: the helper b");
 }
 
+TEST_F(Oracles, LetATextBranchOnlyOnWhatTheTestLeavesUndefined) {
+  const Behaviour translate = [](const StageInput&) { return StageOutput{.text = {{"glsl", ""}}}; };
+  Miscompile("y = x; if (log2(float(zero)) < 1) y = x;");
+  const auto is_blamed = [&](Product product) {
+    Target target = FakeTarget(product, product == Product::kText ? translate : Copy);
+    target.Append(std::make_unique<FakeStage>(Product::kModule, behaviour_, "b"));
+    return !Judge(test_, target, {})->symptoms.empty();
+  };
+  Start("y = x; bool unused = log2(float(zero)) < 1;");
+  EXPECT_FALSE(is_blamed(Product::kText));
+  EXPECT_TRUE(is_blamed(Product::kModule));
+  Start("y = x;");
+  EXPECT_TRUE(is_blamed(Product::kText));
+}
+
 TEST_F(Oracles, DoNotBlameADriverThatCrashesOnWhatAnEarlierStageMadeWrong) {
   Start("y = x;");
   Target target(std::make_unique<FakeStage>(Product::kModule,

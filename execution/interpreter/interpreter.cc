@@ -51,6 +51,7 @@ class Runs {
     } catch (Halt& halt) {
       outcome = {halt.kind, std::move(halt.message)};
       outcome.is_data_race = halt.is_data_race;
+      outcome.is_decided_by_undefined_value = halt.culprit.has_value();
       outcome.overrun = halt.overrun;
       lacks_origin = halt.culprit && state_.tracer == nullptr;
       if (halt.culprit && !lacks_origin && OriginOf(*halt.culprit) != 0) {
@@ -231,6 +232,7 @@ Outcome Interpreter::Run(const TestCase& test_case) {
   }
   interpreter::Tracer tracer;
   Outcome outcome = interpreter::Runs(test_case, options_, &tracer).Conclude().first;
+  outcome.uses_undefined_values = tracer.has_seen_undefined_operand();
   if (options_.record_values) outcome.values = tracer.TakeValues();
   return outcome;
 }

@@ -29,6 +29,11 @@ void Tracer::Before(const Instruction& op, const Invocation& self) {
   if (seen_.insert(&op).second && !inst.Is(Op::OpPhi, Op::OpLabel)) {
     for (uint32_t i = 0; i < inst.word_count(); ++i) Record(inst.operand(i), self);
   }
+  for (const Value& operand : op.in) {
+    for (uint32_t i = 0; i < operand.count; ++i) {
+      has_seen_undefined_operand_ |= (self[operand][i].doubts & kUndefined) != 0;
+    }
+  }
   const Origin inherited = InheritedOrigin(op, self, kFragile, 0);
   self.stage->machine().ordering().cause = inherited != 0 ? inherited : origins_.Number(inst);
 }

@@ -24,6 +24,7 @@ class Tracer {
   void After(const Instruction& op, const Invocation& self);
 
   Origins& origins() { return origins_; }
+  bool has_seen_undefined_operand() const { return has_seen_undefined_operand_; }
   Values TakeValues() { return std::move(values_); }
 
  private:
@@ -32,6 +33,7 @@ class Tracer {
   Origins origins_;
   absl::flat_hash_set<const Instruction*> seen_;
   Values values_;
+  bool has_seen_undefined_operand_ = false;
 };
 
 }  // namespace morph::interpreter
