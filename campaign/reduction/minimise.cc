@@ -54,6 +54,7 @@ class Minimisation {
     if (is_hang() && variant().test.steps.size() == 0) return absl::OkStatus();
     if (variant().judgement.symptoms.size() > 1 || probe_.is_origin_wrong())
       probe_.output = variant().symptom.output;
+    full_limits_ = probe_.limits;
     MORPH_RETURN_IF_ERROR(ShortenWaits());
     MORPH_RETURN_IF_ERROR(FindFirstBadPass());
     if (probe_.IsKnown(result_.blamed_pass)) return absl::OkStatus();
@@ -62,18 +63,21 @@ class Minimisation {
     if (is_ours()) return absl::OkStatus();
     MORPH_RETURN_IF_ERROR(KeepOneRow());
     MORPH_RETURN_IF_ERROR(ReduceModule());
+    probe_.limits = full_limits_;
     return CheckForFlakiness();
   }
 
-  // Every candidate that hangs costs the whole limit, so that is cut to many times what the origin
-  // takes. What is left in the end must outlast the real limit.
+  // Every candidate that hangs costs the whole limit, so that is cut to many times what a test
+  // takes that ends. Candidates may hang whatever is sought, since a wrong value can make a loop
+  // endless. What is left in the end is confirmed under the real limit.
   absl::Status ShortenWaits() {
-    full_limits_ = probe_.limits;
-    if (!is_hang()) return absl::OkStatus();
+    const Test ending = is_hang() ? WithoutSteps(variant().test) : variant().test;
+    // Unless a hang is sought, few candidates meet the limit, and a busy machine must not.
+    const absl::Duration least = is_hang() ? absl::Milliseconds(500) : absl::Seconds(2);
     const auto start = std::chrono::steady_clock::now();
-    MORPH_RETURN_IF_ERROR(probe_.Judge(WithoutSteps(variant().test), variant().flags).status());
+    MORPH_RETURN_IF_ERROR(probe_.Judge(ending, variant().flags).status());
     const absl::Duration taken = absl::FromChrono(std::chrono::steady_clock::now() - start);
-    probe_.limits.time = std::min(full_limits_.time, std::max(20 * taken, absl::Milliseconds(500)));
+    probe_.limits.time = std::min(full_limits_.time, std::max(20 * taken, least));
     return absl::OkStatus();
   }
 

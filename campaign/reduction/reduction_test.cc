@@ -97,6 +97,22 @@ TEST_F(Reducing, KeepsAShaderDefinedThoughTheDriverCrashesInCompiling) {
   EXPECT_TRUE(reproducer.reduced.test.expectation->On(0, {}).is_defined());
 }
 
+TEST_F(Reducing, DoesNotWaitTheWholeLimitForCandidatesThatHang) {
+  Start("r = a / b + a * b;");
+  request_.options.limits.time = absl::Hours(100);
+  absl::Duration waited, last_limit;
+  const Reproducer& reproducer = Reduce([&](const StageInput& input) {
+                                   last_limit = input.limits.time;
+                                   if (Has(input, Op::OpUDiv)) return Crash("in division");
+                                   waited += input.limits.time;
+                                   return StageOutput{.failure = proto::HANG};
+                                 }).at(0);
+  EXPECT_TRUE(reproducer.is_reduced);
+  EXPECT_GT(waited, absl::ZeroDuration());
+  EXPECT_LT(waited, absl::Hours(100));
+  EXPECT_EQ(last_limit, absl::Hours(100));
+}
+
 TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
   Start("r = (helper() + 1) / b + 2; for (int i = 0; i < 2; ++i) s += a * b;");
   for (const Reproducer& reproducer : Reduce([](const StageInput& input) {
