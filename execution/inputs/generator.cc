@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
 #include <map>
 #include <optional>
@@ -113,6 +114,19 @@ Bytes Fill(const Format& format, uint64_t texels, absl::FunctionRef<uint64_t()> 
   return bytes;
 }
 
+// A format may have no more components than a texel that is written to it. None has three.
+uint32_t MostComponents(Type image) {
+  uint32_t most = 4;
+  for (Inst inst : image.module().instructions()) {
+    if (!inst.Is(Op::OpImageWrite) || inst.operand(at::OpImageWrite::kImage).type() != image) {
+      continue;
+    }
+    const Type texel = inst.operand(at::OpImageWrite::kTexel).type();
+    most = std::min(most, texel.is_vector() ? std::bit_floor(texel.component_count()) : 1);
+  }
+  return most;
+}
+
 absl::StatusOr<Format> TexelFormat(const Binding& binding) {
   const Type image = binding.type;
   if (const std::optional<Format> declared = DeclaredFormat(image)) return *declared;
@@ -123,7 +137,7 @@ absl::StatusOr<Format> TexelFormat(const Binding& binding) {
   const std::optional<Format> scalar =
       FormatOf(image.operand(at::OpTypeImage::kSampledType).AsType());
   if (!scalar) return absl::UnimplementedError("an image with no sampled type");
-  return Format{scalar->kind, 4, 32};
+  return Format{scalar->kind, MostComponents(image), 32};
 }
 
 bool Samples(Kind kind) {

@@ -54,6 +54,44 @@ TEST(Generator, ASeedAlwaysGivesTheSameBytes) {
   EXPECT_NE(Generate(kUniforms, 8).resources[1].bytes, test_case.resources[1].bytes);
 }
 
+TEST(Generator, AnImageOfUnknownFormatHasNoMoreComponentsThanAreWritten) {
+  TestCase test_case = GenerateTestCase(Assemble(R"(
+      OpCapability Shader
+      OpCapability StorageImageWriteWithoutFormat
+      OpMemoryModel Logical GLSL450
+      OpEntryPoint GLCompute %main "main"
+      OpExecutionMode %main LocalSize 1 1 1
+      OpDecorate %variable DescriptorSet 0
+      OpDecorate %variable Binding 0
+      %void = OpTypeVoid
+      %fn = OpTypeFunction %void
+      %uint = OpTypeInt 32 0
+      %pair = OpTypeVector %uint 2
+      %triple = OpTypeVector %uint 3
+      %corner = OpConstantNull %pair
+      %texel = OpConstantNull %triple
+      %Image = OpTypeImage %uint 2D 0 0 0 2 Unknown
+      %pointer = OpTypePointer UniformConstant %Image
+      %variable = OpVariable %pointer UniformConstant
+      %main = OpFunction %void None %fn
+      %entry = OpLabel
+      %image = OpLoad %Image %variable
+      OpImageWrite %image %corner %texel
+      OpReturn
+      OpFunctionEnd)")
+                                            .value(),
+                                        {}, 0)
+                           .value();
+  Resource& image = test_case.resources.at(0);
+  Format format = image.format.value_or(Format());
+  EXPECT_EQ(format.components, 2);
+  EXPECT_EQ(Interpreter().Run(test_case).message, "");
+  format.components = 4;
+  image.format = format;
+  image.bytes.resize(2 * image.bytes.size());
+  EXPECT_THAT(Interpreter().Run(test_case).message, HasSubstr("a texel with fewer components"));
+}
+
 TEST(Generator, AnyIntegerIndexesARuntimeArray) {
   for (uint64_t seed = 0; seed < 8; ++seed) {
     const std::vector<uint32_t> data =

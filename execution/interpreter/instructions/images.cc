@@ -89,10 +89,13 @@ void Read(const Instruction& op, Invocation& self) {
 void Write(const Instruction& op, Invocation& self) {
   if (self.is_helper) return;
   const Image image = LevelOf(op, op.in[kLod], self);
+  const Value& value = op.in[kTexel];
+  if (value.count < image.format.components) {
+    UndefinedBehaviour("a texel with fewer components than its image's format");
+  }
   const Address address = Locate(op, image, {}, op.in[kLod], self);
   if (address.doubts != 0) MakeVariableFragile(VariableOf(*self[op.in[0]]), self);
   if (!address.is_inside) return;
-  const Value& value = op.in[kTexel];
   Texel texel;
   for (uint32_t i = 0; i < texel.size(); ++i)
     texel[i] = i < value.count ? self[value][i] : kPoisonCell;
