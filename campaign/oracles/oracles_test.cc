@@ -195,6 +195,18 @@ TEST_F(Oracles, DoNotConfirmWhatLiesBehindAFragileBranch) {
   EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED CRASH");
 }
 
+TEST_F(Oracles, DoNotConfirmPoisonFromAnOperandAtTheEdgeOfItsDomain) {
+  constexpr char kBody[] = "y = floatBitsToUint(sqrt(sin(f) - 0.84147098)) * zero; v[0] = x;";
+  Start(kBody);
+  Miscompile("y = floatBitsToUint(sqrt(-f)) * zero; v[0] = x;");
+  EXPECT_EQ(VerdictOn(kBody), "UNCONFIRMED WRONG_RESULT");
+  Miscompile("y = floatBitsToUint(sqrt(-f)) * zero; v[0] = 1;");
+  EXPECT_EQ(VerdictOn(kBody), "CONFIRMED WRONG_RESULT");
+  EXPECT_EQ(judgement_.symptoms.size(), 1);
+  Start("y = 0; v[0] = 1;");
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
+}
+
 TEST_F(Oracles, LeaveAtItsDefaultAConstantThatTheTargetFroze) {
   TestCase test_case = Case("y = kBias;");
   test_case.shaders[0].specialization[0] = BytesOf<uint32_t>({4});

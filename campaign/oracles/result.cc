@@ -67,6 +67,16 @@ void LoosenBy(const Outcome& other, const Outcome& actual, Outcome& expected) {
   }
 }
 
+void LoosenWhereUndefined(const Outcome& actual, Outcome& expected) {
+  for (size_t i = 0; i < expected.outputs.size(); ++i) {
+    const std::vector<Certainty>& actuals = actual.outputs[i].certainty;
+    for (size_t byte = 0; byte < actuals.size(); ++byte) {
+      if (actuals[byte] == Certainty::kUndefined)
+        expected.outputs[i].certainty[byte] = Certainty::kUndefined;
+    }
+  }
+}
+
 uint64_t InvocationsOf(const TestCase& test_case) {
   if (const Draw* draw = std::get_if<Draw>(&test_case.work)) {
     return uint64_t{draw->width} * draw->height;
@@ -220,8 +230,21 @@ ResultVerdict WeighResult(const Test& test, size_t input, const Freedoms& freedo
   LoosenBy(own, actual, verdict.expected);
   if (is_interpreted) LoosenBy(actual, right, verdict.expected);
   const TestCase& test_case = test.expectation->inputs()[input];
-  const auto comparison = Compare(test_case, verdict.expected, actual);
+  auto comparison = Compare(test_case, verdict.expected, actual);
   if (comparison.agrees()) return verdict;
+  // An operand that is only just within its domain may give poison once a compiler has rounded it.
+  // That spreads even to `x * 0`, which is certain for an `x` that is merely fragile.
+  if (right.took_fragile_branch || own.took_fragile_branch) {
+    const std::string details = Describe(comparison);
+    LoosenWhereUndefined(actual, verdict.expected);
+    comparison = Compare(test_case, verdict.expected, actual);
+    if (comparison.agrees()) {
+      verdict.symptoms = {WrongResult(proto::UNCONFIRMED,
+                                      "a value is undefined, which a rounding may explain", details,
+                                      input)};
+      return verdict;
+    }
+  }
   const Symptom symptom = WrongResult(proto::CONFIRMED, kWrongResult, Describe(comparison), input);
   for (WrongOutput& output : test.program
                                  ? WrongProbes(*test.program, test_case, verdict.expected, actual)
