@@ -338,6 +338,7 @@ Real FloatRules::Sum(absl::Span<const Real> terms) const {
   if (may_regroup) {
     SetReach(sum, reach);
     SetGrain(sum, grain);
+    for (const Real& term : terms) sum.doubts |= FragileIf(MayOverflowASum(term, reach, format));
   }
   Limit(sum, *this, format);
   return WithDoubts(sum, FragileIf(total > format.largest));

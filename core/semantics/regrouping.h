@@ -64,12 +64,27 @@ inline void AllowForRoundings(Real& x, int reach, double unit, int roundings) {
   }
 }
 
+// Whether a dozen numbers with that exponent may add up to an infinity, if half have either sign.
+inline bool IsNearOverflow(int exponent, const FloatFormat& format) {
+  return exponent + 3 > ExponentOf(format.largest);
+}
+
+// Whether a sum may overflow once a driver adds this term's own terms in another order, or adds
+// its factors to those of another term, as in x * (b + c) for x * b + x * c.
+inline bool MayOverflowASum(const Real& term, int reach, const FloatFormat& format) {
+  const Expression& expression = term.expression;
+  // A double's exponent may be beyond what an Expression holds.
+  return (IsSum(term) && (IsNearOverflow(reach, format) || expression.reach == kLargestBiased)) ||
+         IsNearOverflow(expression.growth, format) || expression.growth == kLargestBiased;
+}
+
 // `sum` is a + b, before it is rounded.
 inline void RegroupSum(Real& sum, const Real& a, const Real& b, const FloatFormat& format) {
   const int reach = std::max({ReachOf(a), ReachOf(b), ExponentOf(sum.value)});
   const int grain = std::min(GrainOf(a), GrainOf(b));
   SetReach(sum, reach);
   SetGrain(sum, grain);
+  sum.doubts |= FragileIf(MayOverflowASum(a, reach, format) || MayOverflowASum(b, reach, format));
   if (!IsSum(a) && !IsSum(b)) return;
   const double unit = UnitOfSum(reach, grain, format);
   if (unit == 0) return;
@@ -95,6 +110,7 @@ inline void Distribute(Real& product, const Real& sum, const Real& factor, bool 
   const int grain = GrainOf(sum) + GrainOf(factor);
   SetReach(product, reach);
   SetGrain(product, grain);
+  product.doubts |= FragileIf(reach >= ExponentOf(format.largest) && largest_factor > 1);
   if (is_exact_scaling) return;
   AllowForRoundings(product, reach, UnitOfSum(std::max(reach, -1023), grain, format), 2);
 }

@@ -75,6 +75,26 @@ TEST(Floats, AProductNearOverflowIsFragile) {
   EXPECT_EQ(Evaluate("OpFMul %f32x2 %f32x2_1e30_1e36 %f32x2_0p001_0p001"), "1e+27~ 1e+33?");
 }
 
+TEST(Floats, ASumThatOverflowsInAnotherOrderIsFragile) {
+  const std::string sum = R"(
+      %d = OpFSub %f16x2 %f16x2_32768_1024 %f16x2_32768_1024
+      %r = OpFAdd %f16x2 %d %f16x2_32768_1024)";
+  EXPECT_EQ(Evaluate(sum), "32768? 1024");
+  EXPECT_EQ(
+      Evaluate(sum, {.decorations = "OpDecorate %d NoContraction\nOpDecorate %r NoContraction"}),
+      "32768 1024");
+  EXPECT_EQ(Evaluate("OpFAdd %f16 %f16_32768 %f16_16384"), "49152");
+  // As 0.5 * (c + c).
+  EXPECT_EQ(
+      Evaluate("%m = OpFMul %f16x2 %f16x2_0p5_0p5 %f16x2_40000_100\n%r = OpFAdd %f16x2 %m %m"),
+      "40000? 100");
+  // As a * 4 - a * 4.
+  EXPECT_EQ(Evaluate(R"(
+      %d = OpFSub %f16x2 %f16x2_16384_16 %f16x2_16384_16
+      %r = OpFMul %f16x2 %d %f16x2_4_4)"),
+            "0? 0");
+}
+
 TEST(Floats, IdentitiesChangeNeitherBitsNorTolerance) {
   const std::string third = "%q = OpFDiv %f32 %f32_1 %f32_3\n";
   const std::string plain = third + "%r = OpCopyObject %f32 %q";
