@@ -37,13 +37,15 @@ std::string IdOf(const std::string& shader, proto::Grouping grouping, const std:
 TEST(Key, IsTheSameForAnyShaderAndBuildButNotForAnotherCause) {
   const std::string id = IdOf("a", proto::BY_OPERATIONS, "--ccp", {"OpIMul"});
   EXPECT_EQ(IdOf("b", proto::BY_OPERATIONS, "--ccp", {"OpIMul"}, "cmd:/new/cc"), id);
+  EXPECT_EQ(IdOf("a", proto::BY_OPERATIONS, "--ccp", {"OpConvertSToF"}),
+            IdOf("b", proto::BY_OPERATIONS, "--ccp", {"OpConvertUToF.64"}));
   EXPECT_NE(IdOf("a", proto::BY_OPERATIONS, "--dce", {"OpIMul"}), id);
   EXPECT_NE(IdOf("a", proto::BY_OPERATIONS, "--ccp", {"OpIMul", "OpSelect"}), id);
   EXPECT_EQ(IdOf("a", proto::BY_SIGNATURE, "--ccp", {"OpIMul"}),
             IdOf("b", proto::BY_SIGNATURE, "--dce", {}));
 }
 
-TEST(Key, OfAProgramJoinsRelatedOperationsUnlessTheyAreTreatedDifferently) {
+TEST(Key, JoinsRelatedOperationsUnlessTheyAreTreatedDifferently) {
   const auto kins = [](const std::vector<std::string>& operations,
                        const std::vector<std::string>& effects = {}) {
     proto::Finding finding;

@@ -29,7 +29,6 @@ std::string WhatIsLeft(const proto::Finding& finding) {
   if (finding.is_cut_short() || (!finding.is_reduced() && finding.operations().empty())) {
     return "not reduced";
   }
-  if (finding.generators().empty()) return absl::StrJoin(finding.operations(), " ");
   return absl::StrJoin(KinsOf(finding), " ");
 }
 

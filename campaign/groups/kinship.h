@@ -1,5 +1,5 @@
-// One rule of a compiler covers an operation and its near relations, at every width. Generated
-// programs try them all, and would otherwise give a finding for each.
+// One rule of a compiler covers an operation and its near relations, at every width. A campaign
+// tries them all, and would otherwise give a finding for each.
 
 #ifndef CAMPAIGN_GROUPS_KINSHIP_H_
 #define CAMPAIGN_GROUPS_KINSHIP_H_
