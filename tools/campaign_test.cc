@@ -170,6 +170,8 @@ TEST_F(CampaignTool, RefusesABadSetUp) {
 }
 
 TEST_F(CampaignTool, EndsTheSameWhenKilledAndResumed) {
+  // A killed campaign leaves its scratch folders behind.
+  variables_["TMPDIR"] = testing::TempDir();
   const Arguments arguments = {kSmall, "--seed=5", "--variants=4", Planted("wrong"),
                                Planted("crash,invalid")};
   Arguments alone = arguments;
