@@ -5,7 +5,7 @@ Tries each reproducer that docs/findings.md lists on the compilers that are inst
 whether its fault is still there. A script runs on the driver that its section names. Assembly runs
 the commands of its first lines, with the programs on the PATH or else the build environment's.
 
-It exits with 1 if the page and the folder do not list the same reproducers.
+It exits with 1 if the page and the folder do not list the same reproducers, or one is not valid.
 """
 
 import collections
@@ -20,7 +20,7 @@ import tempfile
 
 CHECKOUT = pathlib.Path(__file__).resolve().parents[1]
 DRIVERS = {"lavapipe": "vulkan", "SwiftShader": "swiftshader"}
-THERE, GONE, CANNOT_TELL = "still there", "not shown", "cannot tell"
+THERE, GONE, CANNOT_TELL, INVALID = "still there", "not shown", "cannot tell", "not valid"
 # spirv-morph-run's codes for a mismatch or a failure, for undefined behaviour, and for no end.
 FAULTS = (1, 3, 5)
 SECONDS = 60
@@ -44,6 +44,10 @@ def run(command: list[str], folder: str) -> subprocess.CompletedProcess[str]:
         return subprocess.CompletedProcess(command, 5, "", "")
 
 
+def is_valid(module: str, folder: str) -> bool:
+    return run(["spirv-val", "--target-env", "vulkan1.3", module], folder).returncode == 0
+
+
 def judged(arguments: list[str], folder: str) -> str:
     code = run(["spirv-morph-run", *arguments], folder).returncode
     return THERE if code in FAULTS else GONE if code == 0 else CANNOT_TELL
@@ -62,11 +66,14 @@ def recheck(path: pathlib.Path, heading: str, folder: str) -> str:
         if command[0] == "spirv-morph-campaign" and done.returncode == 2:
             # A campaign does not start if the target refuses its only module.
             return THERE if "every original" in done.stderr else CANNOT_TELL
-        if done.returncode != 0:
-            return CANNOT_TELL if command[0] == "spirv-as" else THERE
+        if command[0] == "spirv-as":
+            if done.returncode != 0 or not is_valid("variant.spv", folder):
+                return INVALID
+        elif done.returncode != 0:
+            return THERE
     if not pathlib.Path(folder, "out.spv").exists():
         return GONE
-    if run(["spirv-val", "--target-env", "vulkan1.3", "out.spv"], folder).returncode != 0:
+    if not is_valid("out.spv", folder):
         return THERE
     if not heading.startswith("Wrong results"):
         # Such a module was reduced without regard to what it computes, and may be undefined.
@@ -100,7 +107,7 @@ def main() -> int:
     print(", ".join(f"{count} {answer}" for answer, count in tally.most_common()))
     for name in sorted(stray):
         print(f"{name} is in only one of docs/findings.md and docs/findings", file=sys.stderr)
-    return 1 if stray else 0
+    return 1 if stray or tally[INVALID] else 0
 
 
 if __name__ == "__main__":
