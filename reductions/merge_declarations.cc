@@ -34,6 +34,15 @@ void Merge(Draft& draft, Inst from, Inst to) {
   }
 }
 
+// An array of billions would outgrow its buffer, and a compiler might fail for that reason instead.
+bool LengthensAnArray(Inst from, Inst to) {
+  for (Use use : from.uses()) {
+    if (from.IsConstant() && use.user().Is(Op::OpTypeArray))
+      return to.ConstantBits() > from.ConstantBits();
+  }
+  return false;
+}
+
 void FindNulls(Opportunities& found) {
   for (Inst inst : found.module().globals()) {
     if (!inst.Is(Op::OpConstantComposite)) continue;
@@ -49,7 +58,8 @@ void Find(Opportunities& found) {
   for (const auto& [kind, alike] : kinds) {
     const Inst to = found.choice() == 0 ? alike.front() : alike.back();
     for (Inst from : alike) {
-      if (from != to) found.Add(from, [=](Draft& draft) { Merge(draft, from, to); });
+      if (from == to || LengthensAnArray(from, to)) continue;
+      found.Add(from, [=](Draft& draft) { Merge(draft, from, to); });
     }
   }
 }

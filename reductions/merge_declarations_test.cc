@@ -16,6 +16,14 @@ TEST(MergeDeclarations, MergesConstants) {
       + OpStore %out %uint_0)");
 }
 
+TEST(MergeDeclarations, NeverLengthensAnArray) {
+  const ShaderText shader = {.globals = R"(
+      %length = OpConstant %uint 20
+      %large = OpConstant %uint 900
+      %array = OpTypeArray %uint %length)"};
+  ExpectChange({"merge_declarations", 1, "%length"}, shader, "");
+}
+
 TEST(MergeDeclarations, MergesTypesAndDropsConversions) {
   const ShaderText shader = {.body = R"(
       %real = OpConvertUToF %float %x

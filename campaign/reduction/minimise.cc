@@ -122,7 +122,10 @@ class Minimisation {
     }
     probe_.sought.output = first.symptom.output;
     if (probe_.output) probe_.output = first.symptom.output;
-    result_.blamed_pass = first.flags.back();
+    // A fault in reading or writing the module shows under whichever pass comes first.
+    MORPH_ASSIGN_OR_RETURN(const bool needs_no_pass,
+                           first.flags.size() == 1 ? probe_.Shows(first.test, {}) : false);
+    if (!needs_no_pass) result_.blamed_pass = first.flags.back();
     first.flags = ReduceFlags(first.test, first.flags, probe_, status);
     SetVariant(first);
     return status;

@@ -228,6 +228,17 @@ TEST_F(Reducing, BlamesTheFirstPassThatGoesWrongAndGivesItWhatTheOthersMade) {
   EXPECT_THAT(reproducer.reduced.flags, ElementsAre("break"));
 }
 
+TEST_F(Reducing, BlamesNoPassForWhatFailsWithoutAny) {
+  Start("r = a * b;");
+  request_.options.flags = {"first", "second"};
+  const Reproducer reproducer =
+      Reduce([](const StageInput& input) {
+        return Has({input.words}, Op::OpIMul) ? Crash("assertion: no products") : Copy(input);
+      }).at(0);
+  EXPECT_EQ(reproducer.blamed_pass, "");
+  EXPECT_TRUE(reproducer.is_reduced);
+}
+
 TEST_F(Reducing, KeepsTheShadersNamesAndRandomWordsOutOfTheSignature) {
   std::set<std::string> signatures;
   char job = 'a';
