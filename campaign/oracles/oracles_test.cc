@@ -207,6 +207,15 @@ TEST_F(Oracles, DoNotConfirmPoisonFromAnOperandAtTheEdgeOfItsDomain) {
   EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
 }
 
+TEST_F(Oracles, SetApartAnExactValueThatTheOutputLeavesToARounding) {
+  Start("y = (x + 2147483640) / 16;");
+  Miscompile("y = uint(floor(float(x + 2147483640) / 16));");
+  EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
+  Start("y = x / 7;");
+  Miscompile("y = uint(floor(float(x) / 7));");
+  EXPECT_EQ(VerdictOn(test_.words), "");
+}
+
 TEST_F(Oracles, LeaveAtItsDefaultAConstantThatTheTargetFroze) {
   TestCase test_case = Case("y = kBias;");
   test_case.shaders[0].specialization[0] = BytesOf<uint32_t>({4});

@@ -228,22 +228,28 @@ ResultVerdict WeighResult(const Test& test, size_t input, const Freedoms& freedo
   // The variant, and what was emitted, may leave more to a driver than the original does.
   ResultVerdict verdict = {{}, right};
   LoosenBy(own, actual, verdict.expected);
-  if (is_interpreted) LoosenBy(actual, right, verdict.expected);
   const TestCase& test_case = test.expectation->inputs()[input];
   auto comparison = Compare(test_case, verdict.expected, actual);
   if (comparison.agrees()) return verdict;
+  const std::string first_details = Describe(comparison);
+  const auto unconfirmed = [&](const char* cause) {
+    verdict.symptoms = {WrongResult(proto::UNCONFIRMED, cause, first_details, input)};
+    return verdict;
+  };
+  if (is_interpreted) {
+    LoosenBy(actual, right, verdict.expected);
+    comparison = Compare(test_case, verdict.expected, actual);
+    // The compiler may have made an exact value hang on a rounding, or only regrouped it in a way
+    // that the test's tolerance does not foresee.
+    if (comparison.agrees()) return unconfirmed("a value differs, which a rounding may explain");
+  }
   // An operand that is only just within its domain may give poison once a compiler has rounded it.
   // That spreads even to `x * 0`, which is certain for an `x` that is merely fragile.
   if (right.took_fragile_branch || own.took_fragile_branch) {
-    const std::string details = Describe(comparison);
     LoosenWhereUndefined(actual, verdict.expected);
     comparison = Compare(test_case, verdict.expected, actual);
-    if (comparison.agrees()) {
-      verdict.symptoms = {WrongResult(proto::UNCONFIRMED,
-                                      "a value is undefined, which a rounding may explain", details,
-                                      input)};
-      return verdict;
-    }
+    if (comparison.agrees())
+      return unconfirmed("a value is undefined, which a rounding may explain");
   }
   const Symptom symptom = WrongResult(proto::CONFIRMED, kWrongResult, Describe(comparison), input);
   for (WrongOutput& output : test.program
