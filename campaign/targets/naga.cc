@@ -38,7 +38,12 @@ class NagaStage final : public Stage {
         .ending = std::move(translation.cause),
         .printed = std::move(translation.details),
         .module = mends_ ? webgpu::Mend(translation.module) : std::move(translation.module)};
-    if (translation.kind == Kind::kRejected) output.failure = proto::REJECTION;
+    if (translation.kind == Kind::kRejected) {
+      output.failure = proto::REJECTION;
+      // An ending goes into a key as it is, but this cause may hold the module's own numbers.
+      output.printed = absl::StrCat("error: ", output.ending, "\n\n", output.printed);
+      output.ending = "refused the module";
+    }
     if (translation.kind == Kind::kCrashed) output.failure = proto::CRASH;
     if (translation.kind == Kind::kTimedOut) output.failure = proto::HANG;
     return output;

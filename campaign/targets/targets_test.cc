@@ -64,6 +64,18 @@ TEST(Targets, AKindRegistersItselfAndEachStageGetsTheLastOnesModule) {
   EXPECT_EQ(Named("two").Run({Words{7}}, [](const Words&) { return false; })->size(), 1);
 }
 
+TEST(Targets, NagasReasonForARejectionIsPrintedAndNotItsEnding) {
+  const std::string library = MORPH_ENVIRONMENT "/../wgpu-native-27/lib/libwgpu_native.so";
+  if (!fs::exists(library)) GTEST_SKIP() << "third_party/wgpu_native.sh installs " << library;
+  const Words column = ComputeModule(R"(
+      layout(binding = 0, row_major) buffer B { mat2 m; vec2 v; uint i; };
+      void main() { v = m[i]; })");
+  const StageOutput output = Named("naga:" + library).Run({column}).value().back();
+  EXPECT_EQ(output.failure, proto::REJECTION);
+  EXPECT_EQ(output.ending, "refused the module");
+  EXPECT_THAT(output.printed, testing::StartsWith("error: invalid access"));
+}
+
 TEST(Targets, NoneRunsOnceTheTimeIsUpOrItsDeviceIsLost) {
   int calls = 0;
   Target target = FakeTarget(Product::kOutcomes, [&](const StageInput&) {
