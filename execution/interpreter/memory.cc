@@ -148,7 +148,9 @@ void Memory::RequireWritesBefore(uint32_t offset, uint32_t size, const Agent& ag
 void Memory::Store(uint32_t offset, uint32_t size, const Cell& value, const Agent& agent) {
   if (!description_.is_writable) BadCase(absl::StrCat(name(), " is not bound for writing"));
   const Cell before = Peek(offset, size);
-  const bool changes = before.bits != (value.bits & Mask(8 * size));
+  // An undefined value is equal to no other, whatever bits stand for it here.
+  const bool changes = before.bits != (value.bits & Mask(8 * size)) ||
+                       ((before.doubts | value.doubts) & kUndefined) != 0;
   Cell stored = value;
   for (uint32_t grain = FirstGrain(offset); grain <= LastGrain(offset, size); ++grain) {
     History& history = histories_.Get(grain, *budget_);

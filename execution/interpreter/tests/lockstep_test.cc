@@ -78,6 +78,13 @@ TEST(Lockstep, EqualWritesDoNotHideARace) {
               IsUndefinedBehaviour("data race"));
 }
 
+TEST(Lockstep, AnUndefinedWriteEqualsNoOther) {
+  EXPECT_THAT(RunBothWays("uint never_set; o[0] = id == 1 ? never_set : 0;"),
+              IsUndefinedBehaviour("data race"));
+  EXPECT_THAT(RunBothWays("uint never_set; o[0] = id == 0 ? never_set : 0;"),
+              IsUndefinedBehaviour("data race"));
+}
+
 TEST(Lockstep, AFragileStoreDoubtsWhatLaterInvocationsRead) {
   Compute compute = kMany;
   compute.globals = "shared uint s[70];";
