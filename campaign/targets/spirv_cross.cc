@@ -71,7 +71,8 @@ bool StatesLimitation(std::string_view printed) {
   printed.remove_prefix(start);
   return std::ranges::any_of(
       std::array{"support", "requir", "implement", "need ", "be expressed", "cannot express",
-                 "cannot emit", "cannot represent", "cannot use", "must be a literal", "remap"},
+                 "cannot emit", "cannot represent", "cannot use", "cannot perform",
+                 "must be a literal", "remap"},
       [&](const char* words) { return absl::StrContainsIgnoreCase(printed, words); });
 }
 

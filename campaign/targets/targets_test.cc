@@ -205,6 +205,7 @@ TEST(SpirvCross, TellsALimitationFromAFailureAndNamesItsPackage) {
         Named("spirv-cross:msl:sh -c 'echo SPIRV-Cross threw an exception: " + what + "; exit 1'"));
   };
   EXPECT_TRUE(throwing("Doubles are not supported.").is_unsupported);
+  EXPECT_TRUE(throwing("Cannot perform any repacking.").is_unsupported);
   EXPECT_EQ(throwing("Cannot resolve expression type.").failure, proto::REJECTION);
   EXPECT_THAT(ErrorOf("spirv-cross:hlsl:./missing"), HasSubstr("install the package spirv-cross"));
 }
