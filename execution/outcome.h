@@ -76,6 +76,9 @@ struct Outcome {
   // Whether a fragile value decided a branch or an address, or whether an operation is defined. A
   // correct compiler's output may then have undefined behaviour that this run did not meet.
   bool took_fragile_branch = false;
+  // Whether an invocation ran OpKill, which Vulkan lets a driver take for a demotion.
+  bool has_killed = false;
+  bool has_demoted = false;
   // Whether a driver that cannot run the case has at least compiled its shader.
   bool was_compiled = false;
   // Whether the undefined behaviour is a data race.

@@ -223,8 +223,10 @@ class Trial {
       const size_t input = *symptom.input;
       const Outcome own = OwnResult(test_, input, freedoms_);
       std::optional<Symptom> fault = FaultOfTest(test_, input, freedoms_, own);
+      // A loop that only OpKill leaves may go on in a helper invocation.
+      const bool may_not_end = symptom.verdict == proto::HANG && own.has_killed;
       // A driver may take the other side of a fragile branch, which may be undefined.
-      if (!fault && !own.took_fragile_branch &&
+      if (!fault && !may_not_end && !own.took_fragile_branch &&
           !test_.expectation->On(input, freedoms_).outcome().took_fragile_branch) {
         return absl::OkStatus();
       }

@@ -4,6 +4,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <variant>
 #include <vector>
 
@@ -214,6 +215,31 @@ TEST_F(Oracles, SetApartAnExactValueThatTheOutputLeavesToARounding) {
   Start("y = x / 7;");
   Miscompile("y = uint(floor(float(x) / 7));");
   EXPECT_EQ(VerdictOn(test_.words), "");
+}
+
+TEST_F(Oracles, DoNotConfirmALoopThatGoesOnAfterOpKill) {
+  const auto loop_with = [](std::string_view statement) {
+    return FragmentModule(absl::StrCat(R"(
+        #extension GL_EXT_demote_to_helper_invocation : require
+        #extension GL_EXT_terminate_invocation : require
+        layout(location = 0) out vec4 color;
+        void main() { color = vec4(1); if (gl_FragCoord.x < 2) for (;;) )",
+                                       statement, "; }"));
+  };
+  for (const auto& [statement, standing] :
+       {std::pair{"discard", "UNCONFIRMED"}, {"terminateInvocation", "CONFIRMED"}}) {
+    test_ =
+        TestOf(GenerateTestCase(loop_with(statement), {}, 0).value(), {}, /*max_steps=*/100'000);
+    product_ = Product::kModule;
+    behaviour_ = As(loop_with("demote"));
+    EXPECT_EQ(VerdictOn(test_.words), absl::StrCat(standing, " WRONG_RESULT"));
+    product_ = Product::kOutcomes;
+    behaviour_ = [](const StageInput& input) {
+      const bool is_idle = std::get<Draw>(input.inputs[0].work).vertex_count == 0;
+      return is_idle ? StageOutput{.outcomes = {Outcome()}} : StageOutput{.failure = proto::HANG};
+    };
+    EXPECT_EQ(VerdictOn(test_.words), absl::StrCat(standing, " HANG"));
+  }
 }
 
 TEST_F(Oracles, LeaveAtItsDefaultAConstantThatTheTargetFroze) {

@@ -172,6 +172,10 @@ Symptom UnfinishedOutput(const Test& test, size_t input, const Outcome& right, c
   // The other side of such a branch may be undefined, and a correct compiler may take it.
   const bool is_certain = is_wrong && !right.took_fragile_branch && !own.took_fragile_branch;
   const std::string details = "running the output gives " + Account(actual);
+  if (own.has_killed && actual.has_demoted) {
+    return WrongResult(proto::UNCONFIRMED, "the output goes on after OpKill, as Vulkan allows",
+                       details, input);
+  }
   if (is_certain) return WrongResult(proto::CONFIRMED, kWrongResult, details, input);
   return WrongResult(proto::UNCONFIRMED, "the output does not finish, which a rounding may explain",
                      details, input);

@@ -62,6 +62,8 @@ class Runs {
     outcome.steps = budget_.steps();
     outcome.invocations = budget_.invocations();
     outcome.took_fragile_branch = state_.took_fragile_branch;
+    outcome.has_killed = state_.has_killed;
+    outcome.has_demoted = state_.has_demoted;
     outcome.has_equal_writes = has_equal_writes_;
     outcome.block_counts.insert(state_.block_counts.begin(), state_.block_counts.end());
     return {std::move(outcome), lacks_origin};

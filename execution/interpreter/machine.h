@@ -44,8 +44,10 @@ struct RunState {
   bool allows_lockstep = false;
   // Null unless the results of atomics are taken as tickets, and so as certain.
   Tickets* tickets = nullptr;
-  // See Outcome::took_fragile_branch.
+  // See Outcome.
   bool took_fragile_branch = false;
+  bool has_killed = false;
+  bool has_demoted = false;
   // By label, if the program counts them.
   absl::flat_hash_map<Id, uint64_t> block_counts = {};
 };

@@ -7,6 +7,7 @@
 
 #include "execution/interpreter/fragile_region.h"
 #include "execution/interpreter/instructions/families.h"
+#include "execution/interpreter/machine.h"
 
 namespace morph::interpreter {
 namespace {
@@ -105,13 +106,19 @@ void Return(const Instruction& op, Invocation& self) {
   self.next = &call + 1;
 }
 
-void Kill(const Instruction&, Invocation& self) {
+void Terminate(const Instruction&, Invocation& self) {
   self.is_helper = true;
   self.next = nullptr;
 }
 
+void Kill(const Instruction& op, Invocation& self) {
+  self.stage->machine().state().has_killed = true;
+  Terminate(op, self);
+}
+
 // The literal is the doubts about the HelperInvocation built-in from then on.
 void Demote(const Instruction& op, Invocation& self) {
+  self.stage->machine().state().has_demoted = true;
   self.is_helper = true;
   for (const auto& [kind, value] : self.program->inputs.built_ins) {
     if (kind != spv::BuiltIn::HelperInvocation) continue;
@@ -191,8 +198,9 @@ Handler DecodeControlFlow(Decoder& decoder, const Operation& operation, Instruct
       op.literal = operation.inst.function().id();
       return kJumpInLockstep<Return>;
     case Op::OpKill:
-    case Op::OpTerminateInvocation:
       return kJumpInLockstep<Kill>;
+    case Op::OpTerminateInvocation:
+      return kJumpInLockstep<Terminate>;
     case Op::OpDemoteToHelperInvocation:
       // From SPIR-V 1.6 the built-in is volatile. Before, a driver may keep its first value.
       op.literal = FragileIf(operation.inst.module().version() < Version(1, 6));
