@@ -156,7 +156,7 @@ class Minimisation {
             variant().test,
             [&](Test test) { return probe_.Shows(std::move(test), variant().flags); },
             [&] { return probe_.should_stop(); }));
-    const bool is_shrunk = shrunk.interruption.ok();
+    const bool is_shrunk = shrunk.interruption.ok() && !probe_.has_waited_enough();
     absl::Status status =
         absl::IsResourceExhausted(shrunk.interruption) ? absl::OkStatus() : shrunk.interruption;
     const Flags flags =
@@ -198,7 +198,7 @@ class Minimisation {
                            Confirm(std::move(reduced.test), reduced.flags,
                                    LimitsToConfirm(probe_.sought.verdict, full_limits_)));
     result_.is_flaky |= !evidence && !is_hang();
-    result_.is_reduced = evidence && status.ok();
+    result_.is_reduced = evidence && status.ok() && !probe_.has_waited_enough();
     if (!status.ok() && !absl::IsResourceExhausted(status)) {
       if (evidence) result_.reduced = *std::move(evidence);
       return status;

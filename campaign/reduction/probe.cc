@@ -39,7 +39,9 @@ absl::StatusOr<std::optional<Evidence>> Probe::Try(Test test, const Flags& flags
 
 absl::StatusOr<bool> Probe::Shows(Test test, const Flags& flags) {
   if (should_stop()) return absl::CancelledError("the time is up");
+  if (has_waited_enough()) return false;
   MORPH_ASSIGN_OR_RETURN(const std::optional<Evidence> evidence, Try(std::move(test), flags));
+  if (evidence && sought.verdict == proto::HANG) waited_ += limits.time;
   return evidence.has_value();
 }
 

@@ -20,7 +20,8 @@ class Probe {
   absl::StatusOr<Judgement> Judge(const Test& test, const Flags& flags);
   // Nothing unless it shows the symptom that is sought.
   absl::StatusOr<std::optional<Evidence>> Try(Test test, const Flags& flags);
-  // The same for a candidate, so it is also Cancelled once the reduction should stop.
+  // The same for a candidate, so it is also Cancelled once the reduction should stop. It is false,
+  // without a run, once the probe has waited enough.
   absl::StatusOr<bool> Shows(Test test, const Flags& flags);
 
   void Seek(const Symptom& symptom);
@@ -33,6 +34,7 @@ class Probe {
   // Whether the pass and the signature are all the key of a known bug.
   bool IsKnown(std::string_view pass) const;
   bool should_stop() const { return request_.should_stop(); }
+  bool has_waited_enough() const { return waited_ >= request_.most_waiting; }
 
   // Once a wrong result has shown as a wrong value, it must go on doing so.
   Symptom sought;
@@ -50,6 +52,7 @@ class Probe {
 
   const ReductionRequest& request_;
   Target& target_;
+  absl::Duration waited_;
 };
 
 }  // namespace morph::campaign

@@ -65,6 +65,8 @@ struct ReductionRequest {
   std::vector<Symptom> symptoms_of_origin = {};
   // Those of the campaign's known bugs that have this signature.
   std::vector<proto::KnownBug> known = {};
+  // How long a hang's reduction may wait for candidates, in all. Other failures queue behind it.
+  absl::Duration most_waiting = absl::Minutes(3);
   // Asked before each call of the target, and may wait. Once it holds, the best so far is given.
   std::function<bool()> should_stop = [] { return false; };
 };

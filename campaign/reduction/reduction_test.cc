@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -111,6 +112,25 @@ TEST_F(Reducing, DoesNotWaitTheWholeLimitForCandidatesThatHang) {
   EXPECT_GT(waited, absl::ZeroDuration());
   EXPECT_LT(waited, absl::Hours(100));
   EXPECT_EQ(last_limit, absl::Hours(100));
+}
+
+TEST_F(Reducing, StopsWaitingForAHangsCandidatesInTheEnd) {
+  Start("r = a / b + a * b;");
+  Vary({"copy_objects"});
+  Vary({"add_copy_memory", "copy_objects"});
+  int hangs = 0;
+  const auto hang_on_a_copy = [&](const StageInput& input) {
+    if (!Has(input, Op::OpCopyObject)) return Copy(input);
+    ++hangs;
+    return StageOutput{.failure = proto::HANG};
+  };
+  EXPECT_TRUE(Reduce(hang_on_a_copy).at(0).is_reduced);
+  const int hangs_to_reduce = std::exchange(hangs, 0);
+  request_.most_waiting = absl::Milliseconds(1);
+  const Reproducer reproducer = Reduce(hang_on_a_copy).at(0);
+  EXPECT_FALSE(reproducer.is_reduced);
+  EXPECT_EQ(reproducer.reduced.symptom.verdict, proto::HANG);
+  EXPECT_LT(hangs, hangs_to_reduce);
 }
 
 TEST_F(Reducing, GivesEachWrongOutputsBugASmallDefinedModule) {
