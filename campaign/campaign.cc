@@ -5,11 +5,9 @@
 #include <chrono>
 #include <condition_variable>
 #include <cstdint>
-#include <deque>
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <thread>
 #include <utility>
@@ -18,11 +16,13 @@
 #include "absl/strings/str_cat.h"
 #include "campaign/folder/reading.h"
 #include "campaign/groups/groups.h"
+#include "campaign/job_queue.h"
 #include "campaign/jobs.h"
 #include "campaign/known/known_file.h"
 #include "campaign/migration.h"
 #include "campaign/report/page.h"
 #include "campaign/retrial.h"
+#include "campaign/symptoms/causes.h"
 #include "campaign/tester.h"
 #include "campaign/text.h"
 #include "campaign/time_share.h"
@@ -68,10 +68,11 @@ class Run {
       testers_ = options_.jobs;
       for (uint32_t i = 0; i < options_.jobs; ++i) {
         threads.emplace_back([this] { TestAll(); });
-        threads.emplace_back([this] { ReduceAll(/*takes_only_firsts=*/false); });
+        threads.emplace_back([this] { ReduceAll(JobQueue::kProbes); });
+        threads.emplace_back([this] { ReduceAll(JobQueue::kModules); });
       }
       // So that a new kind of symptom does not wait for long reductions of a known one.
-      threads.emplace_back([this] { ReduceAll(/*takes_only_firsts=*/true); });
+      threads.emplace_back([this] { ReduceAll(JobQueue::kFirsts); });
       Coordinate();
     }
     absl::Status status = error_;
@@ -223,22 +224,18 @@ class Run {
     Announce();
   }
 
-  void ReduceAll(bool takes_only_firsts) {
+  void ReduceAll(JobQueue::Choice choice) {
     // A driver's process is only started once there is something to reduce.
     absl::StatusOr<Targets> targets = Targets();
     std::unique_lock lock(mutex_);
     while (true) {
-      has_jobs_.wait(lock, [&] {
-        return is_over_ ||
-               (!jobs_.empty() && (!takes_only_firsts || jobs_.front().position.second == 0));
-      });
-      if (is_over_) return;
-      const ReductionJob job = std::move(jobs_.front());
-      jobs_.pop_front();
+      std::optional<ReductionJob> job;
+      has_jobs_.wait(lock, [&] { return is_over_ || (job = jobs_.Take(choice)); });
+      if (!job) return;
       ++reducers_;
       lock.unlock();
       const absl::Duration start = Elapsed();
-      absl::StatusOr<ReductionResult> result = Reduce(job, targets);
+      absl::StatusOr<ReductionResult> result = Reduce(*job, targets);
       milliseconds_reducing_ += absl::ToInt64Milliseconds(Elapsed() - start);
       ++reduced_;
       lock.lock();
@@ -251,7 +248,8 @@ class Run {
 
   absl::StatusOr<ReductionResult> Reduce(const ReductionJob& job,
                                          absl::StatusOr<Targets>& targets) {
-    TimeShare::Turn turn(share_, TimeShare::kReducing);
+    TimeShare::Turn turn(
+        share_, HasProbes(job.bucket) ? TimeShare::kReducingProbes : TimeShare::kReducingModules);
     if (MustStopReducing()) return absl::CancelledError();
     if (targets.ok() && targets->empty()) targets = MakeTargets();
     MORPH_RETURN_IF_ERROR(targets.status());
@@ -302,22 +300,12 @@ class Run {
       waiting_probes_ = 0;
       for (const proto::Bucket& bucket : summary_.buckets())
         waiting_probes_ += bucket.waiting_size();
-      Queue(due);
+      jobs_.Refill(due, summary_, MustStopReducing() ? 0 : options_.jobs + 1);
+      if (!jobs_.empty()) has_jobs_.notify_all();
       is_idle = was_idle && jobs_.empty();
     }
     is_over_ = true;
     has_jobs_.notify_all();
-  }
-
-  // The mutex is held. The queue is kept short, so that what is most urgent now goes first.
-  void Queue(const std::vector<std::pair<int, int>>& due) {
-    for (const ReductionJob& job : jobs_) started_.erase(job.position);
-    jobs_.clear();
-    for (const std::pair<int, int>& position : due) {
-      if (MustStopReducing() || jobs_.size() > options_.jobs) break;
-      if (started_.insert(position).second) jobs_.push_back(JobAt(position, summary_));
-    }
-    if (!jobs_.empty()) has_jobs_.notify_all();
   }
 
   absl::Status File(ReductionResult reduction) {
@@ -399,9 +387,7 @@ class Run {
   size_t waiting_probes_ = 0;
   // By index, until their turn.
   std::map<uint64_t, TestResult> results_;
-  std::deque<ReductionJob> jobs_;
-  // Those that are in the queue, or have left it in this run.
-  std::set<std::pair<int, int>> started_;
+  JobQueue jobs_;
   std::vector<ReductionResult> reductions_;
   absl::Status error_;
 };

@@ -33,16 +33,24 @@ size_t TimeShare::waiting() const {
   return waiting_.size();
 }
 
+bool TimeShare::HasWork(Work work) const {
+  return busy_[work] != 0 || std::ranges::count(waiting_, work, &Waiter::first) != 0;
+}
+
 void TimeShare::Settle() {
   constexpr double kShare = 0.4;
+  constexpr absl::Duration kNone = absl::ZeroDuration();
   const absl::Duration now = elapsed_();
-  credit_ += (now - std::exchange(settled_at_, now)) *
-             (kShare * busy_[kTesting] - (1 - kShare) * busy_[kReducing]);
+  const absl::Duration passed = now - std::exchange(settled_at_, now);
+  const int reducing = busy_[kReducingProbes] + busy_[kReducingModules];
+  credit_ += passed * (kShare * busy_[kTesting] - (1 - kShare) * reducing);
+  probes_credit_ += passed * (busy_[kReducingModules] - busy_[kReducingProbes]);
   // Time in which there was nothing to reduce is not saved up.
-  if (busy_[kReducing] == 0 &&
-      std::ranges::count(waiting_, kReducing, &std::pair<Work, bool*>::first) == 0) {
-    credit_ = std::min(credit_, absl::ZeroDuration());
-  }
+  const bool has_probes = HasWork(kReducingProbes);
+  const bool has_modules = HasWork(kReducingModules);
+  if (!has_probes && !has_modules) credit_ = std::min(credit_, kNone);
+  if (!has_probes) probes_credit_ = std::min(probes_credit_, kNone);
+  if (!has_modules) probes_credit_ = std::max(probes_credit_, kNone);
 }
 
 void TimeShare::Await(Work work, std::unique_lock<std::mutex>& lock) {
@@ -54,9 +62,11 @@ void TimeShare::Await(Work work, std::unique_lock<std::mutex>& lock) {
 
 void TimeShare::HandOut() {
   for (; free_ > 0 && !waiting_.empty(); --free_) {
-    const Work due = credit_ >= absl::ZeroDuration() ? kReducing : kTesting;
-    auto next = std::ranges::find(waiting_, due, &std::pair<Work, bool*>::first);
-    if (next == waiting_.end()) next = waiting_.begin();
+    const bool is_testing_due = credit_ < absl::ZeroDuration();
+    const Work due = probes_credit_ < absl::ZeroDuration() ? kReducingModules : kReducingProbes;
+    const auto next = std::ranges::min_element(waiting_, {}, [&](const Waiter& one) {
+      return std::pair((one.first == kTesting) != is_testing_due, one.first != due);
+    });
     ++busy_[next->first];
     *next->second = true;
     waiting_.erase(next);

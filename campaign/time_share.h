@@ -1,5 +1,8 @@
 // Shares the --jobs between testing and reducing. While both have work, reductions get two fifths
 // of the time, however slow their calls are. Otherwise either gets all of it.
+//
+// The reductions' time is shared in the same way, half and half. A probe is reduced in seconds and
+// is the likeliest to show a new miscompilation, but a whole module can take minutes.
 
 #ifndef CAMPAIGN_TIME_SHARE_H_
 #define CAMPAIGN_TIME_SHARE_H_
@@ -18,7 +21,7 @@ namespace morph::campaign {
 
 class TimeShare {
  public:
-  enum Work { kTesting, kReducing };
+  enum Work { kTesting, kReducingProbes, kReducingModules };
 
   // `elapsed` is a steady clock.
   TimeShare(uint32_t jobs, std::function<absl::Duration()> elapsed)
@@ -43,6 +46,10 @@ class TimeShare {
   size_t waiting() const;
 
  private:
+  // The flag is set when its turn comes.
+  using Waiter = std::pair<Work, bool*>;
+
+  bool HasWork(Work work) const;
   void Settle();
   void Await(Work work, std::unique_lock<std::mutex>& lock);
   void HandOut();
@@ -51,12 +58,14 @@ class TimeShare {
   mutable std::mutex mutex_;
   std::condition_variable handed_out_;
   uint32_t free_;
-  std::array<int, 2> busy_ = {};
-  // In order of arrival, each with the flag that is set when its turn comes.
-  std::list<std::pair<Work, bool*>> waiting_;
+  std::array<int, 3> busy_ = {};
+  // In order of arrival.
+  std::list<Waiter> waiting_;
   absl::Duration settled_at_;
   // What reductions are owed, or if negative what they owe.
   absl::Duration credit_;
+  // The same for the reductions of probes, against those of modules.
+  absl::Duration probes_credit_;
 };
 
 }  // namespace morph::campaign

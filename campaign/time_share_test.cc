@@ -22,7 +22,8 @@ TEST(TimeShare, LeavesTestsOverHalfOfOneJobHoweverSlowAReductionIs) {
     now += 3'600'000;
     turn.Yield();
     reducer = std::jthread([&] {
-      for (TimeShare::Turn own(share, TimeShare::kReducing); !is_over; own.Yield()) now += 2000;
+      for (TimeShare::Turn own(share, TimeShare::kReducingModules); !is_over; own.Yield())
+        now += 2000;
     });
     while (share.waiting() == 0) std::this_thread::yield();
     for (const int64_t end = now + 100'000; now < end; turn.Yield()) {
@@ -32,6 +33,53 @@ TEST(TimeShare, LeavesTestsOverHalfOfOneJobHoweverSlowAReductionIs) {
     is_over = true;
   }
   EXPECT_NEAR(tests, 600, 30);
+}
+
+TEST(TimeShare, GivesProbesHalfOfTheReductionsTimeHoweverSlowAModuleIs) {
+  std::atomic<int64_t> now = 0;
+  TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
+  std::atomic<bool> is_over = false;
+  const auto work_on = [&](TimeShare::Work work, int milliseconds) {
+    for (TimeShare::Turn own(share, work); !is_over; own.Yield()) now += milliseconds;
+  };
+  int calls = 0;
+  std::jthread tester, reducer;
+  {
+    TimeShare::Turn turn(share, TimeShare::kReducingProbes);
+    tester = std::jthread(work_on, TimeShare::kTesting, 100);
+    reducer = std::jthread(work_on, TimeShare::kReducingModules, 2000);
+    while (share.waiting() < 2) std::this_thread::yield();
+    for (; now < 500'000; turn.Yield()) {
+      now += 100;
+      ++calls;
+    }
+    is_over = true;
+  }
+  EXPECT_NEAR(calls, 1000, 30);
+}
+
+TEST(TimeShare, DoesNotMakeProbesPayForTimeThatNoModuleWanted) {
+  std::atomic<int64_t> now = 0;
+  TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
+  std::atomic<bool> is_over = false;
+  int calls = 0;
+  std::jthread reducer;
+  {
+    TimeShare::Turn turn(share, TimeShare::kReducingProbes);
+    now += 3'600'000;
+    turn.Yield();
+    reducer = std::jthread([&] {
+      for (TimeShare::Turn own(share, TimeShare::kReducingModules); !is_over; own.Yield())
+        now += 2000;
+    });
+    while (share.waiting() == 0) std::this_thread::yield();
+    for (const int64_t end = now + 100'000; now < end; turn.Yield()) {
+      now += 100;
+      ++calls;
+    }
+    is_over = true;
+  }
+  EXPECT_NEAR(calls, 500, 30);
 }
 
 }  // namespace

@@ -93,7 +93,7 @@ void CountSymptom(const proto::Bucket& one, proto::Summary& summary) {
   const bool is_new_module = AddModules(one, *bucket);
   if (!bucket->known().empty()) {
     // It is only counted.
-  } else if (!bucket->family().empty()) {
+  } else if (HasProbes(*bucket)) {
     *bucket->add_waiting() = one.members(0);
     AdmitNextProbe(*bucket);
   } else if (bucket->members_size() < KeptInFull(*bucket) ||
@@ -144,8 +144,7 @@ std::vector<int> DueMembers(const proto::Bucket& bucket) {
   for (int i = 0; i < bucket.members_size(); ++i) {
     const Member& member = bucket.members(i);
     const bool is_new_module = modules.insert(member.module()).second;
-    const bool is_sampled =
-        i >= KeptInFull(bucket) || IsSampled(bucket, i) || !bucket.family().empty();
+    const bool is_sampled = i >= KeptInFull(bucket) || IsSampled(bucket, i) || HasProbes(bucket);
     if (i >= limit && !is_sampled && !(is_new_module && tries_each_module)) continue;
     if (!member.is_done()) due.push_back(i);
     // Whether this one is new is not known until those before it are done.
@@ -179,7 +178,7 @@ Backlog BacklogOf(const proto::Summary& summary) {
     const uint64_t due = DueMembers(bucket).size();
     const uint64_t rest =
         bucket.occurrences() - std::ranges::count_if(bucket.members(), &Member::is_done);
-    if (!bucket.family().empty()) {
+    if (HasProbes(bucket)) {
       backlog.due += due + bucket.waiting_size();
       backlog.passed_over += rest - due - bucket.waiting_size();
       continue;

@@ -56,7 +56,7 @@ std::string TraitsOfCause(const proto::Finding& finding, const proto::Bucket& bu
 }
 
 void AdmitNextProbe(proto::Bucket& bucket) {
-  if (bucket.family().empty()) return;
+  if (!HasProbes(bucket)) return;
   if (!bucket.members().empty()) {
     const proto::Bucket::Member& last = *bucket.members().rbegin();
     if (!last.is_done()) return;

@@ -11,6 +11,9 @@
 
 namespace morph::campaign {
 
+// Whether its members are single probes of programs.
+inline bool HasProbes(const proto::Bucket& bucket) { return !bucket.family().empty(); }
+
 // Once the bucket's last member is reduced, learns from it, and makes the next waiting probe that
 // is worth reducing a member.
 void AdmitNextProbe(proto::Bucket& bucket);
