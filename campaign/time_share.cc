@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <mutex>
+#include <optional>
 #include <utility>
 
 namespace morph::campaign {
@@ -38,19 +39,17 @@ bool TimeShare::HasWork(Work work) const {
 }
 
 void TimeShare::Settle() {
-  constexpr double kShare = 0.4;
-  constexpr absl::Duration kNone = absl::ZeroDuration();
   const absl::Duration now = elapsed_();
   const absl::Duration passed = now - std::exchange(settled_at_, now);
-  const int reducing = busy_[kReducingProbes] + busy_[kReducingModules];
-  credit_ += passed * (kShare * busy_[kTesting] - (1 - kShare) * reducing);
-  probes_credit_ += passed * (busy_[kReducingModules] - busy_[kReducingProbes]);
-  // Time in which there was nothing to reduce is not saved up.
-  const bool has_probes = HasWork(kReducingProbes);
-  const bool has_modules = HasWork(kReducingModules);
-  if (!has_probes && !has_modules) credit_ = std::min(credit_, kNone);
-  if (!has_probes) probes_credit_ = std::min(probes_credit_, kNone);
-  if (!has_modules) probes_credit_ = std::max(probes_credit_, kNone);
+  const int fifths_of_a_reduction = HasWork(kReducingProbes) && HasWork(kReducingModules) ? 1 : 2;
+  std::optional<absl::Duration> least;
+  for (const Work work : {kTesting, kReducingProbes, kReducingModules}) {
+    if (!HasWork(work)) continue;
+    used_[work] += passed * busy_[work] / (work == kTesting ? 3 : fifths_of_a_reduction);
+    least = std::min(least.value_or(used_[work]), used_[work]);
+  }
+  // Time in which there was nothing to do is not saved up.
+  for (absl::Duration& used : used_) used = std::max(used, least.value_or(used));
 }
 
 void TimeShare::Await(Work work, std::unique_lock<std::mutex>& lock) {
@@ -62,11 +61,8 @@ void TimeShare::Await(Work work, std::unique_lock<std::mutex>& lock) {
 
 void TimeShare::HandOut() {
   for (; free_ > 0 && !waiting_.empty(); --free_) {
-    const bool is_testing_due = credit_ < absl::ZeroDuration();
-    const Work due = probes_credit_ < absl::ZeroDuration() ? kReducingModules : kReducingProbes;
-    const auto next = std::ranges::min_element(waiting_, {}, [&](const Waiter& one) {
-      return std::pair((one.first == kTesting) != is_testing_due, one.first != due);
-    });
+    const auto next =
+        std::ranges::min_element(waiting_, {}, [&](const Waiter& one) { return used_[one.first]; });
     ++busy_[next->first];
     *next->second = true;
     waiting_.erase(next);

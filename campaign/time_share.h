@@ -62,10 +62,8 @@ class TimeShare {
   // In order of arrival.
   std::list<Waiter> waiting_;
   absl::Duration settled_at_;
-  // What reductions are owed, or if negative what they owe.
-  absl::Duration credit_;
-  // The same for the reductions of probes, against those of modules.
-  absl::Duration probes_credit_;
+  // The time that each kind of work has had, divided by its share. The least goes next.
+  std::array<absl::Duration, 3> used_ = {};
 };
 
 }  // namespace morph::campaign

@@ -58,6 +58,29 @@ TEST(TimeShare, GivesProbesHalfOfTheReductionsTimeHoweverSlowAModuleIs) {
   EXPECT_NEAR(calls, 1000, 30);
 }
 
+TEST(TimeShare, DoesNotMakeProbesPayForAModuleThatHung) {
+  std::atomic<int64_t> now = 0;
+  TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
+  std::atomic<int> tests = 0, probes = 0;
+  const auto work_on = [&](TimeShare::Work work, std::atomic<int>& calls) {
+    for (TimeShare::Turn own(share, work); now < 200'000; own.Yield()) {
+      now += 100;
+      ++calls;
+    }
+  };
+  std::jthread tester, reducer;
+  {
+    TimeShare::Turn turn(share, TimeShare::kReducingModules);
+    tester = std::jthread([&] { work_on(TimeShare::kTesting, tests); });
+    reducer = std::jthread([&] { work_on(TimeShare::kReducingProbes, probes); });
+    while (share.waiting() < 2) std::this_thread::yield();
+    now += 100'000;
+    turn.Yield();
+  }
+  EXPECT_NEAR(tests, 750, 10);
+  EXPECT_NEAR(probes, 250, 10);
+}
+
 TEST(TimeShare, DoesNotMakeProbesPayForTimeThatNoModuleWanted) {
   std::atomic<int64_t> now = 0;
   TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
