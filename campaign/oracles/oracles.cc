@@ -50,11 +50,18 @@ std::string FirstLine(std::string_view text) {
 
 bool HasOutput(const Symptom& symptom) { return symptom.output.has_value(); }
 
-// Leaves none in `from`, and one for each output in `to`.
+bool IsUnconfirmed(const Symptom& symptom) { return symptom.standing == proto::UNCONFIRMED; }
+
+// Leaves none in `from`, and one for each output in `to`: the first, unless only a later one is
+// confirmed.
 void MoveNew(std::vector<Symptom>& from, std::vector<Symptom>& to) {
   for (Symptom& symptom : std::exchange(from, {})) {
-    if (std::ranges::count(to, NameOfOutput(symptom), NameOfOutput) == 0)
+    const auto known = std::ranges::find(to, NameOfOutput(symptom), NameOfOutput);
+    if (known == to.end()) {
       to.push_back(std::move(symptom));
+    } else if (IsUnconfirmed(*known) && !IsUnconfirmed(symptom)) {
+      *known = std::move(symptom);
+    }
   }
 }
 
@@ -268,7 +275,20 @@ class Trial {
       judgement_.symptoms = CompareRoughly(Input(0), *options_.earlier_result, judgement_.actual);
       if (!judgement_.symptoms.empty()) IsTestValid();
     }
+    if (judgement_.symptoms.empty()) JudgeInputs(last);
+    if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
+    if (judgement_.symptoms.empty()) return;
+    const size_t stage = judgement_.outputs.size() - 1;
+    const std::optional<size_t> input = judgement_.symptoms[0].input;
+    if (FirstAfterModule(stage) == 0 || defined_.empty() || !input || !BlameEarlierStage(*input)) {
+      Blame(FirstAfterModule(stage), stage);
+    }
+  }
+
+  void JudgeInputs(const StageOutput& last) {
     std::vector<Symptom> earlier;
+    // It stands unless a later input ends the search.
+    std::optional<Judgement> unconfirmed;
     for (size_t i = 0; i < defined_.size() && judgement_.symptoms.empty(); ++i) {
       if (is_driver()) {
         JudgeResult(test_, defined_[i], last.outcomes[i]);
@@ -277,16 +297,18 @@ class Trial {
       }
       if (options_.judges_every_input && std::ranges::all_of(judgement_.symptoms, HasOutput)) {
         MoveNew(judgement_.symptoms, earlier);
+      } else if (!judgement_.symptoms.empty() && IsUnconfirmed(judgement_.symptoms[0])) {
+        if (!unconfirmed) unconfirmed = judgement_;
+        judgement_.symptoms.clear();
       }
     }
-    judgement_.symptoms.insert(judgement_.symptoms.end(), earlier.begin(), earlier.end());
-    if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
-    if (judgement_.symptoms.empty()) return;
-    const size_t stage = judgement_.outputs.size() - 1;
-    const std::optional<size_t> input = judgement_.symptoms[0].input;
-    if (FirstAfterModule(stage) == 0 || defined_.empty() || !input || !BlameEarlierStage(*input)) {
-      Blame(FirstAfterModule(stage), stage);
+    if (unconfirmed && judgement_.symptoms.empty()) {
+      judgement_.symptoms = std::move(unconfirmed->symptoms);
+      judgement_.shortfall = std::move(unconfirmed->shortfall);
+      judgement_.expected = std::move(unconfirmed->expected);
+      judgement_.actual = std::move(unconfirmed->actual);
     }
+    judgement_.symptoms.insert(judgement_.symptoms.end(), earlier.begin(), earlier.end());
   }
 
   void JudgeModule(size_t input, const Words& module) {

@@ -30,7 +30,8 @@ struct JudgeOptions {
   // For a test that the interpreter cannot run: what this driver gave for an equivalent module on
   // the first input. A difference from that is never confirmed.
   std::shared_ptr<const Outcome> earlier_result = {};
-  // Otherwise it stops at the first with a symptom. With this, `expected` and `actual` say nothing.
+  // Otherwise it stops at the first with a confirmed symptom. With this, `expected` and `actual`
+  // say nothing.
   bool judges_every_input = false;
 };
 

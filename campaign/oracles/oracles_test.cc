@@ -281,6 +281,29 @@ TEST_F(Oracles, JudgeEveryInput) {
   EXPECT_EQ(judgement_.symptoms.at(0).input, 1);
 }
 
+TEST_F(Oracles, LookPastAnInputOnWhichNothingIsConfirmed) {
+  // Only where x is 7 is the result left to a rounding, or behind a fragile branch.
+  for (const auto& [right, wrong] :
+       {std::pair{"y = (x + 2147483640) / 16;", "y = uint(floor(float(x + 2147483640) / 16));"},
+        {"y = 1; if (x == 7 && sin(f) > 0.84147098) y = 2;", "y = x / zero;"}}) {
+    const std::string body = absl::StrCat("if (x == 1) y = 5; else {", right, "}");
+    test_ = TestOf(Case(body), {});
+    test_.expectation = std::make_shared<Expectation>(std::vector{Case(body), Case(body, 1)});
+    for (const auto& [value, standing] :
+         {std::pair{5, proto::UNCONFIRMED}, {6, proto::CONFIRMED}}) {
+      Miscompile(absl::StrCat("if (x == 1) y = ", value, "; else {", wrong, "}"));
+      for (const bool judges_every_input : {false, true}) {
+        Target target = FakeTarget(product_, behaviour_);
+        const Judgement judgement =
+            Judge(test_, target, {.judges_every_input = judges_every_input}).value();
+        ASSERT_FALSE(judgement.symptoms.empty()) << wrong;
+        EXPECT_EQ(judgement.symptoms.back().standing, standing) << wrong;
+        EXPECT_EQ(judgement.symptoms.back().input, value - 5) << wrong;
+      }
+    }
+  }
+}
+
 TEST_F(Oracles, BlameACrashInRunningOnlyIfTheVariantIsDefined) {
   product_ = Product::kOutcomes;
   behaviour_ = CrashWhenRunning;
