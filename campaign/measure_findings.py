@@ -22,7 +22,11 @@ def main(campaign: str, findings: str, folder: str) -> None:
             continue
         out = pathlib.Path(folder, path.stem)
         arguments = [str(path), f"--out={out}", f"--target=spirv-opt:{command[1]}", "--seed=1", "--variants=1"]
-        subprocess.run([campaign, "--sources=variants", *arguments], check=False, capture_output=True)
+        run = subprocess.run([campaign, "--sources=variants", *arguments], check=False, capture_output=True, text=True)
+        # A target that hangs on its only original is taken for one that is set up wrongly.
+        if not (out / "summary.json").exists():
+            print(f"{path.stem}: {' '.join(run.stderr.split())}", flush=True)
+            continue
         summary = json.loads((out / "summary.json").read_text())
         own = [one for one in summary["findings"] if one["steps_before_shrinking"] == 0]
         sizes += [one["reduced_instructions"] for one in own]
