@@ -115,14 +115,24 @@ TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
   EXPECT_EQ(VerdictOn("y = 3 * x;"), "CONFIRMED WRONG_RESULT");
 }
 
-TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutant) {
-  TestCase two_workgroups = Case("y = 3;");
-  std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
-  test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutantOrOfEqualWrites) {
+  const auto start = [&](std::string_view body) {
+    TestCase two_workgroups = Case(body);
+    std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
+    test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+  };
+  start("v[gl_WorkGroupID.x] = 3;");
   Miscompile("y = gl_WorkGroupID.x;");
   EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
   test_.is_mutant = true;
   EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
+
+  // A compiler may assume that no other invocation writes y.
+  start("y = x == 7 ? 3 : 4;");
+  Miscompile("y = 4; if (x == 7) y = 3;");
+  EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
+  Miscompile("y = 4;");
+  EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
 }
 
 TEST_F(Oracles, CallAMutantsRaceOurFaultUnlessTheOriginalHadEqualWrites) {

@@ -176,6 +176,10 @@ Symptom UnfinishedOutput(const Test& test, size_t input, const Outcome& right, c
     return WrongResult(proto::UNCONFIRMED, "the output goes on after OpKill, as Vulkan allows",
                        details, input);
   }
+  if (own.has_equal_writes && actual.is_data_race) {
+    return WrongResult(proto::UNCONFIRMED,
+                       "the output has a race, but so do the test's equal writes", details, input);
+  }
   if (is_certain) return WrongResult(proto::CONFIRMED, kWrongResult, details, input);
   return WrongResult(proto::UNCONFIRMED, "the output does not finish, which a rounding may explain",
                      details, input);

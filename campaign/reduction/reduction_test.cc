@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 #include <utility>
+#include <variant>
 #include <vector>
 
 #include "absl/strings/str_cat.h"
@@ -96,6 +97,27 @@ TEST_F(Reducing, KeepsAShaderDefinedThoughTheDriverCrashesInCompiling) {
   const Reproducer& reproducer = Reduce(driver, Product::kOutcomes).at(0);
   EXPECT_TRUE(reproducer.is_reduced);
   EXPECT_TRUE(reproducer.reduced.test.expectation->On(0, {}).is_defined());
+}
+
+TEST_F(Reducing, DoesNotMakeInvocationsWriteToOnePlace) {
+  TestCase input = ComputeCase(
+      "layout(binding = 0) buffer B { uint a, b, r[2]; };\n"
+      "void main() { r[gl_WorkGroupID.x] = a / b; }",
+      BytesOf<uint32_t>({35, 8, 0, 0}));
+  std::get<Dispatch>(input.work).workgroups[0] = 2;
+  originals_.push_back(Original::Create("m", input.shaders[0].words, {}, {}, {input}).value());
+  request_.test = originals_[0]->AsTest();
+  // It goes wrong only with several workgroups.
+  const auto driver = [](const StageInput& input) {
+    Words words(input.words.begin(), input.words.end());
+    if (std::get<Dispatch>(input.inputs[0].work).workgroups[0] > 1) {
+      words = Replacing(Op::OpUDiv, Op::OpUMod, words);
+    }
+    return StageOutput{.outcomes = {Interpreter().Run(WithModule(input.inputs[0], words))}};
+  };
+  const Reproducer& reproducer = Reduce(driver, Product::kOutcomes).at(0);
+  EXPECT_TRUE(reproducer.is_reduced);
+  EXPECT_FALSE(reproducer.reduced.test.expectation->On(0, {}).outcome().has_equal_writes);
 }
 
 TEST_F(Reducing, DoesNotWaitTheWholeLimitForCandidatesThatHang) {

@@ -34,7 +34,9 @@ class ModuleReduction {
       profile_ = ProfileChecker::Create(probe.target().profile().limits).value_or(ProfileChecker());
       if (!KeepsToProfile(evidence.test.words)) profile_ = {};
     }
-    is_defined_ = best_.test.expectation->On(0, freedoms_).is_defined();
+    const Reference& reference = best_.test.expectation->On(0, freedoms_);
+    is_defined_ = reference.is_defined();
+    has_equal_writes_ = reference.outcome().has_equal_writes;
   }
 
   absl::StatusOr<ReducedTest> Run() && {
@@ -86,6 +88,11 @@ class ModuleReduction {
         !test.expectation->On(0, freedoms_).is_defined()) {
       return false;
     }
+    // The interpreter excuses equal writes, but to a compiler's authors they are a race.
+    if (probe_.sought.verdict == proto::WRONG_RESULT && !has_equal_writes_ &&
+        test.expectation->On(0, freedoms_).outcome().has_equal_writes) {
+      return false;
+    }
     return probe_.Shows(std::move(test), best_.flags);
   }
 
@@ -128,6 +135,7 @@ class ModuleReduction {
   ProfileChecker profile_;
   uint64_t max_steps_ = 0;
   bool is_defined_ = false;
+  bool has_equal_writes_ = false;
   ReducedTest best_;
 };
 
