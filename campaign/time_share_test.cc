@@ -9,16 +9,18 @@
 namespace morph::campaign {
 namespace {
 
-// The clock is the test's own, so nothing here depends on the machine's speed.
-TEST(TimeShare, LeavesTestsOverHalfOfOneJobHoweverSlowAReductionIs) {
+// The clock is each test's own, so nothing here depends on the machine's speed.
+
+// How many calls of 100 ms the work makes in 100 s, beside a module whose calls take 2 s.
+int CallsBesideASlowModule(TimeShare::Work work) {
   std::atomic<int64_t> now = 0;
   TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
   std::atomic<bool> is_over = false;
-  int tests = 0;
+  int calls = 0;
   std::jthread reducer;
   {
-    TimeShare::Turn turn(share, TimeShare::kTesting);
-    // An hour with nothing to reduce earns reductions nothing.
+    TimeShare::Turn turn(share, work);
+    // An hour with no module to reduce earns modules nothing.
     now += 3'600'000;
     turn.Yield();
     reducer = std::jthread([&] {
@@ -28,11 +30,15 @@ TEST(TimeShare, LeavesTestsOverHalfOfOneJobHoweverSlowAReductionIs) {
     while (share.waiting() == 0) std::this_thread::yield();
     for (const int64_t end = now + 100'000; now < end; turn.Yield()) {
       now += 100;
-      ++tests;
+      ++calls;
     }
     is_over = true;
   }
-  EXPECT_NEAR(tests, 600, 30);
+  return calls;
+}
+
+TEST(TimeShare, LeavesTestsOverHalfOfOneJobHoweverSlowAReductionIs) {
+  EXPECT_NEAR(CallsBesideASlowModule(TimeShare::kTesting), 600, 30);
 }
 
 TEST(TimeShare, GivesProbesHalfOfTheReductionsTimeHoweverSlowAModuleIs) {
@@ -82,27 +88,7 @@ TEST(TimeShare, DoesNotMakeProbesPayForAModuleThatHung) {
 }
 
 TEST(TimeShare, DoesNotMakeProbesPayForTimeThatNoModuleWanted) {
-  std::atomic<int64_t> now = 0;
-  TimeShare share(1, [&] { return absl::Milliseconds(now.load()); });
-  std::atomic<bool> is_over = false;
-  int calls = 0;
-  std::jthread reducer;
-  {
-    TimeShare::Turn turn(share, TimeShare::kReducingProbes);
-    now += 3'600'000;
-    turn.Yield();
-    reducer = std::jthread([&] {
-      for (TimeShare::Turn own(share, TimeShare::kReducingModules); !is_over; own.Yield())
-        now += 2000;
-    });
-    while (share.waiting() == 0) std::this_thread::yield();
-    for (const int64_t end = now + 100'000; now < end; turn.Yield()) {
-      now += 100;
-      ++calls;
-    }
-    is_over = true;
-  }
-  EXPECT_NEAR(calls, 500, 30);
+  EXPECT_NEAR(CallsBesideASlowModule(TimeShare::kReducingProbes), 500, 30);
 }
 
 }  // namespace

@@ -275,7 +275,7 @@ class Trial {
       judgement_.symptoms = CompareRoughly(Input(0), *options_.earlier_result, judgement_.actual);
       if (!judgement_.symptoms.empty()) IsTestValid();
     }
-    if (judgement_.symptoms.empty()) JudgeInputs(last);
+    JudgeInputs(last);
     if (judgement_.reach == Reach::kJudged) judgement_.shortfall.clear();
     if (judgement_.symptoms.empty()) return;
     const size_t stage = judgement_.outputs.size() - 1;

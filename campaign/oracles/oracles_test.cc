@@ -57,6 +57,11 @@ class Oracles : public testing::Test {
     return ComputeCase(Source(body), BytesOf<uint32_t>({x, 0, 0, 0x3F800000, 0, 0, 0, 0}));
   }
   void Start(std::string_view body) { test_ = TestOf(Case(body), {}, /*max_steps=*/10'000); }
+  void StartTwoWorkgroups(std::string_view body) {
+    TestCase two_workgroups = Case(body);
+    std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
+    test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+  }
   void Miscompile(std::string_view body) { behaviour_ = As(ComputeModule(Source(body))); }
 
   std::string VerdictOn(const Words& words) {
@@ -116,19 +121,14 @@ TEST_F(Oracles, JudgeAMutantByItsOwnResult) {
 }
 
 TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutantOrOfEqualWrites) {
-  const auto start = [&](std::string_view body) {
-    TestCase two_workgroups = Case(body);
-    std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
-    test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
-  };
-  start("v[gl_WorkGroupID.x] = 3;");
+  StartTwoWorkgroups("v[gl_WorkGroupID.x] = 3;");
   Miscompile("y = gl_WorkGroupID.x;");
   EXPECT_EQ(VerdictOn(test_.words), "CONFIRMED WRONG_RESULT");
   test_.is_mutant = true;
   EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
 
   // A compiler may assume that no other invocation writes y.
-  start("y = x == 7 ? 3 : 4;");
+  StartTwoWorkgroups("y = x == 7 ? 3 : 4;");
   Miscompile("y = 4; if (x == 7) y = 3;");
   EXPECT_EQ(VerdictOn(test_.words), "UNCONFIRMED WRONG_RESULT");
   Miscompile("y = 4;");
@@ -137,9 +137,7 @@ TEST_F(Oracles, DoNotConfirmARaceInWhatIsMadeOfAMutantOrOfEqualWrites) {
 
 TEST_F(Oracles, CallAMutantsRaceOurFaultUnlessTheOriginalHadEqualWrites) {
   const auto verdict_from = [&](std::string_view original) {
-    TestCase two_workgroups = Case(original);
-    std::get<Dispatch>(two_workgroups.work).workgroups[0] = 2;
-    test_ = TestOf(two_workgroups, {}, /*max_steps=*/10'000);
+    StartTwoWorkgroups(original);
     test_.is_mutant = true;
     return VerdictOn("y = gl_WorkGroupID.x;");
   };

@@ -49,10 +49,11 @@ Words Replacing(Op from, Op to, Words words) {
 class Reducing : public testing::Test {
  protected:
   void Start(std::string_view body, std::string_view name = "helper") {
-    const TestCase input =
-        ComputeCase(absl::StrCat("layout(binding = 0) buffer B { uint a, b, r, s; };\nuint ", name,
-                                 "() { return a; }\nvoid main() {", body, "}"),
-                    BytesOf<uint32_t>({35, 6, 0, 0}));
+    Start(ComputeCase(absl::StrCat("layout(binding = 0) buffer B { uint a, b, r, s; };\nuint ",
+                                   name, "() { return a; }\nvoid main() {", body, "}"),
+                      BytesOf<uint32_t>({35, 6, 0, 0})));
+  }
+  void Start(const TestCase& input) {
     originals_.clear();
     originals_.push_back(Original::Create("m", input.shaders[0].words, {}, {}, {input}).value());
     request_.test = originals_[0]->AsTest();
@@ -105,8 +106,7 @@ TEST_F(Reducing, DoesNotMakeInvocationsWriteToOnePlace) {
       "void main() { r[gl_WorkGroupID.x] = a / b; }",
       BytesOf<uint32_t>({35, 8, 0, 0}));
   std::get<Dispatch>(input.work).workgroups[0] = 2;
-  originals_.push_back(Original::Create("m", input.shaders[0].words, {}, {}, {input}).value());
-  request_.test = originals_[0]->AsTest();
+  Start(input);
   // It goes wrong only with several workgroups.
   const auto driver = [](const StageInput& input) {
     Words words(input.words.begin(), input.words.end());
